@@ -1,0 +1,77 @@
+"""Errors in what a user gave us. Each says what is wrong, where, and how to mend it."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Location(NamedTuple):
+    """A line of a model. The file is relative to the workspace."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @classmethod
+    def within(cls, namespace: Mapping[str, Any], line: int) -> "Location":
+        """The line of the module that has these globals."""
+        path = PurePath(namespace.get("__file__", "<unknown>"))
+        depth = namespace["__name__"].count(".") + 1 + (path.name == "__init__.py")
+        return cls(PurePath(*path.parts[-depth:]).as_posix(), line)
+
+
+class VerifyError(Exception):
+    """A wrong call, model or file."""
+
+
+class ModelError(VerifyError):
+    """A model that the rules language does not accept."""
+
+    column = 0
+
+    def __init__(self, where: Location | None, reason: str, fix: str) -> None:
+        super().__init__(where, reason, fix)
+        self.where, self.reason, self.fix = where, reason, fix
+
+    def __str__(self) -> str:
+        place = f"{self.where}: " if self.where else ""
+        return f"{place}{self.reason}\nFix: {self.fix}"
+
+
+def is_toolkit(namespace: Mapping[str, Any]) -> bool:
+    """Whether these globals are ours, so that errors can point past them at the user's code."""
+    return str(namespace.get("__name__")).partition(".")[0] == "verify"
+
+
+def raised_at(error: BaseException, package: tuple[str, ...] = ()) -> Location | None:
+    """The innermost line of the user's code that an exception passed through."""
+    where = None
+    entry = error.__traceback__
+    while entry:
+        namespace = entry.tb_frame.f_globals
+        top = str(namespace.get("__name__")).partition(".")[0]
+        if top in package if package else not is_toolkit(namespace):
+            where = Location.within(namespace, entry.tb_lineno)
+        entry = entry.tb_next
+    return where
+
+
+def suggestion(name: str, choices: Iterable[str]) -> str:
+    """The nearest match as a question, or else the choices."""
+    known = list(choices)
+    if close := difflib.get_close_matches(name[:100], known, n=1, cutoff=0.5):
+        return f"Did you mean '{close[0]}'?"
+    if not known:
+        return "There are none."
+    return f"Choose from: {', '.join(known[:30])}{', …' if known[30:] else '.'}"
+
+
+def look_up(what: str, name: str, choices: Mapping[str, T]) -> T:
+    if name not in choices:
+        raise VerifyError(f"Unknown {what} '{name[:100]}'. {suggestion(name, choices)}")
+    return choices[name]

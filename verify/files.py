@@ -1,0 +1,41 @@
+"""Writing files without losing any."""
+
+import os
+import uuid
+from pathlib import Path
+
+from verify.errors import VerifyError
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """A reader sees the old file or the whole new one, never a part."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise VerifyError(f"Cannot write {path}: {error.strerror}. Name another place.") from error
+
+
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise VerifyError(f"{path} exists and is left as it is. Name another file, or delete it.")
+
+
+def write_new(path: Path, content: str | bytes) -> None:
+    """Write a file that a user named, unless one is there."""
+    refuse_existing(path)
+    write_atomically(path, content)
+
+
+def scratch_folder(name: str) -> Path:
+    """A folder under `.verify/` in the current folder, which ignores itself in git."""
+    root = Path(".verify")
+    if not (root / ".gitignore").exists():
+        write_atomically(root / ".gitignore", "*\n")
+    (root / name).mkdir(exist_ok=True)
+    return root / name

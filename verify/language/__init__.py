@@ -1,0 +1,1 @@
+"""The rules language: what a model imports. It all runs as plain Python."""

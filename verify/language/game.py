@@ -1,0 +1,115 @@
+"""The base class of every model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import ClassVar
+
+from verify.language.containers import Record
+from verify.language.faults import Fault, FaultKind
+from verify.language.sheet import Clause, Ending, Note, Question
+from verify.language.sorts import Seat
+
+
+@dataclass
+class Journal:
+    """What one step said and touched."""
+
+    told: list[str] = field(default_factory=list)
+    revealed: list[str] = field(default_factory=list)
+    cited: list[Clause] = field(default_factory=list)
+    consulted: list[Question] = field(default_factory=list)
+
+
+class Game(Record):
+    """Subclass it with fields and moves. An instance is one state of the game."""
+
+    title: ClassVar[str] = ""
+    source: ClassVar[str] = ""
+    """Credit for the rule text."""
+    players: ClassVar[range]
+    clauses: ClassVar[type[Clause]]
+    endings: ClassVar[type[Ending]]
+    questions: ModuleType | Sequence[type[Question]] = ()
+    """The questions, or a module that holds them."""
+    notes: ClassVar[Sequence[Note]] = ()
+    variants: ClassVar[Mapping[str, Mapping[str, int]]] = {}
+    table: ClassVar[Sequence[Sequence[str]]] = ()
+    """The fields that a viewer draws, line by line. By default, each on its own line."""
+
+    player_count: int
+    seats: range
+    _readings: Mapping[type[Question], Question]
+    _outcome: Ending | Question | None
+    _journal: Journal | None
+
+    def set_up(self) -> None:
+        """Lay out the components. Anything random is a chance move that follows."""
+
+    def score(self, seat: Seat) -> int:
+        return 0
+
+    def wins(self, seat: Seat) -> bool:
+        """Whether the seat is among the winners, once the game has ended."""
+        return self.score(seat) == max(self.scores)
+
+    def allows_unknowns(self) -> bool:
+        """What the sheet demands of the unknowns, beyond their ranges and totals."""
+        return True
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(self.score(seat) for seat in self.seats)
+
+    def left_of(self, seat: Seat) -> Seat:
+        return (seat + 1) % self.player_count
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended, or stopped for want of a rule."""
+        return self._outcome is not None
+
+    def ended(self, ending: Ending | None = None) -> bool:
+        """Whether the game has reached this ending, or any of its named ones."""
+        return isinstance(self._outcome, Ending) and ending in (None, self._outcome)
+
+    def stopped(self, question: type[Question] | None = None) -> bool:
+        """Whether the game has stopped because this question, or any, is unruled."""
+        return isinstance(self._outcome, question or Question)
+
+    def end(self, ending: Ending) -> None:
+        """End the game. The rest of the move still runs."""
+        self._conclude(ending)
+
+    def reads(self, option: Question) -> bool:
+        """Whether this game is played by this option of a question."""
+        chosen = self._readings[type(option)]
+        if self._journal:
+            self._journal.consulted.append(chosen)
+        return chosen is option
+
+    def stop_if_unruled(self, question: type[Question]) -> bool:
+        """Stop the game if it is played by the question's UNRULED option, and say whether so."""
+        if unruled := self.reads(question["UNRULED"]):
+            self._conclude(question["UNRULED"])
+        return unruled
+
+    def cite(self, *clauses: Clause) -> None:
+        """Mark the code that follows as carrying out these clauses."""
+        if self._journal:
+            self._journal.cited.extend(clauses)
+
+    def tell(self, sentence: str) -> None:
+        """Add a sentence to the narration that everyone hears."""
+        if self._journal:
+            self._journal.told.append(sentence)
+
+    def reveal(self, what: str) -> None:
+        """Declare that this step gives hidden information away, and say what."""
+        if self._journal:
+            self._journal.revealed.append(what)
+
+    def _conclude(self, outcome: Ending | Question) -> None:
+        if self._outcome not in (None, outcome):
+            raise Fault(FaultKind.TWO_ENDINGS, "the game reaches two endings at once")
+        self.__dict__["_outcome"] = outcome

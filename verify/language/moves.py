@@ -1,0 +1,84 @@
+"""Declaring moves and their guards."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from verify.language.sheet import Cites, Clause, cited
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., None])
+
+Secret: TypeAlias = Annotated[T, "secret"]
+"""A parameter that only the move's actor sees. The others see its back."""
+Subset: TypeAlias = frozenset[int]
+"""A parameter that picks any of the positions that `among` gives for it."""
+
+During: TypeAlias = Enum | Iterable[Enum] | None
+Among: TypeAlias = Mapping[str, range | Callable[[Any], range]]
+
+
+class MoveKind(Enum):
+    DECISION = "decision"
+    CHANCE = "chance"
+    AUTOMATIC = "automatic"
+
+
+@dataclass(frozen=True)
+class MoveMark:
+    kind: MoveKind
+    by: str | None
+    during: tuple[Enum, ...] | None
+    among: Among
+    cites: tuple[Clause, ...]
+
+
+class Forbidden(Exception):
+    """A guard said no."""
+
+    def __init__(self, clause: Clause | None, reason: str) -> None:
+        super().__init__(reason)
+        self.clause, self.reason = clause, reason
+
+
+def require(condition: object, clause: Clause | None = None, reason: str = "") -> None:
+    """A guard: the move is legal only if the condition holds. Guards come first in a move."""
+    if not condition:
+        raise Forbidden(clause, reason)
+
+
+def weight(chances: int) -> None:
+    """A guard of a chance move: how likely this outcome is beside the others. 0 rules it out."""
+    require(chances > 0, reason="this outcome has no chance here")
+
+
+def _marking(
+    kind: MoveKind, by: str | None, during: During, among: Among | None, cites: Cites
+) -> Callable[[F], F]:
+    steps = (during,) if isinstance(during, Enum) else None if during is None else tuple(during)
+
+    def mark(method: F) -> F:
+        method.__dict__["move"] = MoveMark(kind, by, steps, among or {}, cited(cites))
+        return method
+
+    return mark
+
+
+def decision(
+    *, by: str, cites: Cites, during: During = None, among: Among | None = None
+) -> Callable[[F], F]:
+    """A move that a player chooses. `by` names the field or property that holds the seat."""
+    return _marking(MoveKind.DECISION, by, during, among, cites)
+
+
+def chance(
+    *, cites: Cites, during: During = None, by: str | None = None, among: Among | None = None
+) -> Callable[[F], F]:
+    """A move that luck picks, by `weight`. `by` is the seat that sees its secret parameters."""
+    return _marking(MoveKind.CHANCE, by, during, among, cites)
+
+
+def automatic(*, cites: Cites, during: During = None, by: str | None = None) -> Callable[[F], F]:
+    """A step that happens by itself. Of those whose guards hold, the first declared runs."""
+    return _marking(MoveKind.AUTOMATIC, by, during, None, cites)
