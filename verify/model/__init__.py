@@ -1,0 +1,1 @@
+"""A model as the engines see it: its declarations, checked, and the workspace it lives in."""

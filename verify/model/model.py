@@ -1,0 +1,271 @@
+"""A game class with its properties, checked and indexed by id."""
+
+import copy
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import Any, TypeVar
+
+from verify.errors import Location, ModelError, VerifyError, look_up, suggestion
+from verify.language.faults import FaultKind
+from verify.language.fields import Setting, Unknown
+from verify.language.game import Game
+from verify.language.moves import MoveMark
+from verify.language.names import kebab
+from verify.language.policies import Policy
+from verify.language.sheet import Clause, ClauseText, Ending, OptionText, Question
+from verify.model.actions import Action, Parameter, list_actions, read_parameters
+from verify.model.members import Move, read_move, read_properties
+from verify.model.setup import Setup
+from verify.model.source import class_lines
+from verify.model.structure import Cell, RecordOf, StructureReader, build
+from verify.model.unknowns import UnknownRange, read_unknown
+
+T = TypeVar("T")
+UNRULED = "unruled"
+
+
+class Model:
+    """What a game declares, whatever its player count and settings."""
+
+    def __init__(
+        self,
+        game: type[Game],
+        properties: Iterable[Callable[..., Any]] = (),
+        policies: Iterable[Policy] = (),
+        *,
+        id: str = "",
+        fingerprint: str = "",
+    ) -> None:
+        self.game = game
+        self.id = id or kebab(game.__name__)
+        self.title = game.title or self.id
+        self.fingerprint = fingerprint
+        """A hash of the rules' source, without the properties."""
+        self.where = class_lines(game)[""]
+        self._require_declarations()
+        self.clauses = {clause.id: clause for clause in game.clauses}
+        self.endings = {ending.id: ending for ending in game.endings}
+        self.questions = {one.about().id: one for one in _questions(game.questions)}
+        self.settings = self._members(Setting)
+        self.unknowns = self._members(Unknown)
+        marked = (one for one in self._members(object).values() if hasattr(one, "move"))
+        moves = (read_move(one, one.move) for one in marked if isinstance(one.move, MoveMark))
+        self.moves = {move.id: move for move in moves}
+        self.properties = read_properties(properties, self.moves)
+        self.policies = {policy.name: policy for policy in policies}
+        self.outcomes: dict[str, Ending | Question] = {**self.endings}
+        """Each way for a game to be over, by id: the endings, then `unruled:QUESTION`."""
+        for name, question in self.questions.items():
+            if "UNRULED" in question.__members__:
+                self.outcomes[f"{UNRULED}:{name}"] = question["UNRULED"]
+        self._shapes: dict[object, Shape] = {}
+        self._check_references()
+
+    def options(self, question: str) -> dict[str, Question]:
+        """The options of a question by id, the baseline first."""
+        return {one.id: one for one in look_up("question", question, self.questions)}
+
+    @cached_property
+    def baseline(self) -> dict[str, str]:
+        return {name: next(iter(question)).id for name, question in self.questions.items()}
+
+    def setup(
+        self,
+        players: int | None = None,
+        *,
+        variant: str | None = None,
+        settings: Mapping[str, int] | None = None,
+        unknowns: Mapping[str, Sequence[int]] | None = None,
+        readings: Mapping[str, str] | Iterable[Question] = (),
+    ) -> Setup:
+        """A checked setup. What is left out takes its default, and `players` the smallest."""
+        allowed = self.game.players
+        players = allowed[0] if players is None else players
+        if players not in allowed:
+            span = f"{allowed[0]} to {allowed[-1]}" if allowed[1:] else f"exactly {allowed[0]}"
+            raise VerifyError(f"{self.id} is for {span} players, not {players}.")
+        preset = look_up("variant", variant, self.game.variants) if variant else {}
+        scale = self._settings({**preset, **(settings or {})})
+        if not isinstance(readings, Mapping):
+            readings = {one.about().id: one.id for one in readings}
+        for question, option in readings.items():
+            look_up(f"option of {question}", option, self.options(question))
+        shape = self.shape(Setup(players, scale, {}, {}))
+        values = {name: one.default for name, one in shape.unknowns.items()}
+        for name, given in (unknowns or {}).items():
+            limits = look_up("unknown", kebab(name), shape.unknowns)
+            if not limits.allows(tuple(given)):
+                raise VerifyError(f"The unknown {name} takes {limits}, not {tuple(given)}.")
+            values[kebab(name)] = tuple(given)
+        setup = Setup(players, scale, values, {**self.baseline, **readings})
+        if not shape.allows(setup):
+            raise VerifyError(
+                f"The rules do not allow {values}: see allows_unknowns in {self.where}."
+            )
+        return setup
+
+    def shape(self, setup: Setup) -> "Shape":
+        key = (setup.players, frozenset(setup.settings.items()))
+        if key not in self._shapes:
+            self._shapes[key] = Shape.of(self, setup.players, setup.settings)
+        return self._shapes[key]
+
+    def variant_of(self, setup: Setup) -> str | None:
+        """None at full size; else the name of the variant, or the settings that differ."""
+        changed = [
+            f"{name}={value}"
+            for name, value in setup.settings.items()
+            if value != self.settings[name].default
+        ]
+        for name, preset in self.game.variants.items():
+            if changed and self._settings(preset) == setup.settings:
+                return name
+        return ", ".join(changed) or None
+
+    def _settings(self, given: Mapping[str, int]) -> dict[str, int]:
+        values = {name: setting.default for name, setting in self.settings.items()}
+        for name, value in given.items():
+            setting = look_up("setting", kebab(name), self.settings)
+            if not setting.low <= value <= setting.high:
+                span = f"{setting.low} to {setting.high}"
+                raise VerifyError(f"The setting {name} goes from {span}, not {value}.")
+            values[kebab(name)] = value
+        return values
+
+    def _members(self, of: type[T]) -> dict[str, Any]:
+        return {kebab(name): one for name, one in class_members(self.game, of).items()}
+
+    def _require_declarations(self) -> None:
+        players = getattr(self.game, "players", None)
+        if not isinstance(players, range) or not players or players[0] < 1:
+            fix = "add `players = range(2, 5)`, for 2 to 4."
+            raise ModelError(self.where, "the game does not say who can play", fix)
+        for name, base, value in (("clauses", Clause, ClauseText), ("endings", Ending, str)):
+            of = getattr(self.game, name, None)
+            is_subclass = isinstance(of, type) and issubclass(of, base)
+            if not is_subclass or not list(of or ()) or len(of or ()) < len(of.__members__):  # type: ignore[union-attr]
+                fix = f"set `{name}` to a subclass of {base.__name__} whose members all differ."
+                raise ModelError(self.where, f"the game has no usable {name}", fix)
+            if not all(isinstance(member.value, value) for member in of or ()):
+                fix = "write a clause as clause(…), and an ending as a sentence."
+                raise ModelError(self.where, f"one of the {name} has the wrong form", fix)
+
+    def _check_references(self) -> None:
+        for question in self.questions.values():
+            options = list(question)
+            if len(options) < 2 or not all(isinstance(one.value, OptionText) for one in options):
+                fix = "give it two or more members, each written as option(…)."
+                raise ModelError(question.about().where, "this question lacks options", fix)
+        for one in self.properties.values():
+            if one.id in {kind.value for kind in FaultKind}:
+                raise ModelError(one.where, f"every game already has {one.id}", "rename this one.")
+            for option in (*one.unless, *one.under):
+                self.require_question(type(option), one.where)
+            if one.variant and one.variant not in self.game.variants:
+                fix = suggestion(one.variant, self.game.variants)
+                raise ModelError(one.where, f"there is no variant {one.variant}", fix)
+
+    def require_question(self, question: object, where: Location) -> None:
+        if question not in self.questions.values():
+            reason = f"{getattr(question, '__name__', question)} is not a question of this game"
+            raise ModelError(where, reason, "list it in the game's `questions`.")
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A model at one player count and one choice of settings, which fix every size."""
+
+    model: Model
+    players: int
+    settings: Mapping[str, int]
+    scale: Game
+    """A game with no state: only its settings and seats."""
+    structure: RecordOf
+    unknowns: Mapping[str, UnknownRange]
+    parameters: Mapping[Move, tuple[Parameter, ...]]
+    actions: Sequence[Action]
+    actions_of: Mapping[Move, Sequence[Action]]
+
+    @classmethod
+    def of(cls, model: Model, players: int, settings: Mapping[str, int]) -> "Shape":
+        scale = object.__new__(model.game)
+        names = class_members(model.game, Setting)
+        vars(scale).update({name: settings[kebab(name)] for name in names})
+        vars(scale).update(player_count=players, seats=range(players))
+        structure = StructureReader(scale).game()
+        unknowns = {name: read_unknown(name, one, scale) for name, one in model.unknowns.items()}
+        parameters = {move: read_parameters(move, scale) for move in model.moves.values()}
+        actions: list[Action] = []
+        actions_of = {}
+        for move in model.moves.values():
+            _check_move(move, structure)
+            actions_of[move] = list(list_actions(move, parameters[move], len(actions)))
+            actions += actions_of[move]
+        for name in (name for line in model.game.table for name in line):
+            if name not in structure.fields:
+                fix = suggestion(name, structure.fields)
+                raise ModelError(model.where, f"`table` names '{name}', which is no field", fix)
+        return cls(
+            model, players, settings, scale, structure, unknowns, parameters, actions, actions_of
+        )
+
+    def blank(self, setup: Setup) -> Game:
+        """The state before `set_up`."""
+        game: Game = copy.copy(self._blank)
+        names = class_members(self.model.game, Unknown)
+        vars(game).update({name: setup.unknowns[kebab(name)] for name in names})
+        vars(game)["_readings"] = {
+            question: self.model.options(name)[setup.readings[name]]
+            for name, question in self.model.questions.items()
+        }
+        return game
+
+    def allows(self, setup: Setup) -> bool:
+        """Whether unknowns that are each within their limits also fit together."""
+        return not self.unknowns or self.blank(setup).allows_unknowns()
+
+    def draw_setup(self, between: Callable[[int, int], int]) -> Setup:
+        """Any readings and allowed unknowns, each picked by `between(low, high)`."""
+        readings = {
+            name: list(question)[between(0, len(question) - 1)].id
+            for name, question in self.model.questions.items()
+        }
+        for _ in range(100):
+            unknowns = {name: one.draw(between) for name, one in self.unknowns.items()}
+            if self.allows(setup := Setup(self.players, self.settings, unknowns, readings)):
+                return setup
+        return self.model.setup(self.players, settings=self.settings, readings=readings)
+
+    @cached_property
+    def _blank(self) -> Any:
+        game = build(self.structure)
+        vars(game).update(vars(self.scale), _outcome=None, _journal=None)
+        return game
+
+
+def class_members(game: type, of: type[T]) -> dict[str, T]:
+    """Class attributes of one type, in the order of their declaration, base classes first."""
+    members = {name: one for base in reversed(game.__mro__) for name, one in vars(base).items()}
+    return {name: one for name, one in members.items() if isinstance(one, of)}
+
+
+def _questions(declared: ModuleType | Sequence[type[Question]]) -> list[type[Question]]:
+    found = vars(declared).values() if isinstance(declared, ModuleType) else declared
+    classes = (one for one in found if inspect.isclass(one))
+    return [one for one in classes if issubclass(one, Question) and one is not Question]
+
+
+def _check_move(move: Move, structure: RecordOf) -> None:
+    step = structure.fields.get("step")
+    for value in move.during or ():
+        if not isinstance(step, Cell) or type(value) is not step.sort.of:
+            fix = f"declare the field `step: {type(value).__name__}`."
+            raise ModelError(move.where, "during= needs a field `step` of the same enum", fix)
+    if move.by is not None and move.by not in structure.fields:
+        names = [*structure.fields, *class_members(structure.of, property)]
+        if move.by not in names:
+            fix = suggestion(str(move.by), names)
+            raise ModelError(move.where, f"by={move.by!r} names no field or property", fix)

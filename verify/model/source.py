@@ -1,0 +1,152 @@
+"""The syntax trees of a model's functions, and the guard at the head of a move."""
+
+import ast
+import builtins
+import copy
+import functools
+import linecache
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from verify.errors import Location, ModelError
+from verify.language.moves import require, weight
+
+WEIGHT = "_weight"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    tree: ast.FunctionDef
+    function: Any
+
+    @functools.cached_property
+    def closure(self) -> dict[str, Any]:
+        cells = self.function.__closure__ or ()
+        names = self.function.__code__.co_freevars
+        return {name: cell.cell_contents for name, cell in zip(names, cells, strict=True)}
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        globals_: dict[str, Any] = self.function.__globals__
+        return {**globals_, **self.closure} if self.closure else globals_
+
+    def resolve(self, node: ast.expr) -> object:
+        """What a global name, or a dotted one, stands for; None for anything else."""
+        if isinstance(node, ast.Attribute):
+            return getattr(self.resolve(node.value), node.attr, None)
+        if isinstance(node, ast.Name):
+            return self.namespace.get(node.id, getattr(builtins, node.id, None))
+        return None
+
+    def at(self, node: ast.stmt | ast.expr) -> Location:
+        return Location.within(self.namespace, node.lineno)
+
+    @property
+    def where(self) -> Location:
+        return self.at(self.tree)
+
+
+def module_text(namespace: dict[str, Any]) -> str:
+    """The text that a module was loaded from."""
+    if "__source__" in namespace:
+        return str(namespace["__source__"])
+    return "".join(linecache.getlines(namespace.get("__file__", ""), namespace))
+
+
+@functools.lru_cache(maxsize=256)
+def _definitions(text: str) -> dict[int, ast.FunctionDef]:
+    return {
+        (node.decorator_list[0].lineno if node.decorator_list else node.lineno): node
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.FunctionDef)
+    }
+
+
+def source_of(function: Any) -> Source:
+    code = function.__code__
+    tree = _definitions(module_text(function.__globals__)).get(code.co_firstlineno)
+    if tree is None or tree.name != code.co_name:
+        where = Location.within(function.__globals__, code.co_firstlineno)
+        raise ModelError(where, f"{code.co_name} has no source to read", "write it with `def`.")
+    return Source(tree, function)
+
+
+def class_lines(of: Any) -> Mapping[str, Location]:
+    """Where a game or record class annotates each name; for any other name, where it starts."""
+    start, lines = _class_lines(module_text(of._namespace), of.__name__)
+    located = {name: Location.within(of._namespace, line) for name, line in lines.items()}
+    return defaultdict(lambda: Location.within(of._namespace, start), located)
+
+
+@functools.lru_cache(maxsize=256)
+def _class_lines(text: str, name: str) -> tuple[int, dict[str, int]]:
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.ClassDef) and node.name == name:
+            fields = (one for one in node.body if isinstance(one, ast.AnnAssign))
+            return node.lineno, {ast.unparse(one.target): one.lineno for one in fields}
+    return 1, {}
+
+
+def guard_calls(source: Source, root: ast.AST) -> Iterator[tuple[object, ast.Call]]:
+    for node in ast.walk(root):
+        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            called = source.resolve(call.func)
+            if called is require or called is weight:
+                yield called, call
+
+
+def guard_of(move: Source) -> Source:
+    """The move up to its last guard, as a function that returns its weight: 0 if it is illegal."""
+    body = move.tree.body
+    guarded = [at for at, statement in enumerate(body) if any(guard_calls(move, statement))]
+    tree = copy.copy(move.tree)
+    tree.body = copy.deepcopy(body[: guarded[-1] + 1]) if guarded else []
+    tree.decorator_list, tree.returns = [], None
+    tree.args = ast.arguments([], [ast.arg(a.arg) for a in tree.args.args], None, [], [], None, [])
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Return):
+            raise ModelError(move.at(node), "a move returns before its last guard", "use if/else.")
+    rewritten = _GuardsToReturns(move).visit(tree)
+    rewritten.body = [
+        *_statements(f"{WEIGHT} = 1", tree),
+        *rewritten.body,
+        *_statements(f"return {WEIGHT}", tree),
+    ]
+    return Source(ast.fix_missing_locations(rewritten), move.function)
+
+
+def compiled(source: Source) -> Callable[..., Any]:
+    """A rewritten function, which keeps the file and lines of the one it came from."""
+    scope: dict[str, Any] = {}
+    module = ast.Module([source.tree], [])
+    exec(compile(module, source.function.__code__.co_filename, "exec"), source.namespace, scope)
+    function: Callable[..., Any] = scope[source.tree.name]
+    return function
+
+
+def _statements(text: str, place: ast.AST) -> list[Any]:
+    module = ast.parse(text)
+    for node in ast.walk(module):
+        ast.copy_location(node, place)
+    return module.body
+
+
+class _GuardsToReturns(ast.NodeTransformer):
+    def __init__(self, move: Source) -> None:
+        self.move = move
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        for called, call in guard_calls(self.move, node):
+            if not call.args:
+                fix = "pass it first, without a keyword."
+                raise ModelError(self.move.at(node), "a guard needs a value", fix)
+            if called is require:
+                [test] = _statements("if not _: return 0", node)
+                test.test.operand = call.args[0]
+                return test
+            steps = _statements(f"{WEIGHT} *= _\nif {WEIGHT} <= 0: return {WEIGHT}", node)
+            steps[0].value = call.args[0]
+            return steps
+        return node

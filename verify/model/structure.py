@@ -1,0 +1,240 @@
+"""The tree of a game's fields, with every size known."""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, TypeAlias
+
+from verify.errors import Location, ModelError
+from verify.language.containers import Array, ByKind, BySeat, Record
+from verify.language.faults import Fault
+from verify.language.fields import EVERYONE, OWNER, Declaration, Setting, Unknown, Visibility
+from verify.language.game import Game
+from verify.language.sorts import Sort
+from verify.language.zones import Bag, Row
+from verify.model.hints import Hint, kind_sort, read_hint, scalar_sort
+from verify.model.source import class_lines
+
+MOST_CELLS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    """The dotted path of field names, without indexes."""
+    label: str
+    seen_by: Visibility
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Part):
+    sort: Sort
+    start: object
+
+
+@dataclass(frozen=True, eq=False)
+class BagOf(Part):
+    sort: Sort
+    copies: int
+
+
+@dataclass(frozen=True, eq=False)
+class RowOf(Part):
+    sort: Sort
+    copies: int
+    capacity: int
+
+
+@dataclass(frozen=True, eq=False)
+class ListOf(Part):
+    container: type[Array[Any]] | type[ByKind[Any, Any]]
+    length: int
+    keys: Sort | None
+    item: "Structure"
+
+
+@dataclass(frozen=True, eq=False)
+class RecordOf(Part):
+    of: type[Record]
+    fields: "dict[str, Structure]"
+
+
+Structure: TypeAlias = Cell | BagOf | RowOf | ListOf | RecordOf
+
+
+def build(part: Structure) -> Any:
+    """A fresh value of this structure."""
+    match part:
+        case Cell():
+            return part.start
+        case BagOf():
+            return Bag(part.name, part.sort, part.copies)
+        case RowOf():
+            return Row(part.name, part.sort, part.copies, part.capacity)
+        case ListOf(item=item):
+            items = [build(item) for _ in range(part.length)]
+            sort = item.sort if isinstance(item, Cell) else None
+            return part.container(part.name, items, sort, part.keys)
+        case RecordOf(fields=fields):
+            record = object.__new__(part.of)
+            sorts = {name: one.sort for name, one in fields.items() if isinstance(one, Cell)}
+            nested = tuple(name for name in fields if name not in sorts)
+            vars(record).update({name: build(one) for name, one in fields.items()})
+            vars(record).update(_sorts=sorts, _nested=nested)
+            return record
+
+
+def snapshot(part: Structure, value: Any) -> object:
+    """A hashable value that is equal for equal contents."""
+    match part:
+        case Cell():
+            return value
+        case BagOf():
+            return tuple(value._counts)
+        case RowOf():
+            return tuple(value)
+        case ListOf(item=Cell()):
+            return tuple(value._items)
+        case ListOf():
+            return tuple(snapshot(part.item, item) for item in value._items)
+        case RecordOf():
+            return tuple(snapshot(one, vars(value)[name]) for name, one in part.fields.items())
+
+
+def cell_count(part: Structure) -> int:
+    match part:
+        case Cell():
+            return 1
+        case BagOf():
+            return len(part.sort.kinds)
+        case RowOf():
+            return len(part.sort.kinds) + part.capacity + 1
+        case ListOf():
+            return part.length * cell_count(part.item)
+        case RecordOf():
+            return sum(map(cell_count, part.fields.values()))
+
+
+def sized(size: Any, scale: Any, where: Location) -> Any:
+    """A size that may be a function of the settings, worked out."""
+    try:
+        return size(scale) if callable(size) else size
+    except Exception as error:
+        fix = "let it read only settings and player_count."
+        raise ModelError(where, f"cannot work out a size: {error}", fix) from error
+
+
+class StructureReader:
+    """Reads field declarations at one scale: a game that has only its settings and seats."""
+
+    def __init__(self, scale: Game) -> None:
+        self.scale = scale
+        self.open_records: list[type] = []
+
+    def game(self) -> RecordOf:
+        return self.record(type(self.scale), Part("", "", EVERYONE), owned=False)
+
+    def record(self, of: type[Record], part: Part, owned: bool) -> RecordOf:
+        self.open_records.append(of)
+        fields: dict[str, Structure] = {}
+        for name, hint, declared in _declared_fields(of):
+            path = f"{part.name}.{name}".lstrip(".")
+            label = declared.label or name.replace("_", " ")
+            own = Part(path, label, declared.seen_by or part.seen_by)
+            fields[name] = self.read(hint, declared, own, owned, of._namespace)
+            if sum(map(cell_count, fields.values())) > MOST_CELLS:
+                reason = f"with {path} the state has more than {MOST_CELLS:,} numbers"
+                raise ModelError(declared.where, reason, "use fewer kinds or shorter arrays.")
+        self.open_records.pop()
+        return RecordOf(**vars(part), of=of, fields=fields)
+
+    def read(
+        self, hint: Hint, declared: Declaration, part: Part, owned: bool, names: dict[str, Any]
+    ) -> Structure:
+        where, base = declared.where, hint.base
+        is_record = isinstance(base, type) and issubclass(base, Record)
+        if base in (Array, BySeat, ByKind, Bag, Row) or is_record:
+            wanted = 0 if is_record else 2 if base is ByKind else 1
+            if hint.optional or len(hint.arguments) != wanted or base in self.open_records:
+                fix = "write it like Bag[Card] or ByKind[Suit, int]: not optional, not in itself."
+                raise ModelError(where, f"the type of {part.name} has no fixed size", fix)
+        if is_record:
+            return self.record(base, part, owned)
+        if base in (Array, BySeat, ByKind):
+            length, keys, declared = self.extent(hint, declared, part)
+            inner = read_hint(hint.arguments[-1], names, where)
+            item = self.read(inner, declared, part, owned or base is BySeat, names)
+            return ListOf(**vars(part), container=base, length=length, keys=keys, item=item)
+        if part.seen_by is OWNER and not owned:
+            raise ModelError(where, f"{part.name} has no owner", "put it inside a BySeat[…].")
+        if base in (Bag, Row):
+            return self.zone(hint, declared, part)
+        return self.cell(hint, declared, part)
+
+    def extent(
+        self, hint: Hint, declared: Declaration, part: Part
+    ) -> tuple[int, Sort | None, Declaration]:
+        if hint.base is BySeat:
+            return self.scale.player_count, None, declared
+        if hint.base is ByKind:
+            keys = kind_sort(hint.arguments[0], False, declared.where)
+            return len(keys.kinds), keys, declared
+        lengths = declared.length if isinstance(declared.length, tuple) else (declared.length,)
+        length = self.count(lengths[0] if lengths else None, "length", declared, part)
+        return length, None, replace(declared, length=lengths[1:])
+
+    def zone(self, hint: Hint, declared: Declaration, part: Part) -> BagOf | RowOf:
+        sort = kind_sort(hint.arguments[0], False, declared.where)
+        if hint.base is Bag:
+            if declared.capacity is not None:
+                fix = "give copies= alone, and state the limit as a property."
+                raise ModelError(declared.where, "only a row has a capacity", fix)
+            copies = self.count(declared.copies, "copies", declared, part)
+            return BagOf(**vars(part), sort=sort, copies=copies)
+        capacity = self.count(declared.capacity, "capacity", declared, part)
+        copies = self.count(declared.copies or capacity, "copies", declared, part)
+        return RowOf(**vars(part), sort=sort, copies=min(copies, capacity), capacity=capacity)
+
+    def cell(self, hint: Hint, declared: Declaration, part: Part) -> Cell:
+        where = declared.where
+        low, high, start = (
+            sized(size, self.scale, where) for size in (declared.low, declared.high, declared.start)
+        )
+        bounds = (low, high) if isinstance(low, int) and isinstance(high, int) else None
+        sort = scalar_sort(hint, self.scale.player_count, bounds, where)
+        if start is None and not sort.optional:
+            start = sort.decode(min(max(0, sort.low), sort.high))
+        try:
+            return Cell(**vars(part), sort=sort, start=sort.checked(start, part.name))
+        except (Fault, TypeError) as error:
+            raise ModelError(where, str(error), "start it at a value that fits.") from error
+
+    def count(self, size: Any, what: str, declared: Declaration, part: Part) -> int:
+        value = sized(size, self.scale, declared.where)
+        if not isinstance(value, int) or not 0 < value <= MOST_CELLS:
+            maker = "state" if what == "length" else "zone"
+            fix = f"declare it like `{maker}({what}=5)`, with a number from 1 to {MOST_CELLS:,}."
+            raise ModelError(declared.where, f"{part.name} needs its {what}", fix)
+        return value
+
+
+def _declared_fields(of: type[Record]) -> Iterator[tuple[str, Hint, Declaration]]:
+    reserved = {*dir(Game), *inspect.get_annotations(Game)} if issubclass(of, Game) else set()
+    for owner in reversed(of.__mro__):
+        if owner in (Game, Record) or not issubclass(owner, Record):
+            continue
+        lines = class_lines(owner)
+        annotations = inspect.get_annotations(owner)
+        for name, value in vars(owner).items():
+            if isinstance(value, Declaration) and name not in annotations:
+                fix = f"write `{name}: TYPE = …`."
+                raise ModelError(value.where, f"the field {name} has no type", fix)
+        for name, annotation in annotations.items():
+            value, where = getattr(of, name, None), lines[name]
+            hint = read_hint(annotation, owner._namespace, where)
+            if hint.base is ClassVar or isinstance(value, Setting | Unknown):
+                continue
+            if name in reserved or name.startswith("_"):
+                raise ModelError(where, f"a field cannot be called {name}", "rename it.")
+            declared = value if isinstance(value, Declaration) else Declaration(value, where=where)
+            yield name, hint, declared

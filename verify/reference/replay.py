@@ -1,0 +1,148 @@
+"""Running a trace again. Nothing is shown to a user that has not come through here."""
+
+import copy
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from verify.errors import Location, VerifyError, look_up, raised_at, suggestion
+from verify.language.claims import ClaimKind
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.moves import Forbidden
+from verify.language.names import words
+from verify.language.sheet import Clause
+from verify.model.actions import Action
+from verify.model.members import Move, Property
+from verify.model.model import Model, Shape
+from verify.reference.engine import Engine, Event
+from verify.reference.monitor import triggers
+from verify.results.trace import Step, Trace, typed
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a move is not legal."""
+
+    reason: str
+    clauses: tuple[Clause, ...] = ()
+    where: Location | None = None
+
+
+@dataclass
+class Replay:
+    trace: Trace
+    engine: Engine
+    actions: list[Action] = field(default_factory=list)
+    """The steps that were legal, with the one that ran into a fault."""
+    states: list[Game] = field(default_factory=list)
+    """`states[n]` is the state at rest after n steps."""
+    events: list[list[Event]] = field(default_factory=list)
+    """`events[n]` is step n with the automatic steps that follow it; 0 is the set-up."""
+    fault: Fault | None = None
+    refusal: Refusal | None = None
+    """Set if the step after `actions` is illegal, or the loop does not close."""
+
+    @property
+    def legal(self) -> bool:
+        return self.refusal is None
+
+    def shows(self, claim: Property) -> int | None:
+        """After how many steps the game has broken this property or, if a goal, witnessed it."""
+        loop = self.trace.loop_start if self.legal and not self.fault else None
+        if claim.kind is ClaimKind.CAN_LOOP:
+            inside = [] if loop is None else self.events[loop + 1 :]
+            return len(self.actions) if any(triggers(claim, run[-1]) for run in inside) else None
+        steps = (n for n, run in enumerate(self.events) if any(triggers(claim, e) for e in run))
+        return next(steps, None)
+
+    def cut(self, steps: int) -> Trace:
+        """The trace of the first steps, with its setup complete."""
+        whole = steps == len(self.trace.steps)
+        loop = self.trace.loop_start if whole else None
+        return Trace.of(self.engine.model, self.engine.setup, self.actions[:steps], loop)
+
+
+def engine_for(model: Model, trace: Trace) -> Engine:
+    """What a trace does not mention takes its default, so it outlives new questions."""
+    given = trace.setup
+    setup = model.setup(
+        given.players, settings=given.settings, unknowns=given.unknowns, readings=given.readings
+    )
+    return Engine(model, setup)
+
+
+def replay(model: Model, trace: Trace) -> Replay:
+    """Play a trace as far as it is legal. A step that names no move of the game is an error."""
+    engine = engine_for(model, trace)
+    actions = []
+    for number, step in enumerate(trace.steps, 1):
+        try:
+            actions.append(action_of(engine.shape, step))
+        except VerifyError as error:
+            raise VerifyError(f"Step {number}: {error}") from error
+    run = Replay(trace, engine, events=[[]])
+    try:
+        run.states.append(engine.start(run.events[-1].append))
+        for action in actions:
+            if refusal := why_not(engine, run.states[-1], action):
+                run.refusal = refusal
+                return run
+            run.actions.append(action)
+            run.events.append([])
+            run.states.append(engine.apply(run.states[-1], action, run.events[-1].append))
+        engine.legal(run.states[-1])
+    except Fault as fault:
+        run.fault = fault
+        return run
+    loop = trace.loop_start
+    if loop is not None and engine.key(run.states[loop]) != engine.key(run.states[-1]):
+        run.refusal = Refusal(f"the game does not come back to where it was after step {loop}")
+    return run
+
+
+def action_of(shape: Shape, step: Step) -> Action:
+    move = look_up("move", step.move, shape.model.moves)
+    if set(step.arguments) != set(move.parameters):
+        raise VerifyError(f"{move.id} takes {', '.join(move.parameters) or 'no arguments'}.")
+    given = tuple(_word(step.arguments[name]) for name in move.parameters)
+    known = _actions_by_words(shape, move)
+    for position, name in enumerate(move.parameters if given not in known else ()):
+        allowed = dict.fromkeys(one[position] for one in known)
+        if (word := given[position]) not in allowed:
+            hint = suggestion(word, allowed)
+            raise VerifyError(f"'{word[:100]}' is no {name} of the move {move.id}. {hint}")
+    return known[given]
+
+
+def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
+    """The guard that forbids an action at a state at rest; None if it is legal."""
+    move = action.move
+    if any(choice.action is action for choice in engine.legal(state)):
+        return None
+    if state.over:
+        return Refusal("the game is over")
+    if move not in engine.moves_during(state)[1]:
+        if move in engine.moves_during(state)[0] or move.during is None:
+            return Refusal(f"{move.id} happens by itself", move.cites, move.where)
+        wanted, now = " or ".join(map(words, move.during)), words(vars(state)["step"])
+        reason = f"{move.id} belongs to the step '{wanted}', and the game is at '{now}'"
+        return Refusal(reason, move.cites, move.where)
+    try:
+        move.run(copy.copy(state), *action.arguments)
+    except Forbidden as no:
+        clauses = (no.clause,) if no.clause else move.cites
+        return Refusal(no.reason or "a guard of the move does not hold", clauses, raised_at(no))
+    raise AssertionError("a move that is not legal fails one of its guards")
+
+
+def _word(argument: object) -> str:
+    if isinstance(argument, list) and all(type(item) is int for item in argument):
+        return typed(sorted(argument))
+    return typed(argument)
+
+
+@functools.lru_cache(maxsize=512)
+def _actions_by_words(shape: Shape, move: Move) -> Mapping[tuple[str, ...], Action]:
+    actions = shape.actions_of[move]
+    return {tuple(map(typed, Step.of(action).arguments.values())): action for action in actions}

@@ -1,0 +1,1 @@
+"""What every engine returns: one trace type and one verdict type."""

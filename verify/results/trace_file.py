@@ -1,0 +1,82 @@
+"""Trace files: JSON, and never more than data."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from verify.errors import VerifyError
+from verify.model.setup import Setup
+from verify.results.trace import Step, Trace
+
+T = TypeVar("T")
+FORMAT = 1
+MOST_BYTES = 8_000_000
+
+
+def dumps(trace: Trace) -> str:
+    """One move a line, so that a trace reads and diffs well."""
+    head = {"format": FORMAT, "game": trace.game, "model": trace.model, **vars(trace.setup)}
+    head["loop_start"] = trace.loop_start
+    lines = [f"  {_json(key)}: {_json(value)},\n" for key, value in head.items()]
+    moves = (_json({"move": step.move, "args": step.arguments}) for step in trace.steps)
+    listed = ",".join(f"\n    {move}" for move in moves)
+    return f'{{\n{"".join(lines)}  "moves": [{listed}\n  ]\n}}\n'
+
+
+def loads(text: str, name: str = "the trace") -> Trace:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise VerifyError(f"{name} is not a trace: {error}") from error
+    data = _expect(data, dict, name, "the file")
+    if data.get("format") != FORMAT:
+        raise VerifyError(f'{name} needs "format": {FORMAT}. A higher one needs a newer release.')
+    steps = []
+    for number, entry in enumerate(_expect(data.get("moves"), list, name, '"moves"'), 1):
+        move = _expect(entry, dict, name, f"step {number}").get("move")
+        arguments = _expect(entry.get("args", {}), dict, name, f'"args" of step {number}')
+        steps.append(Step(_expect(move, str, name, f'"move" of step {number}'), arguments))
+
+    def table(key: str, of: type[T]) -> dict[str, T]:
+        entries = _expect(data.get(key, {}), dict, name, f'"{key}"')
+        return {one: _expect(value, of, name, f"{key}.{one}") for one, value in entries.items()}
+
+    unknowns = {
+        key: tuple(_expect(value, int, name, f"each of unknowns.{key}") for value in values)
+        for key, values in table("unknowns", list).items()
+    }
+    players = _expect(data.get("players"), int, name, '"players"')
+    setup = Setup(players, table("settings", int), unknowns, table("readings", str))
+    loop = data.get("loop_start")
+    if loop is not None and not 0 <= _expect(loop, int, name, '"loop_start"') < len(steps):
+        raise VerifyError(f'{name}: "loop_start" must be from 0 to {len(steps) - 1}.')
+    game = _expect(data.get("game"), str, name, '"game"')
+    return Trace(game, setup, tuple(steps), loop, str(data.get("model", "")))
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise VerifyError(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise VerifyError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise VerifyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read(path: Path) -> Trace:
+    return loads(read_text(path), str(path))
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _expect(value: Any, of: type[T], name: str, what: str) -> T:
+    if type(value) is not of:
+        wanted = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}[of]
+        raise VerifyError(f"{name}: {what} must be {wanted}.")
+    return value

@@ -1,0 +1,55 @@
+"""What is known about a property, and for which games."""
+
+from dataclasses import dataclass
+
+from verify.language.claims import Evidence
+from verify.results.trace import Trace
+
+_STRENGTH = (Evidence.TESTED, Evidence.BOUNDED, Evidence.EXHAUSTED, Evidence.PROVED)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The games that a verdict speaks of."""
+
+    players: tuple[int, ...]
+    variant: str | None = None
+    readings: str = "all readings"
+    unknowns: str = ""
+    effort: str = ""
+    """How far a search went, such as `200 games`."""
+
+    def __str__(self) -> str:
+        first, last = self.players[0], self.players[-1]
+        is_span = len(self.players) == last - first + 1 > 1
+        counts = f"{first}–{last}" if is_span else ", ".join(map(str, self.players))
+        size = f"variant {self.variant}" if self.variant else "full size"
+        parts = (f"{counts} players", size, self.readings, self.unknowns, self.effort)
+        return "; ".join(filter(None, parts))
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """An option outside a property's scope. With a trace the property is false under it."""
+
+    reading: str
+    trace: Trace | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    game: str
+    property: str
+    verdict: Evidence
+    needs: Evidence
+    scope: Scope
+    engine: str
+    seconds: float = 0.0
+    trace: Trace | None = None
+    reason: str = ""
+    exclusions: tuple[Exclusion, ...] = ()
+
+    def is_ok(self) -> bool:
+        if self.verdict in _STRENGTH and self.needs in _STRENGTH:
+            return _STRENGTH.index(self.verdict) >= _STRENGTH.index(self.needs)
+        return self.verdict is self.needs
