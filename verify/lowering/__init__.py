@@ -1,0 +1,1 @@
+"""From the Python subset to the IR: helpers are inlined, and constants are folded."""

@@ -1,0 +1,176 @@
+"""Lowering a model's moves, properties and ratings, each to one IR function."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from verify.errors import Location, ModelError, suggestion
+from verify.ir import nodes as ir
+from verify.ir.layout import Layout
+from verify.ir.nodes import Expr, Function, Local
+from verify.ir.program import MoveCode, Program
+from verify.ir.tidy import tidy
+from verify.language.claims import ClaimKind
+from verify.language.faults import FaultKind
+from verify.language.policies import Policy
+from verify.lowering.attributes import attribute
+from verify.lowering.context import Frame
+from verify.lowering.expressions import truth
+from verify.lowering.operators import number
+from verify.lowering.statements import Lowerer
+from verify.lowering.values import Group, Picked, Place, Value, scalar
+from verify.model.members import BLANK, Move, Property
+from verify.model.model import Model, Shape, class_members
+from verify.model.source import Source, source_of
+from verify.model.structure import Cell
+
+Results = Callable[[Lowerer, Value], Sequence[Expr]]
+
+
+def as_truth(lowerer: Lowerer, value: Value) -> list[Expr]:
+    return [truth(lowerer, value)]
+
+
+def as_number(lowerer: Lowerer, value: Value) -> list[Expr]:
+    return [number(lowerer, value)]
+
+
+def as_numbers(lowerer: Lowerer, value: Value) -> list[Expr]:
+    return [number(lowerer, one) for one in (value.items if isinstance(value, Group) else [value])]
+
+
+@functools.lru_cache(maxsize=64)
+def lower(shape: Shape) -> Program:
+    layout, game = Layout(shape), shape.model.game
+    step = shape.structure.fields.get("step")
+
+    def hook(function: Any, results: Results, takes_seat: bool) -> Function:
+        seats = [Local("seat", 0, shape.players - 1)] * takes_seat
+        arguments = [Place(shape.structure), *map(scalar, seats)]
+        return _function(layout, source_of(function), seats, arguments, results, function.__name__)
+
+    allows = hook(game.allows_unknowns, as_truth, False)
+    if any(
+        isinstance(s, ir.Load) and s.array.space is ir.Space.STATE for s in ir.walk(allows.body)
+    ):
+        fix = "let it read only unknowns and settings."
+        raise ModelError(source_of(game.allows_unknowns).where, "this reads the state", fix)
+    return Program(
+        shape,
+        layout,
+        layout.cells[step] if isinstance(step, Cell) else None,
+        _function(layout, source_of(game.set_up), [], [Place(shape.structure)], lambda *_: (), ""),
+        {move: _move(layout, move) for move in shape.model.moves.values()},
+        hook(game.score, as_number, True),
+        hook(game.wins, as_truth, True),
+        allows,
+    )
+
+
+@functools.lru_cache(maxsize=4096)
+def lower_property(program: Program, claim: Property, move: Move | None = None) -> Function:
+    """Gives a truth, or for `terminates` the numbers of the measure.
+
+    A property of steps is lowered for one of its moves, and takes all of that move's codes.
+    """
+    game = program.shape.structure
+    codes: list[Local] = []
+    arguments: list[Value] = [Place(game)]
+    if claim.moves:
+        assert move is not None
+        codes, values = _parameters(program.shape, move)
+        given = dict(zip(move.parameters, values, strict=True))
+        arguments = [Place(game, before=True), Place(game), *(given[n] for n in claim.arguments)]
+    results = as_numbers if claim.kind is ClaimKind.TERMINATES else as_truth
+    return _function(program.layout, claim.source, codes, arguments, results, "a property")
+
+
+@functools.lru_cache(maxsize=1024)
+def lower_rating(program: Program, policy: Policy, move: Move) -> Function | None:
+    """Takes the move's codes. None if the policy does not rate the move."""
+    if (rating := policy.ratings.get(move.run.__name__)) is None:
+        return None
+    codes, values = _parameters(program.shape, move)
+    arguments = [Place(program.shape.structure), *values]
+    return _function(program.layout, source_of(rating), codes, arguments, as_number, "a rating")
+
+
+def validate(model: Model, shape: Shape) -> None:
+    """Refuse whatever is outside the subset, in the rules, the properties or the policies."""
+    program = lower(shape)
+    for claim in model.properties.values():
+        for move in claim.moves or (None,):
+            lower_property(program, claim, move)
+    for move in model.moves.values():
+        _check_narration(shape, move)
+        for policy in model.policies.values():
+            lower_rating(program, policy, move)
+
+
+def begin(layout: Layout, where: Location, frozen: str) -> Lowerer:
+    lowerer = Lowerer(layout, where)
+    lowerer.frozen = frozen
+    lowerer.frames.append(Frame({}, {}))
+    return lowerer
+
+
+def finish(
+    lowerer: Lowerer, name: str, codes: Sequence[Local], results: Sequence[Expr]
+) -> Function:
+    return tidy(Function(name, tuple(codes), lowerer.body, tuple(results)))
+
+
+def _function(
+    layout: Layout,
+    source: Source,
+    codes: Sequence[Local],
+    arguments: Sequence[Value],
+    results: Results,
+    frozen: str,
+) -> Function:
+    lowerer = begin(layout, source.where, frozen)
+    value = lowerer.inline(source, arguments, {})
+    return finish(lowerer, source.tree.name, codes, results(lowerer, value))
+
+
+def _parameters(shape: Shape, move: Move) -> tuple[list[Local], list[Value]]:
+    codes: list[Local] = []
+    values: list[Value] = []
+    for one in shape.parameters[move]:
+        own = [Local(one.name, slot[0], slot[-1]) for slot in one.slots]
+        codes += own
+        if one.is_subset:
+            values.append(Picked(one.sort.codes, tuple(own)))
+        else:
+            values.append(scalar(own[0], one.sort.of, one.sort.optional))
+    return codes, values
+
+
+def _move(layout: Layout, move: Move) -> MoveCode:
+    shape = layout.shape
+    game = Place(shape.structure)
+
+    def part(source: Source, results: Results, frozen: str) -> Function:
+        codes, values = _parameters(shape, move)
+        return _function(layout, source, codes, [game, *values], results, frozen)
+
+    actor = None
+    if move.by is not None:
+        lowerer = begin(layout, move.where, "`by`")
+        seat = number(lowerer, attribute(lowerer, game, move.by))
+        message = f"{move.by} is no seat"
+        seat = lowerer.checked(seat, 0, shape.players - 1, FaultKind.RANGE, message)
+        actor = finish(lowerer, move.by, [], [seat])
+    during = frozenset(list(type(one)).index(one) for one in move.during or ())
+    guard = part(move.guard_source, as_number, "the code up to a move's last guard")
+    effect = part(move.source, lambda *_: (), "")
+    return MoveCode(move, None if move.during is None else during, guard, effect, actor)
+
+
+def _check_narration(shape: Shape, move: Move) -> None:
+    names = ["actor", *move.parameters, *shape.structure.fields, *vars(shape.scale)]
+    names += class_members(shape.model.game, property)
+    for name in BLANK.findall(move.narration):
+        if name not in names:
+            reason = f"the docstring names {{{name}}}, which is no parameter, field or property"
+            raise ModelError(move.where, reason, suggestion(name, names))

@@ -1,0 +1,178 @@
+"""Arithmetic, comparison and truth, with Python's meaning."""
+
+import ast
+import functools
+from collections.abc import Callable, Sequence
+from types import NoneType
+from typing import Any
+
+from verify.ir import ops
+from verify.ir.nodes import Const, Expr
+from verify.language.faults import FaultKind
+from verify.lowering.context import Context
+from verify.lowering.joins import combine
+from verify.lowering.values import (
+    Group,
+    Scalar,
+    Static,
+    Unusable,
+    Value,
+    as_scalar,
+    is_none,
+    known,
+    same,
+    scalar,
+)
+from verify.model.hints import is_kind_class
+
+ARITHMETIC: dict[type, Callable[[Expr, Expr], Expr]] = {
+    ast.Add: ops.add,
+    ast.Sub: ops.sub,
+    ast.Mult: ops.mul,
+    ast.FloorDiv: ops.div,
+    ast.Mod: ops.mod,
+}
+
+
+def usable(context: Context, value: Value) -> Value:
+    if isinstance(value, Unusable):
+        context.refuse(value.reason, value.fix)
+    return value
+
+
+def settled(context: Context, value: Value) -> Value:
+    """A value with each of its codes in a variable, so that using it twice costs nothing."""
+    return combine([value], lambda codes: context.named(codes[0]))
+
+
+def present(context: Context, value: Scalar) -> Expr:
+    """The code of a value that must not be None."""
+    if not value.optional:
+        return value.code
+    message = "a value that is None is used"
+    return context.checked(value.code, 0, max(value.code.high, 0), FaultKind.RANGE, message)
+
+
+def number(context: Context, value: Value) -> Expr:
+    one = as_scalar(usable(context, value))
+    if one is None or one.of not in (int, bool, NoneType):
+        fix = "use whole numbers; for a card or an enum, use one of its numeric attributes."
+        context.refuse("this is not a whole number of a size that the engines can hold", fix)
+    return present(context, one)
+
+
+def kind_code(context: Context, value: Value, of: Any) -> Expr:
+    one = as_scalar(usable(context, value))
+    if one is None or one.of not in (of, NoneType):
+        context.refuse(f"this is not a {of.__name__}", f"give a {of.__name__} here.")
+    return present(context, one)
+
+
+def arithmetic(context: Context, operator: ast.operator, left: Value, right: Value) -> Value:
+    if isinstance(operator, ast.Add) and isinstance(left, Group) and isinstance(right, Group):
+        return Group(left.items + right.items)
+    if isinstance(operator, ast.Pow):
+        base, power = number(context, left), number(context, right)
+        if isinstance(power, Const) and 0 <= power.value <= 62:
+            factors = [ops.ONE, *[context.named(base)] * power.value]
+            return scalar(functools.reduce(ops.mul, factors))
+    if type(operator) not in ARITHMETIC:
+        fix = "use + - * // % on whole numbers, ** with a small constant, and and/or on truths."
+        context.refuse("this operator is outside the rules language", fix)
+    a, b = number(context, left), number(context, right)
+    if isinstance(operator, ast.FloorDiv | ast.Mod):
+        b = context.named(b)
+        context.check(ops.ne(b, ops.ZERO), FaultKind.RANGE, "division by zero")
+        if b.low <= 0 <= b.high:
+            # In a variable, so that it is never worked out where the check has not run.
+            return scalar(context.named(ARITHMETIC[type(operator)](a, b)))
+    return scalar(ARITHMETIC[type(operator)](a, b))
+
+
+def equal(context: Context, left: Value, right: Value) -> Expr:
+    left, right = usable(context, left), usable(context, right)
+    if isinstance(left, Group) and isinstance(right, Group):
+        if len(left.items) != len(right.items):
+            return ops.FALSE
+        pairs = zip(left.items, right.items, strict=True)
+        return conjunction(context, [equal(context, a, b) for a, b in pairs])
+    a, b = as_scalar(left), as_scalar(right)
+    if a is None or b is None:
+        if isinstance(left, Static) and isinstance(right, Static):
+            return Const(int(left.value == right.value))
+        if same(left, Static(None)) or same(right, Static(None)):
+            return ops.FALSE
+        fix = "compare numbers, cards or tuples; for zones, compare their counts of each kind."
+        context.refuse("these cannot be compared", fix)
+    if {a.of, b.of} - {int, bool} and a.of is not b.of:
+        if NoneType not in (a.of, b.of):
+            reason = f"a {a.of.__name__} is never equal to a {b.of.__name__}"
+            context.refuse(reason, "compare values of one type.")
+        return ops.both(is_none(a), is_none(b))
+    if a.optional != b.optional and max(a.code.low, b.code.low) < 0:
+        # The code of None is also the number -1.
+        return ops.both(ops.eq(a.code, b.code), ops.le(ops.ZERO, a.code))
+    return ops.eq(a.code, b.code)
+
+
+def less(context: Context, left: Value, right: Value, or_equal: bool) -> Expr:
+    if isinstance(left, Group) and isinstance(right, Group):
+        result: Expr = Const(int(len(left.items) < len(right.items) + or_equal))
+        for a, b in reversed(list(zip(left.items, right.items, strict=False))):
+            if any(isinstance(one, Scalar) and one.optional for one in (a, b)):
+                context.refuse("tuples with None in them have no order", "use -1 for None.")
+            a, b = settled(context, a), settled(context, b)
+            ties = ops.both(equal(context, a, b), result)
+            result = context.named(ops.either(less(context, a, b, False), ties))
+        return result
+    return (ops.le if or_equal else ops.lt)(number(context, left), number(context, right))
+
+
+def conjunction(context: Context, truths: Sequence[Expr]) -> Expr:
+    result: Expr = ops.TRUE
+    for one in truths:
+        result = context.named(ops.both(result, one))
+    return result
+
+
+def scalar_truth(value: Scalar) -> Expr:
+    if value.of not in (int, bool):
+        return ops.negate(is_none(value))
+    if value.optional:
+        return ops.lt(ops.ZERO, value.code)
+    return value.code if value.of is bool else ops.ne(value.code, ops.ZERO)
+
+
+def tabulate(context: Context, kind: Scalar, function: Callable[[Any], Any], what: str) -> Value:
+    """A Python function of a card, an enum or a truth, worked out now for each of its values."""
+    assert kind.of is bool or is_kind_class(kind.of)
+    code = context.named(present(context, kind))
+    results: list[Value | None] = []
+    for one in (False, True) if kind.of is bool else kind.of:
+        try:
+            results.append(known(function(one)))
+        except Exception as error:
+            results.append(None)
+            failure = error
+    if not any(results):
+        context.refuse(f"{what} fails with {type(failure).__name__}: {failure}", "mend it.")
+    return pick_known(context, results, code, f"{what} is missing here")
+
+
+def pick_known(context: Context, items: Sequence[Value | None], index: Expr, missing: str) -> Value:
+    """`items[index]`, for an index that is within them. An item that is None is a fault."""
+    defined = context.look_up([int(one is not None) for one in items], index)
+    context.check(defined, FaultKind.RANGE, missing)
+    filler = next(one for one in items if one is not None)
+    if isinstance(index, Const):
+        return items[index.value] or filler
+
+    def unite(codes: list[Expr]) -> Expr:
+        if all(isinstance(code, Const) for code in codes):
+            return context.look_up([code.low for code in codes], index)
+        chosen = codes[index.high]
+        for at in reversed(range(index.low, index.high)):
+            chosen = context.named(ops.select(ops.eq(index, Const(at)), codes[at], chosen))
+        return chosen
+
+    return usable(context, combine([one or filler for one in items], unite))
