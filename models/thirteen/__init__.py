@@ -1,0 +1,5 @@
+"""Jetzt schlägt's 13: a push-your-luck card game in which the dealer hands out the risk."""
+
+from models.thirteen.rules import Thirteen
+
+__all__ = ["Thirteen"]
