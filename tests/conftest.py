@@ -1,0 +1,45 @@
+"""Fixtures for all tests."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from verify.cli.main import run
+from verify.model.workspace import Workspace
+
+ROOT = Path(__file__).parent.parent
+
+
+class Call(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs `verify …` in this process, in an empty folder: `cli("show", "--json").json`."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(one) for one in arguments])
+        return Call(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return Workspace.bundled()
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Workspace.at(ROOT / "examples")

@@ -1,0 +1,86 @@
+"""The `verify` command: finding a subcommand, and turning errors into messages."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from verify.cli.output import Status, complain, print_json
+from verify.errors import VerifyError, look_up
+from verify.language.faults import Fault
+
+COMMANDS = (
+    "new",
+    "show",
+    "check",
+    "report",
+    "compare",
+    "simulate",
+    "explore",
+    "find",
+    "odds",
+    "play",
+    "replay",
+    "mutate",
+)
+
+
+class _Commands(click.Group):
+    """Imports only the command that is called, since solvers and compilers load slowly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        look_up("command", cmd_name, dict.fromkeys(COMMANDS))
+        command: click.Command = importlib.import_module(f"verify.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="WORKSPACE",
+    help="The folder with models/ and properties/. Its code gets run. "
+    "By default the current folder if it is one, else the bundled games.",
+)
+@click.version_option(package_name="rules-verify")
+@click.pass_context
+def verify(context: click.Context, folder: Path | None) -> None:
+    """Check board-game rules the way model checkers check protocols.
+
+    Exit status: 0 all is well; 1 a violation, a stale report, an illegal trace or `impossible`;
+    2 a wrong call, model or file; 3 undecided.
+    """
+    context.obj = folder
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        return int(verify.main(list(arguments), "verify", standalone_mode=False) or Status.OK)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Status.WRONG_CALL
+    except click.UsageError as error:
+        hint = f"\nSee `{error.ctx.command_path} --help`." if error.ctx else ""
+        message, status = error.format_message() + hint, Status.WRONG_CALL
+    except VerifyError as error:
+        message, status = str(error), Status.WRONG_CALL
+    except Fault as fault:
+        message, status = f"The game breaks down: {fault}. Run `verify check`.", Status.FAILED
+    except click.Abort:
+        message, status = "Interrupted.", Status.UNDECIDED
+    if "--json" in arguments:
+        print_json({"error": message})
+    complain(f"Error: {message}")
+    return status
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
