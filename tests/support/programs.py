@@ -198,6 +198,7 @@ GRAMMAR = {
         f"{ROW}.append({{card}})",
         f"{ROW}.append(card)",
         "if card in self.corners[0].cards:\n    self.corners[0].cards.remove(card)",
+        f"{ROW}.append(card)\n{ROW}.append({{card}})\n{ROW}.remove_last(card)",
         f"if {ROW}:\n    self.top = {ROW}.pop({{int}} % 2 - 1)",
         f"self.top = {ROW}.pop()",
         f"{ROW}.move_all(self.bag)",

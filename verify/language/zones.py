@@ -103,6 +103,11 @@ class Row(Zone[K]):
         self._take(kind, 1)
         self._cards.remove(kind)
 
+    def remove_last(self, kind: K) -> None:
+        """Take out the latest card of this kind."""
+        self._take(kind, 1)
+        del self._cards[-1 - self._cards[::-1].index(kind)]
+
     def clear(self) -> None:
         super().clear()
         self._cards = []

@@ -146,7 +146,7 @@ class ZoneCode:
 class RowCode(ZoneCode):
     """Each operation keeps the counts in step with the slots, which provers take on trust."""
 
-    METHODS = ("append", "pop", "remove", "count", "clear", "move_all")
+    METHODS = ("append", "pop", "remove", "remove_last", "count", "clear", "move_all")
 
     def __init__(self, context: Context, place: Place) -> None:
         super().__init__(context, place)
@@ -193,6 +193,17 @@ class RowCode(ZoneCode):
             return found
 
         self._close_gap(is_past_gap)
+        return NOTHING
+
+    def remove_last(self, kind: Value) -> Value:
+        context, code = self.context, self._code(kind)
+        self._take(code, ops.ONE)
+        gap = Local("gap", 0, self.capacity, joined=True)
+        context.emit(ir.Assign(gap, ops.ZERO))
+        with context.repeat(self.size()) as slot:
+            is_match = ops.eq(self._load(self.arrays.slots, slot), code)
+            context.emit(ir.Assign(gap, ops.select(is_match, slot, gap)))
+        self._close_gap(lambda slot, _: ops.le(gap, slot))
         return NOTHING
 
     def clear(self) -> Value:

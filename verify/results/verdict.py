@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from verify.errors import Location
 from verify.language.claims import Evidence
 from verify.results.trace import Trace
 
@@ -48,6 +49,14 @@ class Verdict:
     trace: Trace | None = None
     reason: str = ""
     exclusions: tuple[Exclusion, ...] = ()
+    text: str = ""
+    """The claim, in a sentence."""
+    where: Location | None = None
+    """The property's line or, for a fault, the line that ran into it."""
+    twin: Trace | None = None
+    """For a leak, the game that a seat should not be able to tell from `trace`."""
+    also: str = ""
+    """What else was done that agrees with the verdict."""
 
     def is_ok(self) -> bool:
         if self.verdict in _STRENGTH and self.needs in _STRENGTH:
