@@ -1,0 +1,5 @@
+"""Druids: players lay gems and servants face down at mystic places, and share out the gems."""
+
+from models.druids.rules import Druids
+
+__all__ = ["Druids"]
