@@ -4,6 +4,8 @@ import os
 import uuid
 from pathlib import Path
 
+import platformdirs
+
 from verify.errors import VerifyError
 
 
@@ -30,6 +32,12 @@ def write_new(path: Path, content: str | bytes) -> None:
     """Write a file that a user named, unless one is there."""
     refuse_existing(path)
     write_atomically(path, content)
+
+
+def cache_folder(name: str) -> Path:
+    """Where results that can be made again are kept. It may not exist yet."""
+    root = os.environ.get("RULES_VERIFY_CACHE") or platformdirs.user_cache_dir("rules-verify")
+    return Path(root) / name
 
 
 def scratch_folder(name: str) -> Path:
