@@ -1,0 +1,129 @@
+"""A vote: who challenges in which district, and what winner and loser get."""
+
+from models.canal_grande.bids import Bids
+from models.canal_grande.board import Step
+from models.canal_grande.clauses import End, Rule
+from models.canal_grande.components import DISTRICTS, Card
+from models.canal_grande.questions import (
+    BanLength,
+    DistrictBan,
+    LosersOtherCards,
+    LosersPassengers,
+    LostCards,
+    NoChallenger,
+    OnlyBannedDistricts,
+)
+from verify import Seat, automatic, decision, require
+
+
+class Votes(Bids):
+    @automatic(during=Step.CALL_VOTE, cites=(Rule.DOGE, Rule.VOTE))
+    def call_vote(self) -> None:
+        """{taker} lays out a Doge."""
+        owner, opponent = self.taker, self.left_of(self.taker)
+        self.reveal("whether the Doge's owner holds a district that can be voted on")
+        if self.can_challenge(owner):
+            self.bidder = owner
+            self.step = Step.CHALLENGE
+            return
+        self.cite(Rule.HAND_OVER)
+        self.tell(f"Seat {owner} holds no district that can be voted on")
+        holds_banned = any(card in self.hands[owner] for card in DISTRICTS)
+        if holds_banned and not self.reads(OnlyBannedDistricts.HANDS_OVER):
+            self.reveal("that the Doge's owner holds a district that was already voted on")
+            if not self.stop_if_unruled(OnlyBannedDistricts):
+                self.drop_vote()
+            return
+        self.reveal("whether the opponent holds a district that can be voted on")
+        if self.can_challenge(opponent):
+            self.tell(f"So seat {opponent} challenges")
+            self.bidder = opponent
+            self.step = Step.CHALLENGE
+        else:
+            self.tell(f"Nor does seat {opponent}")
+            if not self.stop_if_unruled(NoChallenger):
+                self.drop_vote()
+
+    @decision(during=Step.CHALLENGE, by="bidder", cites=(Rule.NAME_DISTRICT, Rule.OPENING_BID))
+    def challenge(self, district: Card) -> None:
+        """{actor} opens a vote in {district}, and lays a card of it."""
+        is_held = district.is_district and district in self.hands[self.bidder]
+        require(is_held, Rule.OPENING_BID, "the challenger must lay a card of the district")
+        is_open = not self.is_banned(district, self.bidder)
+        require(is_open, Rule.OTHER_DISTRICT, "this round has had a vote in that district")
+        self.cite(Rule.OTHER_DISTRICT)
+        if district not in self.picked[self.bidder]:
+            self.picked[self.bidder].add(district)
+        self.district = district
+        self.lay(district)
+        self.step = Step.BID
+
+    @automatic(during=Step.CLEAR_LOSER, cites=Rule.VOTE_LOSER)
+    def clear_loser(self) -> None:
+        """{bidder} wins the vote."""
+        bid, hand = self.laid[self.rival], self.hands[self.rival]
+        if bid:
+            self.lose(self.district, 1)
+            self.lose(Card.GONDOLA, bid.count(Card.GONDOLA))
+        for card in DISTRICTS:
+            if card is not self.district and card in bid and self.reads(LosersPassengers.LOST):
+                self.lose(card, bid.count(card))
+        if bid and self.reads(LosersOtherCards.DISCARDED):
+            self.tell(f"Seat {self.rival} discards {bid}")
+            bid.move_all(self.discards)
+        elif bid:
+            self.tell(f"Seat {self.rival} takes back {bid}")
+            bid.move_all(hand)
+        self.step = Step.AWARD
+
+    @automatic(during=Step.AWARD, cites=(Rule.VOTE_WINNER, Rule.GAME_END))
+    def award(self) -> None:
+        """{bidder} keeps a card of {district} as a trophy."""
+        winner = self.bidder
+        # A player's first card in a vote is always of its district.
+        self.laid[winner].remove(self.district)
+        self.trophies[winner].add(self.district)
+        self.laid[winner].move_all(self.discards)
+        self.discard_waiting(Card.DOGE)
+        self.bidder = 0
+        for seat in self.seats:
+            self.last_gondola[seat] = None
+        self.step = Step.RESOLVE
+        if self.has_every_district(winner):
+            self.end(End.SIX_DISTRICTS)
+        elif self.has_full_set(winner):
+            self.end(End.FOUR_OF_A_DISTRICT)
+
+    def is_banned(self, district: Card, challenger: Seat) -> bool:
+        if district not in self.picked[challenger] and (
+            district not in self.picked[self.left_of(challenger)]
+            or self.reads(DistrictBan.PER_PLAYER)
+        ):
+            return False
+        return district is self.district or self.reads(BanLength.WHOLE_ROUND)
+
+    def can_challenge(self, seat: Seat) -> bool:
+        hand = self.hands[seat]
+        return any(card in hand and not self.is_banned(card, seat) for card in DISTRICTS)
+
+    def drop_vote(self) -> None:
+        self.tell("The Doge is discarded without a vote")
+        self.discard_waiting(Card.DOGE)
+        self.step = Step.RESOLVE
+
+    def lose(self, card: Card, copies: int) -> None:
+        if copies == 0:
+            return
+        self.laid[self.rival].remove(card, copies)
+        if self.reads(LostCards.TO_WINNER):
+            self.tell(f"Seat {self.rival} loses {copies} × {card} to the winner")
+            self.hands[self.bidder].add(card, copies)
+        else:
+            self.tell(f"Seat {self.rival} loses {copies} × {card} to the discards")
+            self.discards.add(card, copies)
+
+    def has_every_district(self, seat: Seat) -> bool:
+        return sum(card in self.trophies[seat] for card in DISTRICTS) == self.districts
+
+    def has_full_set(self, seat: Seat) -> bool:
+        return any(self.trophies[seat].count(card) >= self.full_set for card in DISTRICTS)
