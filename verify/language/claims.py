@@ -1,7 +1,7 @@
 """Declaring properties: what must hold, and what must be possible."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NotRequired, TypedDict, TypeVar, Unpack
 
@@ -62,6 +62,7 @@ class ClaimMark:
     under: tuple[Question, ...] = ()
     variant: str | None = None
     is_lemma: bool = False
+    hint: Callable[..., int] | None = None
 
     def __call__(self, function: F) -> F:
         function.__dict__["claim"] = self
@@ -127,16 +128,16 @@ def possible(
     cites: Cites,
     under: Iterable[Question] = (),
     variant: str | None = None,
+    hint: Callable[..., int] | None = None,
 ) -> ClaimMark:
     """Some game reaches `f(game)`; with moves named, a step of them has `f(before, after)`.
 
     The game is played by the options `under`, and by the baseline otherwise. Any player count
     and any value of the unknowns will do. It is of full size unless a `variant` is named.
+    `hint(game)` steers a search: the smaller it is, the nearer the goal.
     """
-    needs = Evidence.WITNESSED
-    return ClaimMark(
-        ClaimKind.POSSIBLE, cited(cites), needs, moves=moves, under=tuple(under), variant=variant
-    )
+    mark = ClaimMark(ClaimKind.POSSIBLE, cited(cites), Evidence.WITNESSED, moves=moves, hint=hint)
+    return replace(mark, under=tuple(under), variant=variant)
 
 
 def can_loop(

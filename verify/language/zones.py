@@ -43,6 +43,9 @@ class Zone(Generic[K]):
             for _ in range(count):
                 yield kind
 
+    def __str__(self) -> str:
+        return ", ".join(map(words, self)) or "nothing"
+
     def __repr__(self) -> str:
         return f"[{', '.join(map(words, self))}]"
 

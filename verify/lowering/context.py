@@ -48,8 +48,6 @@ class Frame:
     returns: Target | None = None
     breaks: Target | None = None
     continues: Target | None = None
-    fallback: Value | None = None
-    """In a user's expression: the game, whose attributes can be named on their own."""
 
 
 class Context(ABC):

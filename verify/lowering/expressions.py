@@ -10,7 +10,7 @@ from verify.ir import nodes as ir
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr
 from verify.lowering import storage
-from verify.lowering.attributes import attribute, public_names, subscript
+from verify.lowering.attributes import attribute, subscript
 from verify.lowering.calls import call, length
 from verify.lowering.context import Context, is_harmless
 from verify.lowering.iteration import Counted, rounds_of
@@ -28,7 +28,6 @@ from verify.lowering.values import (
     Group,
     Method,
     Picked,
-    Place,
     Scalar,
     Span,
     Static,
@@ -39,7 +38,6 @@ from verify.lowering.values import (
     scalar,
     truth_value,
 )
-from verify.model.structure import RecordOf
 
 ADVICE = {
     ast.List: "use a tuple.",
@@ -158,10 +156,6 @@ def _name(context: Context, name: str) -> Value:
     if frame.source and name in frame.source.function.__code__.co_varnames:
         context.refuse(f"{name} is read before it is set", "set it first.")
     names = [*frame.variables, *frame.namespace]
-    if isinstance(game := frame.fallback, Place) and isinstance(game.part, RecordOf):
-        names += (own := [*game.part.fields, *public_names(game.part.of), "seats", "player_count"])
-        if name in own:
-            return attribute(context, game, name)
     if name in frame.namespace:
         return known(frame.namespace[name])
     if hasattr(builtins, name):

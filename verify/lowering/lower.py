@@ -85,6 +85,15 @@ def lower_property(program: Program, claim: Property, move: Move | None = None) 
     return _function(program.layout, claim.source, codes, arguments, results, "a property")
 
 
+@functools.lru_cache(maxsize=256)
+def lower_hint(program: Program, claim: Property) -> Function | None:
+    if claim.hint is None:
+        return None
+    return _function(
+        program.layout, claim.hint, [], [Place(program.shape.structure)], as_number, "a hint"
+    )
+
+
 @functools.lru_cache(maxsize=1024)
 def lower_rating(program: Program, policy: Policy, move: Move) -> Function | None:
     """Takes the move's codes. None if the policy does not rate the move."""
@@ -99,6 +108,7 @@ def validate(model: Model, shape: Shape) -> None:
     """Refuse whatever is outside the subset, in the rules, the properties or the policies."""
     program = lower(shape)
     for claim in model.properties.values():
+        lower_hint(program, claim)
         for move in claim.moves or (None,):
             lower_property(program, claim, move)
     for move in model.moves.values():

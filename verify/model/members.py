@@ -64,6 +64,7 @@ class Property:
     under: tuple[Question, ...]
     variant: str | None
     is_lemma: bool
+    hint: Source | None
     source: Source
 
     @property
@@ -167,5 +168,6 @@ def _read_property(
             raise ModelError(source.where, reason, "add that option to unless=, or drop the lemma.")
     name = source.function.__name__
     text = summary(source.function) or name.replace("_", " ").capitalize() + "."
-    terms = {**vars(mark), "using": using, "moves": moves}
+    hint = source_of(mark.hint) if mark.hint else None
+    terms = {**vars(mark), "using": using, "moves": moves, "hint": hint}
     return Property(id=kebab(name), text=text, arguments=arguments, source=source, **terms)
