@@ -1,5 +1,6 @@
 """What is known about a property, and for which games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.errors import Location
@@ -7,6 +8,11 @@ from verify.language.claims import Evidence
 from verify.results.trace import Trace
 
 _STRENGTH = (Evidence.TESTED, Evidence.BOUNDED, Evidence.EXHAUSTED, Evidence.PROVED)
+
+
+def span_of(counts: Sequence[int]) -> str:
+    first, last = counts[0], counts[-1]
+    return f"{first}–{last}" if len(counts) == last - first + 1 > 1 else ", ".join(map(str, counts))
 
 
 @dataclass(frozen=True)
@@ -21,11 +27,8 @@ class Scope:
     """How far a search went, such as `200 games`."""
 
     def __str__(self) -> str:
-        first, last = self.players[0], self.players[-1]
-        is_span = len(self.players) == last - first + 1 > 1
-        counts = f"{first}–{last}" if is_span else ", ".join(map(str, self.players))
         size = f"variant {self.variant}" if self.variant else "full size"
-        parts = (f"{counts} players", size, self.readings, self.unknowns, self.effort)
+        parts = (f"{span_of(self.players)} players", size, self.readings, self.unknowns, self.effort)
         return "; ".join(filter(None, parts))
 
 
