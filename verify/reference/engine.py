@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from verify.errors import raised_at
@@ -113,6 +113,14 @@ class Engine:
     def winners(self, state: Game) -> list[int]:
         with locating_faults():
             return [seat for seat in state.seats if state.ended() and state.wins(seat)]
+
+    def consulted_at(self, state: Game) -> Journal:
+        """What it takes to list a state's moves or, at the end, its scores and winners."""
+        state, journal = copy.copy(state), Journal()
+        vars(state)["_journal"] = journal
+        with suppress(Fault):
+            self.legal(state) or (self.scores(state), self.winners(state))
+        return journal
 
     def key(self, state: Game) -> Hashable:
         """Equal for equal states."""
