@@ -3,18 +3,19 @@
 import copy
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.errors import Location, VerifyError, look_up, raised_at, suggestion
 from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.moves import Forbidden
-from verify.language.names import words
+from verify.language.names import kebab, words
 from verify.language.sheet import Clause
 from verify.model.actions import Action
 from verify.model.members import Move, Property
 from verify.model.model import Model, Shape
+from verify.model.setup import Setup
 from verify.reference.engine import Engine, Event
 from verify.reference.monitor import triggers
 from verify.results.trace import Step, Trace, typed
@@ -42,6 +43,8 @@ class Replay:
     fault: Fault | None = None
     refusal: Refusal | None = None
     """Set if the step after `actions` is illegal, or the loop does not close."""
+    notes: list[str] = field(default_factory=list)
+    """That the trace was made with another version of the model, and what was dropped for it."""
 
     @property
     def legal(self) -> bool:
@@ -65,23 +68,50 @@ class Replay:
 
 def engine_for(model: Model, trace: Trace) -> Engine:
     """What a trace does not mention takes its default, so it outlives new questions."""
-    given = trace.setup
-    setup = model.setup(
-        given.players, settings=given.settings, unknowns=given.unknowns, readings=given.readings
-    )
-    return Engine(model, setup)
+    return Engine(model, model.setup(**vars(usable_setup(model, trace)[0])))
+
+
+def is_stale(model: Model, trace: Trace) -> bool:
+    """Whether the trace was made with another version of the model."""
+    return bool(trace.model and model.fingerprint) and trace.model != model.fingerprint
+
+
+def usable_setup(model: Model, trace: Trace) -> tuple[Setup, list[str]]:
+    """A stale trace's setup without what the model no longer takes, and notes that say so."""
+    if not is_stale(model, trace):
+        return trace.setup, []
+    notes = [f"This trace was made with another version of {model.id}."]
+    if _objection(model, trace.setup) is None:
+        return trace.setup, notes
+    kept = Setup(trace.setup.players, {}, {}, {})
+    for part in ("settings", "unknowns", "readings"):
+        for name, value in getattr(trace.setup, part).items():
+            wider = replace(kept, **{part: {**getattr(kept, part), name: value}})  # type: ignore[arg-type]
+            if objection := _objection(model, wider):
+                notes.append(f"Its {name}={typed(value)} is left out: {objection}")
+            else:
+                kept = wider
+    return kept, notes
+
+
+def actions_in(shape: Shape, trace: Trace) -> tuple[list[Action], Refusal | None]:
+    """A step that names no move is an error; in a stale trace, it is where the replay stops."""
+    actions: list[Action] = []
+    for number, step in enumerate(trace.steps, 1):
+        try:
+            actions.append(action_of(shape, step))
+        except VerifyError as error:
+            if not is_stale(shape.model, trace):
+                raise VerifyError(f"Step {number}: {error}") from error
+            return actions, Refusal(f"this version of the model has no such move. {error}")
+    return actions, None
 
 
 def replay(model: Model, trace: Trace) -> Replay:
-    """Play a trace as far as it is legal. A step that names no move of the game is an error."""
+    """Play a trace as far as it is legal."""
     engine = engine_for(model, trace)
-    actions = []
-    for number, step in enumerate(trace.steps, 1):
-        try:
-            actions.append(action_of(engine.shape, step))
-        except VerifyError as error:
-            raise VerifyError(f"Step {number}: {error}") from error
-    run = Replay(trace, engine, events=[[]])
+    actions, unknown_move = actions_in(engine.shape, trace)
+    run = Replay(trace, engine, events=[[]], notes=usable_setup(model, trace)[1])
     try:
         run.states.append(engine.start(run.events[-1].append))
         for action in actions:
@@ -96,16 +126,19 @@ def replay(model: Model, trace: Trace) -> Replay:
         run.fault = fault
         return run
     loop = trace.loop_start
-    if loop is not None and engine.key(run.states[loop]) != engine.key(run.states[-1]):
+    if unknown_move:
+        run.refusal = unknown_move
+    elif loop is not None and engine.key(run.states[loop]) != engine.key(run.states[-1]):
         run.refusal = Refusal(f"the game does not come back to where it was after step {loop}")
     return run
 
 
 def action_of(shape: Shape, step: Step) -> Action:
-    move = look_up("move", step.move, shape.model.moves)
-    if set(step.arguments) != set(move.parameters):
+    move = look_up("move", kebab(step.move) or step.move, shape.model.moves)
+    arguments = {kebab(name): value for name, value in step.arguments.items()}
+    if sorted(map(kebab, step.arguments)) != sorted(map(kebab, move.parameters)):
         raise VerifyError(f"{move.id} takes {', '.join(move.parameters) or 'no arguments'}.")
-    given = tuple(_word(step.arguments[name]) for name in move.parameters)
+    given = tuple(_word(arguments[kebab(name)]) for name in move.parameters)
     known = _actions_by_words(shape, move)
     for position, name in enumerate(move.parameters if given not in known else ()):
         allowed = dict.fromkeys(one[position] for one in known)
@@ -136,7 +169,17 @@ def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
     raise AssertionError("a move that is not legal fails one of its guards")
 
 
+def _objection(model: Model, setup: Setup) -> str | None:
+    try:
+        model.setup(**vars(setup))
+    except VerifyError as error:
+        return str(error)
+    return None
+
+
 def _word(argument: object) -> str:
+    if isinstance(argument, str) and any(map(str.isalpha, argument)):
+        return kebab(argument.lower())
     if isinstance(argument, list) and all(type(item) is int for item in argument):
         return typed(sorted(argument))
     return typed(argument)

@@ -1,16 +1,21 @@
 """Trace files: JSON, and never more than data."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
-from verify.errors import VerifyError
+from verify.errors import VerifyError, suggestion
 from verify.model.setup import Setup
 from verify.results.trace import Step, Trace
 
 T = TypeVar("T")
 FORMAT = 1
 MOST_BYTES = 8_000_000
+MOST_STEPS = 20_000
+MOST_NESTING = 8
+_KEYS = ("format", "game", "model", "players", "settings", "unknowns", "readings", "loop_start")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
 def dumps(trace: Trace) -> str:
@@ -24,16 +29,22 @@ def dumps(trace: Trace) -> str:
 
 
 def loads(text: str, name: str = "the trace") -> Trace:
+    """Letter case and spaces around names do not matter."""
+    _refuse_deep_nesting(text, name)
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        data = json.loads(text, object_pairs_hook=_tidy_object)
+    except ValueError as error:
         raise VerifyError(f"{name} is not a trace: {error}") from error
     data = _expect(data, dict, name, "the file")
     if data.get("format") != FORMAT:
         raise VerifyError(f'{name} needs "format": {FORMAT}. A higher one needs a newer release.')
+    _refuse_other_keys(data, (*_KEYS, "moves"), name)
+    moves = _expect(data.get("moves"), list, name, '"moves"')
+    refuse_long_game(len(moves), name)
     steps = []
-    for number, entry in enumerate(_expect(data.get("moves"), list, name, '"moves"'), 1):
+    for number, entry in enumerate(moves, 1):
         move = _expect(entry, dict, name, f"step {number}").get("move")
+        _refuse_other_keys(entry, ("move", "args"), f"{name}, step {number}")
         arguments = _expect(entry.get("args", {}), dict, name, f'"args" of step {number}')
         steps.append(Step(_expect(move, str, name, f'"move" of step {number}'), arguments))
 
@@ -51,7 +62,7 @@ def loads(text: str, name: str = "the trace") -> Trace:
     if loop is not None and not 0 <= _expect(loop, int, name, '"loop_start"') < len(steps):
         raise VerifyError(f'{name}: "loop_start" must be from 0 to {len(steps) - 1}.')
     game = _expect(data.get("game"), str, name, '"game"')
-    return Trace(game, setup, tuple(steps), loop, str(data.get("model", "")))
+    return Trace(game, setup, tuple(steps), loop, str(data.get("model") or ""))
 
 
 def read_text(path: Path) -> str:
@@ -69,6 +80,35 @@ def read_text(path: Path) -> str:
 
 def read(path: Path) -> Trace:
     return loads(read_text(path), str(path))
+
+
+def refuse_long_game(steps: int, name: str) -> None:
+    if steps > MOST_STEPS:
+        raise VerifyError(f"{name} has more than the limit of {MOST_STEPS:,} moves.")
+
+
+def _refuse_deep_nesting(text: str, name: str) -> None:
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MOST_NESTING:
+            raise VerifyError(f"{name} nests deeper than the limit of {MOST_NESTING} levels.")
+
+
+def _tidy_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for spelled, value in pairs:
+        if (key := spelled.strip().lower()) in tidy:
+            raise ValueError(f'"{key[:100]}" stands twice in one object')
+        tidy[key] = value.strip().lower() if isinstance(value, str) else value
+    return tidy
+
+
+def _refuse_other_keys(data: dict[str, Any], keys: tuple[str, ...], name: str) -> None:
+    """A mistyped "readings" would otherwise replay another game without a word."""
+    for key in data:
+        if key not in keys:
+            raise VerifyError(f"{name}: unknown key '{key[:100]}'. {suggestion(key, keys)}")
 
 
 def _json(value: object) -> str:

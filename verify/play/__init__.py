@@ -1,0 +1,1 @@
+"""Playing a game by hand at a prompt."""

@@ -1,0 +1,108 @@
+"""What the prompt prints. Every line is for the session's seat, if it has one."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from verify.language.moves import MoveKind
+from verify.language.sheet import Clause, Question
+from verify.play.partings import Parting, partings
+from verify.play.session import Session
+from verify.play.table import draw
+from verify.reference.engine import Choice, Event
+from verify.reference.narration import describe, narrate
+from verify.results.trace import Step
+
+MOST_SHOWN = 8
+"""Of each move's ways, until `moves` asks for all."""
+
+
+def citation(clause: Clause) -> str:
+    return f"{clause.id} ({clause.place}): {clause.text}"
+
+
+class Screen:
+    def __init__(
+        self, session: Session, console: Console, text: Callable[[object, str], Text]
+    ) -> None:
+        self.session, self.console, self._text = session, console, text
+        self._explained: set[Question] = set()
+
+    def say(self, content: object = "", style: str = "", indent: int = 0) -> None:
+        line = self._text(content, style)
+        if indent:
+            self.console.print(Padding(line, (0, 0, 0, indent), expand=False))
+        else:
+            self.console.print(line, soft_wrap=not self.console.is_terminal)
+
+    def grid(self, rows: Iterable[Sequence[object]], styles: Sequence[str]) -> None:
+        table = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
+        for style in styles:
+            table.add_column(style=style, overflow="fold")
+        for row in rows:
+            table.add_row(*(self._text(cell, "") for cell in row))
+        self.console.print(table)
+
+    def position(self) -> None:
+        self.console.print(draw(self.session.engine, self.session.state, self.session.seat))
+        self.moves(self.session.offered, MOST_SHOWN)
+
+    def moves(self, choices: Sequence[Choice], most: int | None = None) -> None:
+        session = self.session
+        if not (offered := session.offered):
+            over = "The game is over. `undo`, `story`, `questions`, `save FILE` or `quit`."
+            self.say(over if session.state.over else "It is not your move. `auto` plays on.")
+            return
+        numbers = {choice.action: number for number, choice in enumerate(offered, 1)}
+        total = sum(choice.weight for choice in offered)
+        cited = None
+        for move, group in itertools.groupby(choices, lambda choice: choice.action.move):
+            ways = list(group)
+            if move.cites[0] is not cited:
+                cited = move.cites[0]
+                self.say(citation(cited), "dim")
+            rows = (
+                (
+                    numbers[action],
+                    Step.of(action),
+                    describe(session.engine, session.state, action, session.seat),
+                    f"{weight}/{total}" if move.kind is MoveKind.CHANCE else "",
+                )
+                for action, weight in ways[:most]
+            )
+            self.grid(rows, ("bold", "cyan", "", "dim"))
+            if most and ways[most:]:
+                self.say(f"… and {len(ways) - most} more: `moves {move.id}` lists them.", "dim", 2)
+        if session.mover is None:
+            self.say("Name an outcome, or press Enter (`roll`) to leave it to luck.", "dim")
+
+    def step(self, number: int, events: list[Event] | None = None) -> None:
+        session = self.session
+        if told := narrate(session.engine, events or session.events[number], session.seat):
+            self.grid([(f"{number:>3}", " ".join(told))], ("dim", ""))
+
+    def questions(self, number: int, in_full: bool = False) -> bool:
+        """Say which questions arise in a step, and whether any does."""
+        session = self.session
+        before, action = session.events[number][0][:2]
+        found = list(partings(session.engine, before, action))
+        for question, group in itertools.groupby(found, lambda parting: type(parting.option)):
+            self._question(question, list(group), number, in_full)
+        return bool(found)
+
+    def _question(
+        self, question: type[Question], found: list[Parting], number: int, in_full: bool
+    ) -> None:
+        about, engine = question.about(), self.session.engine
+        if not in_full and self._explained.issuperset(one.option for one in found):
+            return
+        self._explained.update(one.option for one in found)
+        played = engine.model.options(about.id)[engine.setup.readings[about.id]]
+        self.say(f"? {about.id} arises in step {number}. {about.text}", "yellow", 2)
+        self.say(f"Played as {played.id}: {played.text}", "", 4)
+        for one in found:
+            self.say(f"Under {one.option.id}: {one.option.text} {one.difference}", "", 4)
