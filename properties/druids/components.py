@@ -1,0 +1,93 @@
+"""No card is lost or made, and the places do not last."""
+
+from models.druids.clauses import Rule
+from models.druids.components import Gem, LaidServant, Place, Servant
+from models.druids.rules import Druids
+from models.druids.table import Step
+from properties.druids.terms import OPENING, PAYOUT, gem_copies, place_copies, servant_copies
+from verify import always, fact, lemma
+
+
+@fact(cites=(Rule.GEMS, Rule.SERVANTS, Rule.PLACE_COLOURS, Rule.PLAYERS, Rule.TRACK))
+def box_is_complete(game: Druids) -> bool:
+    """The game starts with every gem, servant and place in its pile, and with no points."""
+    return (
+        len(game.pile) == game.colours * game.gem_values
+        and sum(gem.value for gem in game.pile) == game.all_gem_points
+        and len(game.supply) == 2 * game.colours
+        and all(len(reserve) == game.servant_values for reserve in game.reserves)
+        and max(game.scores) == 0
+    )
+
+
+@fact(cites=(Rule.ROW, Rule.NEW_PLACE, Rule.LAST_SCORING))
+def places_cannot_last(game: Druids) -> bool:
+    """The 12 places cannot keep a row of six through 11 scorings: that takes 10 spares, not 6."""
+    return len(game.supply) - game.row_length < game.last_scoring - 1
+
+
+@always(cites=Rule.GEMS)
+def gems_are_conserved(game: Druids) -> bool:
+    """Each of the 54 gems is in exactly one spot: the pile, the discards, a hand or a place."""
+    return all(
+        game.pile.count(gem)
+        + game.discards.count(gem)
+        + sum(held.count(gem) for held in game.gems)
+        + sum(site.gems.count(gem) for site in game.row)
+        == gem_copies(game, gem)
+        for gem in Gem
+    )
+
+
+@always(cites=(Rule.SERVANTS, Rule.SERVANTS_RETURN))
+def servants_are_conserved(game: Druids) -> bool:
+    """Each servant is in its owner's hand, in its owner's reserve or at one place."""
+    return all(
+        sum(site.servants.count(laid) for site in game.row) + _at_home(game, laid)
+        == (laid.owner < game.player_count) * servant_copies(game, Servant(laid.value))
+        for laid in LaidServant
+    )
+
+
+@lemma(cites=Rule.LAST_SCORING)
+def scorings_are_counted(game: Druids) -> bool:
+    """No more places are set aside than were scored, and play stops at the last scoring."""
+    under_way = int(game.step in PAYOUT and not game.over)
+    return (
+        len(game.scored_places) <= game.scorings - under_way
+        and (game.over or game.scorings - under_way < game.last_scoring)
+        and (game.step not in OPENING or game.scorings == 0)
+    )
+
+
+@lemma(cites=(Rule.ROW, Rule.NEW_PLACE), using=[scorings_are_counted])
+def cards_lie_only_at_places(game: Druids) -> bool:
+    """No card lies in a gap of the row, and a new place goes into a gap."""
+    return game.over or all(
+        (site.card is not None or not (site.gems or site.servants))
+        and (game.step is not Step.LAY_OUT or (site.card is None) == (at >= game.position))
+        and (game.step is not Step.NEW_PLACE or at != game.position or site.card is None)
+        and (game.step not in PAYOUT or at != game.position or site.card is not None)
+        for at, site in enumerate(game.row)
+    )
+
+
+@always(cites=(Rule.ROW, Rule.NEW_PLACE, Rule.PLACE_COLOURS), using=[cards_lie_only_at_places])
+def places_are_conserved(game: Druids) -> bool:
+    """The two places of each colour are in the supply, in the row or among the scored ones."""
+    return all(
+        game.supply.count(place)
+        + game.scored_places.count(place)
+        + sum(site.card is place for site in game.row)
+        == place_copies(game, place)
+        for place in Place
+    )
+
+
+def _at_home(game: Druids, laid: LaidServant) -> int:
+    servant = Servant(laid.value)
+    return sum(
+        game.servants[seat].count(servant) + game.reserves[seat].count(servant)
+        for seat in game.seats
+        if seat == laid.owner
+    )
