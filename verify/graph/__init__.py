@@ -1,0 +1,1 @@
+"""The graph of reachable states: searching it, analysing it and drawing it."""

@@ -1,0 +1,99 @@
+"""Writing a graph as SVG, DOT, GraphML or Mermaid. Labels stay text in each of them."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import networkx as nx
+
+Network: TypeAlias = "nx.MultiDiGraph[int]"
+
+# What XML cannot hold, and the controls that a terminal would obey.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FILLS = {"start": "#dbeafe", "ending": "#dcfce7", "hole": "#fef3c7", "fault": "#fee2e2"}
+_LINES = {"chance": "dashed", "automatic": "dotted"}
+_ARROWS = {"decision": "==>", "chance": "-->", "automatic": "-.->"}
+
+
+def to_dot(network: Network) -> str:
+    """Decisions are solid lines, chance moves dashed and automatic steps dotted."""
+
+    def quoted(label: str) -> str:
+        # Graphviz reads backslash escapes and HTML entities even in a quoted label.
+        escapes = {"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"}
+        return f'"{_printable(label).translate(str.maketrans(escapes))}"'
+
+    lines = [
+        "digraph game {",
+        '  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]',
+        '  edge [fontname=Helvetica, fontsize=10, color="#475569", arrowsize=0.7]',
+    ]
+    for node, data in network.nodes(data=True):
+        fill = _FILLS.get(data["kind"], "#f8fafc")
+        lines.append(f'  {_name(node)} [label={quoted(data["label"])}, fillcolor="{fill}"]')
+    for source, target, data in network.edges(data=True):
+        looks = f"label={quoted(' ' + data['label'])}, style={_LINES.get(data['kind'], 'solid')}"
+        lines.append(f"  {_name(source)} -> {_name(target)} [{looks}]")
+    return "\n".join([*lines, "}\n"])
+
+
+def to_svg(network: Network) -> str:
+    """The `<svg>` element alone, which is both a file and fit for a page."""
+    import pygraphviz
+
+    drawn: str = pygraphviz.AGraph(string=to_dot(network)).draw(format="svg", prog="dot").decode()
+    # Graphviz names itself in comments, and puts our node numbers into tooltips.
+    return re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", drawn[drawn.index("<svg") :])
+
+
+def to_mermaid(network: Network) -> str:
+    """Decisions are thick lines, chance moves thin and automatic steps dotted."""
+
+    def quoted(label: str) -> str:
+        coded = re.sub(r"[^A-Za-z0-9 ,\n-]", lambda sign: f"#{ord(sign[0])};", _printable(label))
+        return '"' + coded.replace("\n", "<br>") + '"'
+
+    lines = ["flowchart TD"]
+    for node, data in network.nodes(data=True):
+        label = quoted(data["label"])
+        lines.append(
+            f"  {_name(node)}" + (f"([{label}])" if data["kind"] in _FILLS else f"[{label}]")
+        )
+    for source, target, data in network.edges(data=True):
+        label = f"|{quoted(data['label'])}|" if data["label"] else ""
+        lines.append(f"  {_name(source)} {_ARROWS[data['kind']]}{label} {_name(target)}")
+    return "\n".join(lines) + "\n"
+
+
+def to_graphml(network: Network) -> str:
+    # An edge's key becomes its id, which GraphML wants unique in the whole graph.
+    clean: Network = nx.MultiDiGraph(name=_printable(network.name))
+    for node, data in network.nodes(data=True):
+        clean.add_node(node, **{**data, "label": _printable(data["label"])})
+    for key, (source, target, data) in enumerate(network.edges(data=True)):
+        clean.add_edge(source, target, f"e{key}", **{**data, "label": _printable(data["label"])})
+    return "\n".join(nx.generate_graphml(clean)) + "\n"
+
+
+class Format(NamedTuple):
+    write: Callable[[Network], str]
+    most: tuple[int, int] | None = None
+    """Nodes and edges, for a format that is meant to be looked at."""
+
+
+FORMATS = {
+    ".svg": Format(to_svg, (300, 1000)),
+    ".dot": Format(to_dot),
+    ".gv": Format(to_dot),
+    ".graphml": Format(to_graphml),
+    ".mmd": Format(to_mermaid, (200, 500)),
+    ".mermaid": Format(to_mermaid, (200, 500)),
+}
+
+
+def _name(node: int) -> str:
+    return f"n{node}" if node >= 0 else "fault"
+
+
+def _printable(label: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", label)
