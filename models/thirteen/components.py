@@ -18,6 +18,17 @@ class Family(Enum):
     DOUBLE_GIFT = auto()
 
 
+SIZES = {
+    Family.PLAIN: 21,
+    Family.PLUS: 21,
+    Family.DOUBLE_PLUS: 18,
+    Family.DRAW: 21,
+    Family.ARROW: 6,
+    Family.LIMIT: 5,
+    Family.HAND: 8,
+    Family.GIFT: 6,
+    Family.DOUBLE_GIFT: 3,
+}
 VALUES = {
     Family.PLAIN: range(1, 5),
     Family.PLUS: range(5),
@@ -25,6 +36,17 @@ VALUES = {
     Family.DRAW: range(5),
 }
 POINTS = {Family.PLUS: 1, Family.DOUBLE_PLUS: 2, Family.GIFT: 1, Family.DOUBLE_GIFT: 2}
+LOOKS = {
+    Family.PLAIN: ("{}", "slategray"),
+    Family.PLUS: ("{}+", "seagreen"),
+    Family.DOUBLE_PLUS: ("{}++", "darkgreen"),
+    Family.DRAW: ("{} draw", "chocolate"),
+    Family.ARROW: ("←", "crimson"),
+    Family.LIMIT: ("13→18", "royalblue"),
+    Family.HAND: ("Hand", "purple"),
+    Family.GIFT: ("+", "goldenrod"),
+    Family.DOUBLE_GIFT: ("++", "darkgoldenrod"),
+}
 
 
 class Card(Piece):
@@ -45,14 +67,18 @@ class Card(Piece):
     def is_gift(self) -> bool:
         return self.family in (Family.GIFT, Family.DOUBLE_GIFT)
 
+    @property
+    def face(self) -> str:
+        return LOOKS[self.family][0].format(self.value)
+
+    @property
+    def tint(self) -> str:
+        return LOOKS[self.family][1]
+
     def __str__(self) -> str:
         name = self.family.name.lower().replace("_", " ")
         return f"{name} {self.value}" if self.family in VALUES else name
 
 
 ARROW, LIMIT, HAND = Card(Family.ARROW), Card(Family.LIMIT), Card(Family.HAND)
-
-
-def spread(cards: int, values: int) -> tuple[int, ...]:
-    """An even split, with spare cards going to the lowest values."""
-    return tuple(cards // values + (at < cards % values) for at in range(values))
+GIFT, DOUBLE_GIFT = Card(Family.GIFT), Card(Family.DOUBLE_GIFT)

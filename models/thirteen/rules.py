@@ -1,239 +1,267 @@
-"""The play."""
-
-from enum import Enum, auto
+"""The play: a pass, the cards' effects, the evaluation and the end."""
 
 from models.thirteen import questions
-from models.thirteen.clauses import End, Rule
-from models.thirteen.components import ARROW, HAND, LIMIT, Card, Family, spread
+from models.thirteen.clauses import NOTES, SOURCE, End, Rule
+from models.thirteen.components import ARROW, HAND, LIMIT, Card, Family
 from models.thirteen.questions import (
     ArrowOnEmptyRow,
     BustCheck,
+    BustInReshufflePass,
     DealerAfterBust,
+    DrawChain,
     FullTie,
-    HandOnExtraCard,
     PileOutTwice,
+    PileUsedUp,
+    PlainExtraCard,
+    RefusedCard,
+    RefusedExtraCard,
+    SecondArrow,
+    ShortStack,
+    TieBreakCards,
+    WhichHand,
 )
-from verify import (
-    NOBODY,
-    OWNER,
-    Bag,
-    BySeat,
-    Game,
-    Row,
-    Seat,
-    Secret,
-    automatic,
-    chance,
-    decision,
-    require,
-    unknown,
-    weight,
-    zone,
-)
+from models.thirteen.table import Stage, Step, Table
+from verify import Seat, Secret, automatic, chance, decision, require, weight
+
+NEEDS_A_CARD = (Step.COUNT_OFF, Step.EXTRA_CARD)
+HAS_DRAWN = (Step.TURN_UP, Step.OFFER)
 
 
-class Step(Enum):
-    COUNT_OFF = auto()
-    TURN_UP = auto()
-    GIVE = auto()
-    OFFER = auto()
-    CHECK = auto()
-    EXTRA_CARD = auto()
-    EVALUATE = auto()
-
-
-class Thirteen(Game):
+class Thirteen(Table):
     title = "Jetzt schlägt's 13"
+    source = SOURCE
     players = range(2, 6)
     clauses = Rule
     endings = End
     questions = questions
-    table = (("pile", "discards", "counted", "in_play"), ("rows",), ("banks",))
-
-    plain: tuple[int, ...] = unknown(spread(21, 4), low=1, total=21, about="Plain cards, 1–4.")
-    plus: tuple[int, ...] = unknown(spread(21, 5), low=1, total=21, about="Plus cards, 0–4.")
-    double_plus: tuple[int, ...] = unknown(spread(18, 5), low=1, total=18, about="++ cards, 1–5.")
-    draw: tuple[int, ...] = unknown(spread(21, 5), low=1, total=21, about="Draw cards, 0–4.")
-
-    step: Step
-    pile: Bag[Card] = zone(copies=18, seen_by=NOBODY)
-    discards: Bag[Card] = zone(copies=18)
-    counted: Bag[Card] = zone(copies=5, seen_by=NOBODY)
-    in_play: Bag[Card] = zone(copies=1)
-    rows: BySeat[Row[Card]] = zone(capacity=109, copies=18)
-    banks: BySeat[Bag[Card]] = zone(copies=18, seen_by=OWNER)
-    card: Card
-    dealer: Seat
-    receiver: Seat
-    served: BySeat[bool]
-    is_extra: bool
-    extra_due: bool
-    reshuffled: bool
-
-    def copies(self, card: Card) -> int:
-        if card.family is Family.PLAIN:
-            return self.plain[card.value - 1]
-        if card.family is Family.PLUS:
-            return self.plus[card.value]
-        if card.family is Family.DOUBLE_PLUS:
-            return self.double_plus[card.value - 1]
-        if card.family is Family.DRAW:
-            return self.draw[card.value]
-        return FIXED[card.family]
+    notes = NOTES
+    variants = {"mini": {"keep-one-in": 21, "bust-at": 4, "limit-bonus": 2}}
 
     def set_up(self) -> None:
-        self.cite(Rule.PILE)
+        self.cite(Rule.PILE, Rule.FIRST_DEALER)
         for card in Card:
             self.pile.add(card, self.copies(card))
 
-    def score(self, seat: Seat) -> int:
-        return sum(card.points for card in self.banks[seat])
+    # The pile. These steps come first, since they interrupt whatever else is due.
 
-    def standing(self, seat: Seat) -> tuple[int, int]:
-        return self.score(seat), sum(card.value for card in self.banks[seat])
+    @automatic(during=NEEDS_A_CARD + HAS_DRAWN, cites=Rule.RESHUFFLE)
+    def reshuffle(self) -> None:
+        """The pile is used up, and the discards are shuffled into a new one."""
+        require(self.stage is Stage.FIRST_PILE and not self.pile)
+        require(self.step in NEEDS_A_CARD or self.reads(PileUsedUp.LAST_CARD_LEAVES))
+        self.discards.move_all(self.pile)
+        self.stage = Stage.RESHUFFLED_IN_THIS_PASS
+        if self.step is Step.COUNT_OFF and self.stack and self.reads(ShortStack.DEALT_SHORT):
+            self.step = Step.TURN_UP
 
-    def wins(self, seat: Seat) -> bool:
-        return all(self.standing(seat) >= self.standing(other) for other in self.seats)
-
-    def is_bust(self, seat: Seat) -> bool:
-        row = self.rows[seat]
-        return sum(card.value for card in row) >= (18 if LIMIT in row else 13)
-
-    @automatic(during=(Step.COUNT_OFF, Step.EXTRA_CARD), cites=Rule.RESHUFFLE)
-    def pile_is_out(self) -> None:
+    @automatic(during=NEEDS_A_CARD, cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION))
+    def run_out(self) -> None:
+        """A card is needed, and the pile is empty again."""
         require(not self.pile)
         if self.stop_if_unruled(PileOutTwice):
             return
-        if self.reads(PileOutTwice.RESHUFFLE_AGAIN) and self.discards:
+        if self.discards and self.reads(PileOutTwice.RESHUFFLE_AGAIN):
+            self.tell("The discards are shuffled once more")
             self.discards.move_all(self.pile)
         else:
-            for seat in self.seats:
-                self.bank(seat)
             self.finish(End.PILE_OUT_TWICE)
 
-    @chance(during=Step.COUNT_OFF, cites=Rule.COUNT_OFF)
+    # A pass
+
+    @chance(during=Step.COUNT_OFF, cites=(Rule.COUNT_OFF, Rule.UNSEEN))
     def count_off(self, card: Secret[Card]) -> None:
         """{dealer} counts off {card}."""
         weight(self.pile.count(card))
-        self.take_from_pile(card)
-        self.counted.add(card)
-        if len(self.counted) == self.player_count:
+        self.pile.remove(card)
+        self.stack.add(card)
+        if len(self.stack) == self.player_count:
             self.step = Step.TURN_UP
 
     @chance(during=Step.TURN_UP, cites=Rule.GIVE)
     def turn_up(self, card: Card) -> None:
-        """{dealer} turns up {card}."""
-        weight(self.counted.count(card))
-        self.counted.remove(card)
-        self.in_play.add(card)
-        self.card, self.is_extra = card, False
+        """{dealer} turns up the {card}."""
+        weight(self.stack.count(card))
+        self.stack.remove(card)
+        self.in_play = card
         self.step = Step.GIVE
 
-    @decision(during=Step.GIVE, by="dealer", cites=Rule.GIVE)
+    @decision(during=Step.GIVE, by="dealer", cites=(Rule.GIVE, Rule.DEALER_TOO, Rule.ONE_CARD_EACH))
     def give(self, to: Seat) -> None:
-        """{actor} gives the card to {to}."""
+        """{actor} gives the {in_play} to {to}."""
         require(not self.served[to], Rule.ONE_CARD_EACH, "that player has had a card in this pass")
         self.served[to] = True
         self.receiver = to
         self.step = Step.OFFER
 
-    @automatic(during=Step.OFFER, cites=Rule.HAND)
-    def must_take(self) -> None:
-        must = self.is_extra and self.reads(HandOnExtraCard.MUST_TAKE)
-        require(must or HAND not in self.rows[self.receiver])
-        self.take()
-
-    @decision(during=Step.OFFER, by="receiver", cites=Rule.HAND)
-    def accept(self) -> None:
-        """{actor} accepts the card."""
-        self.take()
-
-    @decision(during=Step.OFFER, by="receiver", cites=Rule.HAND)
-    def refuse(self) -> None:
-        """{actor} refuses the card, and discards it with a Hand."""
-        self.rows[self.receiver].remove(HAND)
-        self.discards.add(HAND)
-        self.in_play.move_all(self.discards)
-        self.step = Step.CHECK
-
-    @automatic(during=Step.CHECK, cites=Rule.BUST)
-    def check_row(self) -> None:
-        waits = self.extra_due and self.reads(BustCheck.AFTER_EXTRA_CARDS)
-        if not waits and self.is_bust(self.receiver):
-            self.tell(f"Seat {self.receiver} busts")
-            self.step = Step.EVALUATE
-        elif self.extra_due:
-            self.step = Step.EXTRA_CARD
-        elif all(self.served):
-            self.next_pass(self.left_of(self.dealer))
-        else:
-            self.step = Step.TURN_UP
-        self.extra_due = False
-
     @chance(during=Step.EXTRA_CARD, cites=Rule.DRAW)
     def draw_extra(self, card: Card) -> None:
-        """{receiver} draws {card} as an extra card."""
+        """{receiver} draws the {card} as an extra card."""
         weight(self.pile.count(card))
-        self.take_from_pile(card)
-        self.in_play.add(card)
-        self.card, self.is_extra = card, True
+        self.pile.remove(card)
+        self.in_play, self.is_extra = card, True
         self.step = Step.OFFER
 
-    @automatic(during=Step.EVALUATE, cites=(Rule.EVALUATION, Rule.LAST_EVALUATION))
-    def evaluate(self) -> None:
-        self.counted.move_all(self.pile)
-        self.rows[self.receiver].move_all(self.discards)
-        for seat in self.seats:
-            self.bank(seat)
-        if self.reshuffled:
-            self.finish(End.LAST_BUST)
+    @automatic(during=Step.OFFER, cites=Rule.HAND_EFFECT)
+    def must_accept(self) -> None:
+        require(not self.may_refuse())
+        self.step = Step.PLACE
+
+    @decision(during=Step.OFFER, by="receiver", cites=Rule.HAND_EFFECT)
+    def accept(self) -> None:
+        """{actor} accepts the {in_play}, and does not use a Hand."""
+        self.step = Step.PLACE
+
+    @decision(during=Step.OFFER, by="receiver", cites=Rule.HAND_EFFECT)
+    def refuse(self) -> None:
+        """{actor} refuses the {in_play}, and discards it with a Hand."""
+        row = self.rows[self.receiver]
+        if row.count(HAND) > 1 and self.reads(WhichHand.NEWEST):
+            row.remove_last(HAND)
         else:
-            stays = self.reads(DealerAfterBust.STAYS)
-            self.next_pass(self.dealer if stays else self.left_of(self.dealer))
+            row.remove(HAND)
+        self.discards.add(HAND)
+        self.discards.add(self.card)
+        if self.is_extra:
+            self.extra_due = self.reads(RefusedExtraCard.DRAW_AGAIN)
+        else:
+            self.extra_due = self.reads(RefusedCard.REPLACED)
+        self.card_is_handled()
 
-    def take_from_pile(self, card: Card) -> None:
-        self.pile.remove(card)
-        if not self.pile and not self.reshuffled:
-            self.discards.move_all(self.pile)
-            self.reshuffled = True
+    # What a card does
 
-    def take(self) -> None:
-        card, row = self.card, self.rows[self.receiver]
-        self.step = Step.CHECK
-        if card is ARROW and not row and self.stop_if_unruled(ArrowOnEmptyRow):
+    @automatic(during=Step.PLACE, cites=(Rule.GIFT, Rule.DOUBLE_GIFT))
+    def bank_gift(self) -> None:
+        """{receiver} banks the {in_play}."""
+        require(self.card.is_gift)
+        self.banks[self.receiver].add(self.card)
+        self.card_is_handled()
+
+    @automatic(during=Step.PLACE, cites=Rule.ARROW)
+    def play_arrow(self) -> None:
+        require(self.card is ARROW)
+        seat, row = self.receiver, self.rows[self.receiver]
+        if not row and self.stop_if_unruled(ArrowOnEmptyRow):
             return
-        self.in_play.remove(card)
-        if card.is_gift:
-            self.banks[self.receiver].add(card)
-        elif card is ARROW:
-            self.cite(Rule.ARROW)
-            self.discards.add(card)
-            if row:
-                self.discards.add(row.pop())
+        if not row or (self.trimmed[seat] and self.reads(SecondArrow.TAKES_NOTHING)):
+            self.tell(f"Seat {seat} discards the arrow alone")
         else:
-            row.append(card)
-            self.extra_due = card.family is Family.DRAW
+            last = row.pop()
+            self.tell(f"Seat {seat} discards the arrow with the {last} from the end of the row")
+            self.discards.add(last)
+            self.trimmed[seat] = len(row) > 0
+            if last is LIMIT:
+                self.lost_limit[seat] = True
+        self.discards.add(ARROW)
+        self.card_is_handled()
 
-    def bank(self, seat: Seat) -> None:
-        for card in Card:
-            if card.points:
-                self.banks[seat].add(card, self.rows[seat].count(card))
-            else:
-                self.discards.add(card, self.rows[seat].count(card))
-        self.rows[seat].clear()
+    @automatic(during=Step.PLACE, cites=Rule.DRAW)
+    def drop_plain_extra(self) -> None:
+        """{receiver} discards the {in_play}, which has no symbol."""
+        require(self.is_extra and self.card.family is Family.PLAIN)
+        require(self.reads(PlainExtraCard.DISCARDED))
+        self.discards.add(self.card)
+        self.card_is_handled()
 
-    def next_pass(self, dealer: Seat) -> None:
+    @automatic(during=Step.PLACE, cites=(Rule.OPEN_ROW, Rule.RIGHT_END))
+    def lay_card(self) -> None:
+        seat, family = self.receiver, self.card.family
+        self.rows[seat].append(self.card)
+        self.trimmed[seat] = False
+        self.tell(f"The row of seat {seat} now totals {self.total(seat)}")
+        if family is Family.PLAIN:
+            self.cite(Rule.PLAIN_LAID, Rule.PLAIN_EFFECT)
+        elif family is Family.LIMIT:
+            self.cite(Rule.LIMIT_LAID, Rule.LIMIT_EFFECT)
+        elif family is Family.HAND:
+            self.cite(Rule.HAND_LAID)
+        elif family is Family.DRAW:
+            self.cite(Rule.DRAW)
+            self.extra_due = not (self.is_extra and self.reads(DrawChain.ONE_EXTRA_CARD))
+        else:
+            self.cite(Rule.PLUS_LAID)
+        self.card_is_handled()
+
+    def card_is_handled(self) -> None:
+        self.in_play, self.is_extra = None, False
+        self.step = Step.CHECK
+
+    # The check, and the evaluation
+
+    @automatic(during=Step.CHECK, cites=(Rule.CHECK, Rule.BUST, Rule.LEFTOVERS, Rule.BUSTED_ROW))
+    def bust(self) -> None:
+        """{receiver} busts, and discards the row."""
+        require(self.busts_with(self.receiver, 0))
+        require(not self.extra_due or self.reads(BustCheck.EACH_CARD))
+        self.stack.move_all(self.pile)
+        self.rows[self.receiver].move_all(self.discards)
+        self.extra_due = False
+        self.step = Step.EVALUATE
+
+    @automatic(during=Step.CHECK, cites=(Rule.CHECK, Rule.SAFE))
+    def play_on(self) -> None:
+        if self.extra_due:
+            self.extra_due = False
+            self.step = Step.EXTRA_CARD
+        elif self.stack:
+            self.cite(Rule.NEXT_CARD)
+            self.receiver = self.dealer
+            self.step = Step.TURN_UP
+        else:
+            self.cite(Rule.ALL_SERVED)
+            self.start_pass(self.left_of(self.dealer))
+
+    @automatic(during=Step.EVALUATE, cites=Rule.LAST_EVALUATION)
+    def evaluate_last(self) -> None:
+        require(self.stage is not Stage.FIRST_PILE)
+        require(self.stage is Stage.SECOND_PILE or self.reads(BustInReshufflePass.ENDS_GAME))
+        self.finish(End.LAST_BUST)
+
+    @automatic(during=Step.EVALUATE, cites=Rule.OTHER_ROWS)
+    def evaluate(self) -> None:
+        self.bank_rows()
+        stays = self.reads(DealerAfterBust.STAYS)
+        self.start_pass(self.dealer if stays else self.left_of(self.dealer))
+
+    def bank_rows(self) -> None:
+        self.cite(Rule.OTHER_ROWS, Rule.PLUS_POINTS)
+        for seat in self.seats:
+            row = self.rows[seat]
+            if row:
+                points = sum(card.points for card in row)
+                self.tell(f"Seat {seat} clears the row, and adds {points} to the banked points")
+            for card in Card:
+                if card.points:
+                    self.banks[seat].add(card, row.count(card))
+                else:
+                    self.discards.add(card, row.count(card))
+            row.clear()
+            self.trimmed[seat], self.lost_limit[seat] = False, False
+
+    def start_pass(self, dealer: Seat) -> None:
         self.cite(Rule.NEXT_DEALER)
-        self.dealer = dealer
+        self.dealer, self.receiver = dealer, dealer
         for seat in self.seats:
             self.served[seat] = False
+        if self.stage is Stage.RESHUFFLED_IN_THIS_PASS:
+            self.stage = Stage.SECOND_PILE
         self.step = Step.COUNT_OFF
 
+    # The end
+
     def finish(self, ending: End) -> None:
-        self.cite(Rule.WINNER)
+        last_rows = tuple(self.total(seat) for seat in self.seats)
+        self.bank_rows()
+        self.cite(Rule.SCORE, Rule.WINNER)
+        self.reveal("the banked cards are counted")
+        scores = self.scores
+        leads = tuple(score == max(scores) for score in scores)
+        if sum(leads) > 1:
+            self.cite(Rule.TIE_BREAK)
+            by_row = self.reads(TieBreakCards.LAST_ROW)
+            for seat in self.seats:
+                if leads[seat]:
+                    self.tie_break[seat] = last_rows[seat] if by_row else self.banked_value(seat)
+                    self.tell(f"Seat {seat} ties on points, with values of {self.tie_break[seat]}")
         if sum(self.wins(seat) for seat in self.seats) > 1 and self.stop_if_unruled(FullTie):
             return
         self.end(ending)
-
-
-FIXED = {Family.ARROW: 6, Family.LIMIT: 5, Family.HAND: 8, Family.GIFT: 6, Family.DOUBLE_GIFT: 3}

@@ -1,0 +1,137 @@
+"""The deck, and what is true of the table at all times."""
+
+from models.thirteen.clauses import Rule
+from models.thirteen.components import ARROW, DOUBLE_GIFT, GIFT, HAND, LIMIT, Card, Family
+from models.thirteen.questions import BustCheck, ShortStack
+from models.thirteen.rules import Thirteen
+from models.thirteen.table import Step
+from properties.thirteen.terms import pluses, points_of, room
+from verify import across, always, at_rest, fact, lemma
+
+COUNTS = (
+    *(Rule.PLAIN_COUNT, Rule.PLUS_COUNT, Rule.DRAW_COUNT, Rule.ARROW_COUNT),
+    *(Rule.LIMIT_COUNT, Rule.HAND_COUNT, Rule.GIFT_COUNT, Rule.DOUBLE_GIFT_COUNT),
+)
+
+
+@fact(cites=Rule.PILE)
+def deck_is_complete(game: Thirteen) -> bool:
+    """The families add up to 109 cards and 69 points."""
+    return game.keep_one_in > 1 or (len(game.pile) == 109 and points_of(game.pile) == 69)
+
+
+def has_family(game: Thirteen, family: Family, cards: int, lowest: int, highest: int) -> bool:
+    values = sum(card in game.pile for card in Card if card.family is family)
+    return (
+        sum(card.family is family for card in game.pile) == cards
+        and all(lowest <= card.value <= highest for card in game.pile if card.family is family)
+        and values == highest - lowest + 1
+    )
+
+
+@fact(cites=COUNTS)
+def families_are_as_listed(game: Thirteen) -> bool:
+    """Each family has the number of cards and the values that the sheet lists."""
+    pile = game.pile
+    return game.keep_one_in > 1 or (
+        has_family(game, Family.PLAIN, 21, 1, 4)
+        and has_family(game, Family.PLUS, 21, 0, 4)
+        and has_family(game, Family.DOUBLE_PLUS, 18, 1, 5)
+        and has_family(game, Family.DRAW, 21, 0, 4)
+        and (pile.count(ARROW), pile.count(LIMIT), pile.count(HAND)) == (6, 5, 8)
+        and (pile.count(GIFT), pile.count(DOUBLE_GIFT)) == (6, 3)
+    )
+
+
+@fact(cites=(Rule.PLAYERS, Rule.FIRST_DEALER))
+def first_seat_deals(game: Thirteen) -> bool:
+    """Two to five play, and seat 0 starts by counting off cards."""
+    return 2 <= game.player_count <= 5 and game.dealer == 0 and game.step is Step.COUNT_OFF
+
+
+@lemma(cites=Rule.GIVE)
+def one_card_in_play(game: Thirteen) -> bool:
+    """One card is in play from being turned up until it is handled, and its receiver is served."""
+    is_between_cards = game.step in (Step.COUNT_OFF, Step.TURN_UP, Step.GIVE)
+    return (
+        (game.in_play is not None) == (game.step in (Step.GIVE, Step.OFFER, Step.PLACE))
+        and (not game.is_extra or game.step in (Step.OFFER, Step.PLACE))
+        and (not game.extra_due or game.step is Step.CHECK)
+        and (game.receiver == game.dealer if is_between_cards else game.served[game.receiver])
+    )
+
+
+@always(cites=Rule.PILE, using=[one_card_in_play])
+def cards_are_conserved(game: Thirteen) -> bool:
+    """Each kind of card is conserved by every move."""
+    return all(
+        game.pile.count(card)
+        + game.discards.count(card)
+        + game.stack.count(card)
+        + (game.in_play is card)
+        + sum(game.rows[seat].count(card) + game.banks[seat].count(card) for seat in game.seats)
+        == game.copies(card)
+        for card in Card
+    )
+
+
+@always(cites=(Rule.ARROW, Rule.GIFT, Rule.DOUBLE_GIFT, Rule.OTHER_ROWS))
+def cards_lie_where_they_belong(game: Thirteen) -> bool:
+    """No row holds an arrow or a gift, and banks hold only cards with points."""
+    return all(
+        ARROW not in row and GIFT not in row and DOUBLE_GIFT not in row for row in game.rows
+    ) and all(pluses(card) > 0 for bank in game.banks for card in bank)
+
+
+@always(cites=Rule.SCORE)
+def score_is_banked_points(game: Thirteen) -> bool:
+    """A score is the number of plus signs in the player's bank."""
+    return all(game.score(seat) == points_of(game.banks[seat]) for seat in game.seats)
+
+
+@always(cites=Rule.SCORE, using=[cards_are_conserved])
+def at_most_69_points(game: Thirteen) -> bool:
+    """All players together never have more than 69 points."""
+    return sum(game.scores) <= 69
+
+
+@across(cites=Rule.OTHER_ROWS)
+def banks_never_shrink(before: Thirteen, after: Thirteen) -> bool:
+    """No card ever leaves a bank."""
+    return all(
+        after.banks[seat].count(card) >= before.banks[seat].count(card)
+        for seat in after.seats
+        for card in Card
+    )
+
+
+@always(cites=(Rule.COUNT_OFF, Rule.ONE_CARD_EACH))
+def stack_matches_players(game: Thirteen) -> bool:
+    """The dealer holds one card for each player still to be served, unless dealing short."""
+    if game.step is Step.COUNT_OFF:
+        return len(game.stack) < game.player_count and not any(game.served)
+    if game.step is Step.EVALUATE:
+        return not game.stack
+    cards = len(game.stack) + (game.step is Step.GIVE)
+    waiting = game.player_count - sum(game.served)
+    return (cards > 0 or game.step is not Step.TURN_UP) and (
+        cards == waiting or (cards < waiting and game.reads(ShortStack.DEALT_SHORT))
+    )
+
+
+@lemma(cites=(Rule.CHECK, Rule.BUST), using=[one_card_in_play])
+def only_unchecked_rows_are_over(game: Thirteen) -> bool:
+    """A row is at or over its limit only while its check is still to come."""
+    is_drawing = game.is_extra or game.step is Step.EXTRA_CARD
+    is_open = game.step is Step.CHECK or (is_drawing and game.reads(BustCheck.AFTER_EXTRA_CARDS))
+    return all(room(game, seat) > 0 or (is_open and seat == game.receiver) for seat in game.seats)
+
+
+@at_rest(
+    cites=(Rule.CHECK, Rule.BUST, Rule.LIMIT_EFFECT),
+    using=[only_unchecked_rows_are_over],
+    unless=[BustCheck.AFTER_EXTRA_CARDS],
+)
+def no_row_rests_over_its_limit(game: Thirteen) -> bool:
+    """No row rests at or over its limit."""
+    return all(room(game, seat) > 0 for seat in game.seats)
