@@ -73,8 +73,8 @@ class Prompt:
         self.screen.moves(fitting)
 
     def do_table(self, _: str) -> None:
-        """: draw the table again."""
-        self.screen.position()
+        """: draw the table, with the fields that it otherwise leaves out."""
+        self.screen.position(in_full=True)
 
     def do_why(self, move: str) -> None:
         """MOVE: the guard and the clause that forbid a move."""

@@ -10,15 +10,18 @@ from rich.text import Text
 
 from verify.language.moves import MoveKind
 from verify.language.sheet import Clause, Question
+from verify.logs.spelling import usage
+from verify.model.members import Move
 from verify.play.partings import Parting, partings
 from verify.play.session import Session
 from verify.play.table import draw
 from verify.reference.engine import Choice, Event
 from verify.reference.narration import describe, narrate
-from verify.results.trace import Step
+from verify.results.trace import Step, typed, written
 
 MOST_SHOWN = 8
-"""Of each move's ways, until `moves` asks for all."""
+"""A move with more ways than this is outlined, until `moves` asks for them all."""
+_EXAMPLES = 2
 
 
 def citation(clause: Clause) -> str:
@@ -47,9 +50,13 @@ class Screen:
             table.add_row(*(self._text(cell, "") for cell in row))
         self.console.print(table)
 
-    def position(self) -> None:
-        self.console.print(draw(self.session.engine, self.session.state, self.session.seat))
-        self.moves(self.session.offered, MOST_SHOWN)
+    def position(self, in_full: bool = False) -> None:
+        engine, state, offered = self.session.engine, self.session.state, self.session.offered
+        parameters = engine.shape.parameters[offered[0].action.move] if offered else ()
+        positions = next((one.sort.codes for one in parameters if one.is_subset), ())
+        table = draw(engine, state, self.session.seat, in_full=in_full, positions=positions)
+        self.console.print(table)
+        self.moves(offered, MOST_SHOWN)
 
     def moves(self, choices: Sequence[Choice], most: int | None = None) -> None:
         session = self.session
@@ -65,6 +72,7 @@ class Screen:
             if move.cites[0] is not cited:
                 cited = move.cites[0]
                 self.say(citation(cited), "dim")
+            is_cut = most is not None and len(ways) > most
             rows = (
                 (
                     numbers[action],
@@ -72,13 +80,22 @@ class Screen:
                     describe(session.engine, session.state, action, session.seat),
                     f"{weight}/{total}" if move.kind is MoveKind.CHANCE else "",
                 )
-                for action, weight in ways[:most]
+                for action, weight in (ways[:_EXAMPLES] if is_cut else ways)
             )
             self.grid(rows, ("bold", "cyan", "", "dim"))
-            if most and ways[most:]:
-                self.say(f"… and {len(ways) - most} more: `moves {move.id}` lists them.", "dim", 2)
+            if is_cut:
+                self._outline(move, ways)
         if session.mover is None:
             self.say("Name an outcome, or press Enter (`roll`) to leave it to luck.", "dim")
+
+    def _outline(self, move: Move, ways: Sequence[Choice]) -> None:
+        self.say(f"… {len(ways)} ways to `{usage(move)}`; `moves {move.id}` lists them.", "", 2)
+        for at, parameter in enumerate(self.session.engine.shape.parameters[move]):
+            values = dict.fromkeys(typed(written(way.action.arguments[at])) for way in ways)
+            if parameter.is_subset:
+                positions = set().union(*(way.action.arguments[at] for way in ways))
+                values = dict.fromkeys(["some of", typed(sorted(positions))])
+            self.say(f"{parameter.name.upper()}: {' '.join(values)}", "cyan", 4)
 
     def step(self, number: int, events: list[Event] | None = None) -> None:
         session = self.session

@@ -1,6 +1,6 @@
 """Drawing the table in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.color import Color, ColorParseError
@@ -10,60 +10,76 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.language.game import Game
+from verify.model.structure import RowOf
 from verify.reference.engine import Engine
 from verify.reference.view import Area, Card, view
 
 _SHORT = 12
-_GLUE = "\u00a0"
-"""A space at which no line breaks, so that a card stays in one piece."""
 
 
-def draw(engine: Engine, state: Game, seat: int | None = None) -> RenderableType:
-    """The model's `table` line by line, then the other fields. With a seat, as it sees them."""
+def draw(
+    engine: Engine,
+    state: Game,
+    seat: int | None = None,
+    *,
+    in_full: bool = True,
+    positions: Sequence[int] = (),
+) -> RenderableType:
+    """The model's `table` as a seat sees it; `in_full`, with the fields that it leaves out.
+
+    `positions` number the cards of the one row that has as many, for a move that picks from them.
+    """
     seen = view(engine.shape, state, seat)
+    fields = engine.shape.structure.fields
+    rows = [area for area in seen.areas if isinstance(fields.get(area.field), RowOf)]
+    fitting = [area for area in rows if positions and len(area.cards or ()) == len(positions)]
     table = Table(box=box.ROUNDED, show_header=False, border_style="dim")
-    table.add_column(style="bold", max_width=24, overflow="fold")
+    table.add_column(style="bold", max_width=28, overflow="fold")
     table.add_column(overflow="fold")
     for line in seen.lines:
-        for label, areas in _by_label(line).items():
-            if areas[0].cards is None and max(len(area.text) for area in areas) < _SHORT:
-                table.add_row(Text(label), Text(_values(areas)))
-            else:
-                for area in areas:
-                    table.add_row(Text(area.label), _content(area))
+        for label, content in _rows(line):
+            if [area.label for area in fitting] == [label]:
+                cards = zip(positions, fitting[0].cards or (), strict=True)
+                content = Text(" ").join(Text(f"{at}:") + _card(card) for at, card in cards)
+            table.add_row(Text(label), content)
     table.add_section()
-    for area in seen.status:
-        if area.cards:
-            table.add_row(Text(area.label), _content(area))
-    if facts := _facts([area for area in seen.status if not area.cards]):
-        table.add_row("", facts)
+    for label, content in _rows([area for area in seen.status if area.cards]):
+        table.add_row(Text(label), content)
+    if in_full and (small := [area for area in seen.status if not area.cards]):
+        facts = (f"{label}: {content.plain}" for label, content in _rows(small))
+        table.add_row("", Text(" · ".join(facts), "dim"))
     # Scores may be worked out from hidden cards.
     if seat is None or state.ended():
         table.add_row("scores", Text(" | ".join(map(str, engine.scores(state)))))
     return table
 
 
+def _rows(areas: Sequence[Area]) -> Iterator[tuple[str, Text]]:
+    """One row for a record, and one for a field whose value is short for every seat."""
+    records: dict[str, list[Area]] = {}
+    for area in areas:
+        records.setdefault(area.label.partition(": ")[0], []).append(area)
+    fields: dict[str, dict[str, Text]] = {}
+    for label, parts in records.items():
+        shared = label.replace(f", seat {parts[0].owner}", "")
+        fields.setdefault(shared, {})[label] = _record(parts) if parts[1:] else _content(parts[0])
+    for shared, contents in fields.items():
+        if len(contents) > 1 and all(len(one) < _SHORT for one in contents.values()):
+            yield shared, Text(" | ").join(contents.values())
+        else:
+            yield from contents.items()
+
+
+def _record(parts: Sequence[Area]) -> Text:
+    filled = (area for area in parts if area.cards != ())
+    named = (Text.assemble((f"{a.label.partition(': ')[2]} ", "dim"), _content(a)) for a in filled)
+    return Text("  ").join(named)
+
+
 def _content(area: Area) -> Text:
     if area.cards is None:
         return Text(area.text)
     return Text(" ").join(map(_card, area.cards)) if area.cards else Text("–", "dim")
-
-
-def _by_label(areas: Sequence[Area]) -> dict[str, list[Area]]:
-    """The areas of all seats under one name."""
-    groups: dict[str, list[Area]] = {}
-    for area in areas:
-        groups.setdefault(area.label.replace(f", seat {area.owner}", ""), []).append(area)
-    return groups
-
-
-def _values(areas: Sequence[Area]) -> str:
-    return " | ".join(map(str, areas))
-
-
-def _facts(areas: Sequence[Area]) -> Text:
-    facts = (f"{label}: {_values(group)}" for label, group in _by_label(areas).items())
-    return Text(" · ".join(f.replace(" ", _GLUE) if len(f) < 40 else f for f in facts), "dim")
 
 
 def _card(card: Card) -> Text:
@@ -74,4 +90,5 @@ def _card(card: Card) -> Text:
         style = Style()
     name = f"({card.face})" if card.face_down else f"[{card.name}]"
     copies = f"×{card.copies}" if card.copies > 1 else ""
-    return Text.assemble((name.replace(" ", _GLUE), style), copies)
+    # With dashes a card is spelled as in a move, and no line breaks inside it.
+    return Text.assemble((name.replace(" ", "-"), style), copies)
