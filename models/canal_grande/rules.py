@@ -14,7 +14,7 @@ MINI = {
     "districts": 2,
     "district-cards": 3,
     "gondolas": 1,
-    "traitors": 1,
+    "traitors": 2,
     "spies": 1,
     "doges": 1,
     "number-cards": 3,
