@@ -2,11 +2,14 @@
 
 import os
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 from verify.errors import VerifyError
+
+_HEAD_BYTES = 400
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -26,6 +29,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def refuse_existing(path: Path) -> None:
     if os.path.lexists(path):
         raise VerifyError(f"{path} exists and is left as it is. Name another file, or delete it.")
+
+
+def refuse_foreign(path: Path, mark: str) -> None:
+    """Refuse a file unless it is empty or opens with our mark, as a run before has left it."""
+    with suppress(OSError), path.open("rb") as file:
+        if not (head := file.read(_HEAD_BYTES)) or mark.encode() in head:
+            return
+    refuse_existing(path)
 
 
 def write_new(path: Path, content: str | bytes) -> None:

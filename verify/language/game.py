@@ -1,6 +1,6 @@
 """The base class of every model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import ClassVar
@@ -40,6 +40,7 @@ class Game(Record):
     player_count: int
     seats: range
     _readings: Mapping[type[Question], Question]
+    _guards: Mapping[str, Callable[..., int]]
     _outcome: Ending | Question | None
     _journal: Journal | None
 
@@ -76,6 +77,20 @@ class Game(Record):
     def stopped(self, question: type[Question] | None = None) -> bool:
         """Whether the game has stopped because this question, or any, is unruled."""
         return isinstance(self._outcome, question or Question)
+
+    def weight_of(self, move: Callable[..., None], *arguments: object) -> int:
+        """What a move's step and guards say of it here: 0 if they forbid it, else its weight.
+
+        It is for properties. Whether an automatic step comes first is not part of it.
+        """
+        during = vars(move)["move"].during
+        if self.over or (during is not None and vars(self)["step"] not in during):
+            return 0
+        return self._guards[move.__name__](self, *arguments)
+
+    def is_legal(self, move: Callable[..., None], *arguments: object) -> bool:
+        """Whether a move's weight is above 0, as in `game.is_legal(MyGame.give, seat)`."""
+        return self.weight_of(move, *arguments) > 0
 
     def end(self, ending: Ending) -> None:
         """End the game. The rest of the move still runs."""

@@ -1,19 +1,21 @@
 """`value.name` and `value[index]`, and what the base class `Game` does for a model."""
 
+import functools
 import inspect
 from collections.abc import Mapping
 from typing import Any
 
 from verify.errors import suggestion
 from verify.ir import ops
-from verify.ir.nodes import Const, Expr
+from verify.ir.nodes import Const, Expr, If, Stmt
 from verify.language.faults import FaultKind
 from verify.language.fields import Unknown
 from verify.language.names import kebab
 from verify.language.sheet import Ending, Question
 from verify.lowering import storage
 from verify.lowering.context import Context
-from verify.lowering.operators import kind_code, number, pick_known, tabulate, usable
+from verify.lowering.joins import join
+from verify.lowering.operators import equal, kind_code, number, pick_known, tabulate, usable
 from verify.lowering.values import (
     NOTHING,
     Group,
@@ -136,7 +138,10 @@ def _member(context: Context, place: Place, record: RecordOf, name: str) -> Valu
 class GameCode:
     """The methods of `Game` that are not written in the subset themselves."""
 
-    METHODS = ("end", "ended", "stopped", "reads", "stop_if_unruled", "cite", "tell", "reveal")
+    METHODS = (
+        *("end", "ended", "stopped", "reads", "stop_if_unruled"),
+        *("weight_of", "is_legal", "cite", "tell", "reveal"),
+    )
 
     def __init__(self, context: Context, game: Place) -> None:
         self.context, self.game = context, game
@@ -172,6 +177,28 @@ class GameCode:
         with self.context.when(unruled):
             self._conclude(self._code(option))
         return truth_value(unruled)
+
+    def weight_of(self, move: Value, *arguments: Value) -> Value:
+        context, function = self.context, move.value if isinstance(move, Static) else None
+        if not hasattr(function, "move"):
+            context.refuse(
+                "this is not a move", "name one, like MyGame.give, and then its arguments."
+            )
+        named = self.model.moves[kebab(getattr(function, "__name__", ""))]
+        is_due = ops.eq(self.outcome(), ops.ZERO)
+        if named.during is not None:
+            step = attribute(context, self.game, "step")
+            fits = (equal(context, step, Static(one)) for one in named.during)
+            is_due = ops.both(is_due, functools.reduce(ops.either, fits, ops.FALSE))
+        is_due, skipped = context.named(is_due), list[Stmt]()
+        guard, weight = context.attempt(
+            lambda: context.inline(named.guard_source, [self.game, *arguments], {})
+        )
+        context.emit(If(is_due, guard, skipped))
+        return join((guard, skipped), (weight, Static(0)))
+
+    def is_legal(self, move: Value, *arguments: Value) -> Value:
+        return truth_value(ops.lt(ops.ZERO, number(self.context, self.weight_of(move, *arguments))))
 
     def cite(self, *_: Value) -> Value:
         return NOTHING

@@ -243,6 +243,7 @@ class Shape:
     def _blank(self) -> Any:
         game = build(self.structure)
         vars(game).update(vars(self.scale), _outcome=None, _journal=None)
+        vars(game)["_guards"] = {one.run.__name__: one.guard for one in self.model.moves.values()}
         return game
 
 

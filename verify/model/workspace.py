@@ -76,6 +76,11 @@ class Workspace:
         look_up("game", game, self.games)
         return _load(self, game)[0]
 
+    def path_of(self, where: Location) -> str:
+        """A model's file, from the current folder if it lies below that."""
+        path, here = self.root / where.file, Path.cwd().resolve()
+        return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
     def edited(self, path: str, old: str, new: str) -> "Workspace":
         """A copy in which the one occurrence of `old` in a file is replaced."""
         text = look_up("file", path, self.files)
@@ -87,6 +92,12 @@ class Workspace:
         """The text of each trace that is stored for a game, by path."""
         folder = f"properties/witnesses/{game}/"
         return {path: text for path, text in self.files.items() if path.startswith(folder)}
+
+    def rule_files(self, game: str) -> dict[str, str]:
+        """The text of each file under `models/` that loading the game runs."""
+        look_up("game", game, self.games)
+        loaded = _load(self, game)[1]
+        return {path: text for path, text in loaded.items() if path.startswith("models/")}
 
     def fingerprint(self, game: str) -> str:
         """A hash of every file that loading the game runs, and of its stored witnesses."""

@@ -28,7 +28,8 @@ class Scope:
 
     def __str__(self) -> str:
         size = f"variant {self.variant}" if self.variant else "full size"
-        parts = (f"{span_of(self.players)} players", size, self.readings, self.unknowns, self.effort)
+        table = (f"{span_of(self.players)} players", size) if self.players else ()
+        parts = (*table, self.readings, self.unknowns, self.effort)
         return "; ".join(filter(None, parts))
 
 
@@ -65,3 +66,8 @@ class Verdict:
         if self.verdict in _STRENGTH and self.needs in _STRENGTH:
             return _STRENGTH.index(self.verdict) >= _STRENGTH.index(self.needs)
         return self.verdict is self.needs
+
+    def is_settled(self) -> bool:
+        """Whether no further witness is wanted for it."""
+        decided = self.is_ok() or self.verdict is Evidence.VIOLATED
+        return decided and all(one.trace for one in self.exclusions)
