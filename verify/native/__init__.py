@@ -1,0 +1,1 @@
+"""The native engine: plays and searches a model in machine code, through LLVM."""

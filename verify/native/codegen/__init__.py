@@ -1,0 +1,1 @@
+"""Turning the IR and the kernels into machine code."""

@@ -1,0 +1,86 @@
+"""From LLVM's text to an address that can be called.
+
+Each function is compiled on its own and known by its text, so an edit to a model recompiles only
+the functions that it changes.
+"""
+
+import functools
+import itertools
+import threading
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from verify.cache import Cache
+
+ENTRY = "entry"
+_cache = Cache("code", most_bytes=100 * 2**20)
+_libraries = itertools.count()
+_loading = threading.Lock()
+
+
+class Code:
+    """A loaded function, which is unloaded when nothing refers to it any more."""
+
+    def __init__(self, image: bytes) -> None:
+        builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+        self._library = builder.export_symbol(ENTRY).link(_linker(), f"code{next(_libraries)}")
+        self.address: int = self._library[ENTRY]
+
+
+def load(text: str, quick: bool = False) -> Code:
+    with _loading:
+        return _load(text, quick)
+
+
+@functools.lru_cache(maxsize=1024)
+def _load(text: str, quick: bool) -> Code:
+    if quick:
+        return Code(_compiled(text, quick))
+    key = _toolchain() + text
+    if (image := _cache.read(key)) is None:
+        _cache.write(key, image := _compiled(text, quick))
+    return Code(image)
+
+
+@functools.cache
+def host_features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list them on every system.
+        return ""
+
+
+def _compiled(text: str, quick: bool) -> bytes:
+    target = _target(quick)
+    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+        module.triple, module.data_layout = target.triple, str(target.target_data)
+        module.verify()
+        if not quick:
+            options = llvm.create_pipeline_tuning_options(speed_level=2)
+            with llvm.create_pass_builder(target, options) as builder:
+                builder.getModulePassManager().run(module, builder)
+        return bytes(target.emit_object(module))
+
+
+@functools.cache
+def _target(quick: bool) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_default_triple().create_target_machine(
+        llvm.get_host_cpu_name(), host_features(), opt=0 if quick else 2, jit=True
+    )
+
+
+@functools.cache
+def _linker() -> Any:
+    return llvm.create_lljit_compiler(_target(False))
+
+
+@functools.cache
+def _toolchain() -> str:
+    """All that shapes the code beside its text. This file holds the compiler's options."""
+    host = llvm.get_process_triple(), llvm.get_host_cpu_name(), host_features()
+    return repr((llvmlite.__version__, llvm.llvm_version_info, host, Path(__file__).read_bytes()))

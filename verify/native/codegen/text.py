@@ -1,0 +1,100 @@
+"""Writing LLVM's text form, which is many times quicker than building it from objects."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class ModuleText:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self._metadata: dict[str, str] = {}
+
+    def metadata(self, content: str) -> str:
+        return self._metadata.setdefault(content, f"!{len(self._metadata)}")
+
+    def region(self, name: str) -> str:
+        """The mark for a load or a store that touches no memory marked with another name."""
+        root = self.metadata('!"memory"')
+        kind = self.metadata(f'!"{name}", {root}, i64 0')
+        return f"!tbaa {self.metadata(f'{kind}, {kind}, i64 0')}"
+
+    def __str__(self) -> str:
+        metadata = (f"{name} = !{{{content}}}" for content, name in self._metadata.items())
+        return "\n".join([*self.parts, *metadata, ""])
+
+
+class FunctionText:
+    """Every number is an i64. A test is an i1."""
+
+    def __init__(self, module: ModuleText) -> None:
+        self.module = module
+        self._variables: list[str] = []
+        self._lines: list[str] = []
+        self._numbers = itertools.count()
+
+    def do(self, instruction: str) -> None:
+        self._lines.append(instruction)
+
+    def let(self, instruction: str) -> str:
+        name = f"%v{next(self._numbers)}"
+        self._lines.append(f"{name} = {instruction}")
+        return name
+
+    def variable(self) -> str:
+        name = f"%v{next(self._numbers)}"
+        self._variables.append(f"{name} = alloca i64")
+        return name
+
+    def get(self, variable: str) -> str:
+        return self.let(f"load i64, ptr {variable}")
+
+    def set(self, variable: str, value: str | int) -> None:
+        self.do(f"store i64 {value}, ptr {variable}")
+
+    def label(self) -> str:
+        return f"b{next(self._numbers)}"
+
+    def enter(self, label: str) -> None:
+        """Go on in a new block."""
+        self.do(f"br label %{label}\n{label}:")
+
+    def leave(self, terminator: str) -> None:
+        """End the block. What follows is out of reach until a label is entered."""
+        self.do(f"{terminator}\n{self.label()}:")
+
+    def jump(self, label: str) -> None:
+        self.leave(f"br label %{label}")
+
+    def go_on_if(self, test: str, otherwise: str, nearly_always: bool = False) -> None:
+        following, hint = self.label(), ""
+        if nearly_always:
+            hint = ", !prof " + self.module.metadata('!"branch_weights", i32 100000, i32 1')
+        self.do(f"br i1 {test}, label %{following}, label %{otherwise}{hint}\n{following}:")
+
+    @contextmanager
+    def counting(self, start: str | int, stop: str | int) -> Iterator[tuple[str, str, str]]:
+        """A loop. Gives the count, and the labels of the next round and of what follows."""
+        counter, head, again, done = self.variable(), self.label(), self.label(), self.label()
+        self.set(counter, start)
+        self.enter(head)
+        count = self.get(counter)
+        self.go_on_if(self.let(f"icmp slt i64 {count}, {stop}"), done)
+        yield count, again, done
+        self.enter(again)
+        self.set(counter, self.let(f"add nsw i64 {self.get(counter)}, 1"))
+        self.do(f"br label %{head}\n{done}:")
+
+    def floor_division(self, a: str, b: str, remainder: bool) -> str:
+        """`a // b` or `a % b`, rounded as in Python."""
+        rest = self.let(f"srem i64 {a}, {b}")
+        signs_differ = self.let(f"icmp slt i64 {self.let(f'xor i64 {rest}, {b}')}, 0")
+        is_off = self.let(f"and i1 {signs_differ}, {self.let(f'icmp ne i64 {rest}, 0')}")
+        result = rest if remainder else self.let(f"sdiv i64 {a}, {b}")
+        correction = self.let(f"select i1 {is_off}, i64 {b if remainder else -1}, i64 0")
+        return self.let(f"add i64 {result}, {correction}")
+
+    def finish(self, header: str) -> None:
+        """Add the function to its module. If it runs off its end, it returns 0."""
+        lines = [f"define {header} nounwind {{", *self._variables, *self._lines, "ret i64 0", "}"]
+        self.module.parts.append("\n".join(lines))
