@@ -140,7 +140,7 @@ def is_best(game: Thirteen, seat: Seat) -> bool:
 
 @at_end(cites=(Rule.WINNER, Rule.TIE_BREAK))
 def best_standing_wins(game: Thirteen) -> bool:
-    """There is a winner. The winners are exactly the seats with the greatest (points, value sum)."""
+    """Somebody always wins: exactly the seats with the greatest (points, value sum)."""
     return any(game.wins(seat) for seat in game.seats) and all(
         game.wins(seat) == is_best(game, seat) for seat in game.seats
     )

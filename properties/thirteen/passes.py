@@ -7,7 +7,35 @@ from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
 from properties.thirteen.invariants import one_card_in_play, stack_matches_players
 from properties.thirteen.terms import bust_is_due, changes_by, deal_moves_left, pluses, takes_in
-from verify import Seat, across
+from verify import Seat, across, at_rest
+
+
+@at_rest(cites=(Rule.GIVE, Rule.DEALER_TOO, Rule.HAND_EFFECT))
+def every_choice_is_open(game: Thirteen) -> bool:
+    """The dealer may pick anyone not yet served, and whoever is asked may accept or refuse."""
+    is_asked = game.step is Step.OFFER
+    return game.over or (
+        all(
+            game.is_legal(Thirteen.give, seat) == (game.step is Step.GIVE and not game.served[seat])
+            for seat in game.seats
+        )
+        and game.is_legal(Thirteen.accept) == is_asked
+        and game.is_legal(Thirteen.refuse) == is_asked
+    )
+
+
+@at_rest(cites=(Rule.PILE, Rule.UNSEEN))
+def draws_are_fair(game: Thirteen) -> bool:
+    """Every face-down card of the pile, or of the stack, is as likely to come as any other."""
+    return game.over or all(
+        game.weight_of(Thirteen.count_off, card)
+        == (game.pile.count(card) if game.step is Step.COUNT_OFF else 0)
+        and game.weight_of(Thirteen.draw_extra, card)
+        == (game.pile.count(card) if game.step is Step.EXTRA_CARD else 0)
+        and game.weight_of(Thirteen.turn_up, card)
+        == (game.stack.count(card) if game.step is Step.TURN_UP else 0)
+        for card in Card
+    )
 
 
 @across(Thirteen.count_off, cites=(Rule.COUNT_OFF, Rule.UNSEEN))
