@@ -1,5 +1,7 @@
 """Write a game's rules once, then prove, test and explore them. These names are the public API."""
 
+from typing import TYPE_CHECKING
+
 from verify.errors import VerifyError
 from verify.language.claims import (
     BOUNDED,
@@ -35,7 +37,9 @@ from verify.language.sheet import (
 )
 from verify.language.sorts import Seat
 from verify.language.zones import Bag, Row
-from verify.reference.scenario import Scenario
+
+if TYPE_CHECKING:
+    from verify.reference.scenario import Scenario
 
 __all__ = [
     "AMBIGUOUS",
@@ -88,3 +92,12 @@ __all__ = [
     "weight",
     "zone",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Pytest loads our plugin in every project, and that should not load an engine.
+    if name == "Scenario":
+        from verify.reference.scenario import Scenario
+
+        return Scenario
+    raise AttributeError(f"module 'verify' has no attribute {name!r}")

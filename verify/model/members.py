@@ -42,6 +42,14 @@ class Move:
         """`guard(game, *arguments)` is the move's weight there, and 0 if it is illegal."""
         return compiled(self.guard_source)
 
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        """Those that it cites, and those that its guards name."""
+        calls = (call for _, call in guard_calls(self.source, self.source.tree))
+        given = (one for call in calls for one in (*call.args, *(k.value for k in call.keywords)))
+        named = (one for one in map(self.source.resolve, given) if isinstance(one, Clause))
+        return tuple(dict.fromkeys((*self.cites, *named)))
+
     @property
     def where(self) -> Location:
         return self.source.where

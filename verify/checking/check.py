@@ -1,0 +1,103 @@
+"""Checking games: which jobs run, and in what order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from verify.checking import cache
+from verify.checking.exhaustion import exhaust
+from verify.checking.findings import Findings, Task
+from verify.checking.judge import Judge
+from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Checked, Plan
+from verify.checking.proofs import prove_and_play
+from verify.checking.pursuit import pursue
+from verify.checking.stateful_play import play_with_hypothesis
+from verify.checking.subjects import FAIR_POLICIES, HIDDEN
+from verify.checking.survey import look_for_leaks, survey
+from verify.jobs import Jobs
+from verify.model.workspace import Workspace
+from verify.results.verdict import Verdict
+
+Job = partial[list[Findings]]
+
+
+def check_game(
+    workspace: Workspace, game: str, plan: Plan | None = None, jobs: Jobs | None = None
+) -> Checked:
+    return check_games(workspace, [game], plan, jobs)[0]
+
+
+def check_games(
+    workspace: Workspace, games: Sequence[str], plan: Plan | None = None, jobs: Jobs | None = None
+) -> list[Checked]:
+    """The verdicts depend on the games and the plan alone, not on where the jobs run."""
+    plan, jobs = plan or Plan(), jobs or Jobs()
+    tasks = {game: Task(workspace, game, plan) for game in games}
+    jobs.progress("Reading the rules", 0, None)
+    keys = {game: cache.key(task) for game, task in tasks.items()}
+    checked = {game: cache.load(key) if plan.use_cache else None for game, key in keys.items()}
+    findings: dict[str, list[Findings]] = {game: [] for game in tasks if not checked[game]}
+    for label, jobs_of in _ROUNDS.items():
+        work = [(game, job) for game in findings for job in jobs_of(tasks[game], findings[game])]
+        results = jobs.run([job for _, job in work], label)
+        for (game, _), found in zip(work, results, strict=True):
+            findings[game] += found
+    for game, found in findings.items():
+        checked[game] = result = _weighed(tasks[game], found)
+        cache.store(keys[game], replace(result, from_cache=True))
+    return [one for one in checked.values() if one]
+
+
+def _first_round(task: Task, _: list[Findings]) -> Iterator[Job]:
+    def is_wanted(engine: str) -> bool:
+        subjects = task.subjects.values()
+        return engine in task.plan.engines and any(engine in one.engines for one in subjects)
+
+    if is_wanted(GRAPH):
+        yield partial(_as_list, exhaust, task)
+    for players in reversed(task.plan.player_counts(task.model)):
+        yield partial(prove_and_play, task, players)
+    if is_wanted(HYPOTHESIS):
+        yield partial(_as_list, play_with_hypothesis, task)
+    if REFERENCE in task.plan.engines and {HIDDEN, FAIR_POLICIES} & set(task.subjects):
+        yield partial(_as_list, look_for_leaks, task)
+
+
+def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
+    if REFERENCE in task.plan.engines:
+        samples = [trace for found in findings for trace in found.samples]
+        judge = Judge(task, findings)
+        unproved = [id for id in task.subjects if not judge.is_proved(id)]
+        yield partial(_as_list, survey, task, samples, unproved)
+
+
+def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
+    if PLAYOUTS in task.plan.engines:
+        for verdict in _verdicts(task, findings):
+            if not verdict.is_settled():
+                yield partial(pursue, task, verdict)
+
+
+_ROUNDS = {
+    "Proving and playing": _first_round,
+    "Replaying witnesses": _second_round,
+    "Searching for what is open": _third_round,
+}
+
+
+def _as_list(job: Callable[..., Findings], *arguments: object) -> list[Findings]:
+    return [job(*arguments)]
+
+
+def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
+    return tuple(map(Judge(task, findings).verdict, task.subjects.values()))
+
+
+def _weighed(task: Task, findings: list[Findings]) -> Checked:
+    return Checked(
+        task.game,
+        _verdicts(task, findings),
+        tuple(dict.fromkeys(reveal for found in findings for reveal in found.reveals)),
+        next((found.graph for found in findings if found.graph), None),
+        tuple(trace for found in findings if found.exercised for trace in found.samples),
+    )

@@ -1,0 +1,66 @@
+"""No engine is believed: a game counts only once the reference engine shows the same."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from verify.checking.findings import Sighting
+from verify.checking.subjects import FAULTS, NO_LOOP, Subject
+from verify.errors import Location
+from verify.model.members import Property
+from verify.model.model import Model
+from verify.reference.monitor import own_fault, triggers
+from verify.reference.replay import Replay, replay
+from verify.results.trace import Trace
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    sighting: Sighting
+    trace: Trace
+    reason: str
+    where: Location
+
+
+def shortest_confirmed(
+    model: Model, subject: Subject, sightings: Iterable[Sighting]
+) -> Confirmed | None:
+    for sighting in sorted(sightings, key=lambda one: len(one.trace.steps)):
+        if confirmed := _confirmed(subject, sighting, replay(model, sighting.trace)):
+            return confirmed
+    return None
+
+
+def _confirmed(subject: Subject, sighting: Sighting, run: Replay) -> Confirmed | None:
+    if claim := subject.claim:
+        if (steps := run.shows(claim)) is None:
+            return None
+        reason = "" if claim.is_goal else _how_broken(claim, run, steps)
+        return Confirmed(sighting, run.cut(steps), reason, subject.where)
+    whole = run.cut(len(run.actions))
+    if subject.id in FAULTS:
+        if not run.fault or run.fault.kind.value != subject.id:
+            return None
+        reason = f"{_when(len(run.actions))} the game breaks down: {run.fault}."
+        return Confirmed(sighting, whole, reason, run.fault.where or subject.where)
+    if not run.legal:
+        return None
+    if subject.id == NO_LOOP:
+        reason = (
+            f"After step {len(run.actions)} the table is as it was after step {whole.loop_start}. "
+            "If the rules allow that, say so with a @can_loop property."
+        )
+        return Confirmed(sighting, whole, reason, run.actions[-1].move.where)
+    where = run.actions[-1].move.where if run.actions else subject.where
+    return Confirmed(sighting, whole, sighting.reason, where)
+
+
+def _how_broken(claim: Property, run: Replay, steps: int) -> str:
+    event = next(event for event in run.events[steps] if triggers(claim, event))
+    move = f", in the move {event.action.move.id}" if event.action else ""
+    if fault := own_fault(claim, event):
+        return f"{_when(steps)}{move}, its own code fails: {fault}."
+    return f"{_when(steps)}{move}, it is false." if move else "It is false as the game is set up."
+
+
+def _when(steps: int) -> str:
+    return f"At step {steps}" if steps else "Before the first move"

@@ -1,0 +1,117 @@
+"""Which moves, clauses, endings and options some real game has used, and what it has revealed."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from verify.checking.plan import Reveal
+from verify.checking.subjects import CLAUSES, ENDINGS, MOVES, OPTIONS
+from verify.language.claims import ClaimKind
+from verify.language.faults import Fault
+from verify.language.sheet import Question
+from verify.model.actions import Action
+from verify.model.model import Model
+from verify.reference.engine import Engine, Event
+from verify.reference.playout import Dice, play
+from verify.reference.replay import Replay, why_not
+from verify.results.trace import Trace
+
+MOVES_AFTER_A_QUESTION = 30
+
+
+def to_exercise(model: Model) -> dict[str, list[str]]:
+    """By the id of each coverage property, what it asks for."""
+    options = [option.reading for question in model.questions.values() for option in question]
+    return {
+        MOVES: list(model.moves),
+        CLAUSES: list(model.clauses),
+        ENDINGS: list(model.endings),
+        OPTIONS: options,
+    }
+
+
+class Coverage:
+    """A clause that a `fact` cites speaks of the components, so no game needs to use it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._wanted = to_exercise(model)
+        self.exercised: dict[str, set[str]] = {id: set() for id in self._wanted}
+        facts = (one for one in model.properties.values() if one.kind is ClaimKind.FACT)
+        self.exercised[CLAUSES] = {clause.id for fact in facts for clause in fact.cites}
+        self.reveals: dict[Reveal, None] = {}
+        self.samples: list[Trace] = []
+        self.moves_played = 0
+        self._branched: set[Question] = set()
+
+    @property
+    def is_complete(self) -> bool:
+        return all(len(self.exercised[id]) == len(it) for id, it in self._wanted.items())
+
+    def add(self, run: Replay) -> None:
+        self._note(run.engine, run.actions, [event for step in run.events for event in step])
+
+    def add_random_game(self, engine: Engine, dice: Dice) -> None:
+        self._play(engine, (), dice, most_moves=2_000)
+
+    def _play(self, engine: Engine, opening: Iterable[Action], dice: Dice, most_moves: int) -> None:
+        events: list[Event] = []
+        taken: list[Action] = []
+        with suppress(Fault):
+            state = engine.start(events.append)
+            for action in opening:
+                if why_not(engine, state, action):
+                    break
+                taken.append(action)
+                state = engine.apply(state, action, events.append)
+            for _ in play(engine, state, dice, (), events.append, taken, most_moves):
+                pass
+        self.moves_played += len(taken) + 1
+        self._note(engine, taken, events)
+
+    def _note(self, engine: Engine, actions: Sequence[Action], events: Sequence[Event]) -> None:
+        known, moves, last_new = self._size(), 0, 0
+        first_read: dict[type[Question], int] = {}
+        for event in events:
+            self._use(engine, event)
+            read = [*event.journal.consulted, *self._read_by_guards(engine, event)]
+            for option in read:
+                first_read.setdefault(type(option), moves)
+            if self._size() > known:
+                known, last_new = self._size(), moves + 1
+            moves += event.at_rest
+        if last_new:
+            self.samples.append(Trace.of(self.model, engine.setup, actions[: last_new - 1]))
+        for question, moves in first_read.items():
+            self._branch(engine, question, actions[:moves])
+
+    def _use(self, engine: Engine, event: Event) -> None:
+        move = event.action.move if event.action else None
+        self.exercised[MOVES].update([move.id] if move else ())
+        cited = (*event.journal.cited, *(move.clauses if move else ()))
+        self.exercised[CLAUSES].update(clause.id for clause in cited)
+        self.exercised[OPTIONS].update(option.reading for option in event.journal.consulted)
+        if event.after.ended():
+            self.exercised[ENDINGS].add(str(engine.ending(event.after)))
+        for text in event.journal.revealed:
+            where = move.where if move else self.model.where
+            self.reveals[Reveal(move.id if move else "set-up", text, where)] = None
+
+    def _read_by_guards(self, engine: Engine, event: Event) -> list[Question]:
+        """What listing the legal moves consults or, at the end, naming the winners."""
+        if not event.at_rest or self.is_complete:
+            return []
+        journal = engine.consulted_at(event.after)
+        self.exercised[OPTIONS].update(option.reading for option in journal.consulted)
+        self.exercised[CLAUSES].update(clause.id for clause in journal.cited)
+        return journal.consulted
+
+    def _branch(self, engine: Engine, question: type[Question], opening: Sequence[Action]) -> None:
+        """Up to where a question is first read, a game is the same under each of its options."""
+        for option in question:
+            if option not in self._branched and option.reading not in self.exercised[OPTIONS]:
+                self._branched.add(option)
+                other = Engine(self.model, engine.setup.reading(question.about().id, option.id))
+                self._play(other, opening, Dice(len(self._branched)), MOVES_AFTER_A_QUESTION)
+
+    def _size(self) -> int:
+        return sum(map(len, self.exercised.values())) + len(self.reveals)

@@ -1,0 +1,123 @@
+"""What one job of a check has seen. Nothing here is a verdict yet."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from verify.checking.plan import GraphSummary, Plan, Reveal
+from verify.checking.subjects import Subject, subjects
+from verify.model.members import Property
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
+from verify.results.trace import Trace
+from verify.smt.prover import Attempt
+
+
+@dataclass(frozen=True)
+class Task:
+    """A game and a plan, in a form that can be sent to a worker."""
+
+    workspace: Workspace
+    game: str
+    plan: Plan
+
+    @property
+    def model(self) -> Model:
+        return self.workspace.load(self.game)
+
+    @property
+    def subjects(self) -> dict[str, Subject]:
+        return subjects(self.model, self.plan)
+
+    @property
+    def claims(self) -> list[Property]:
+        return [one.claim for one in self.subjects.values() if one.claim]
+
+    @cached_property
+    def setup(self) -> Setup:
+        """At the smallest player count of the plan."""
+        return self.plan.setup(self.model)
+
+    @property
+    def readings_in_words(self) -> str:
+        """The readings that the plan spans."""
+        fixed = ", ".join(f"{question}={one}" for question, one in self.plan.readings.items())
+        every = f"all readings with {fixed}" if fixed else "all readings"
+        return every if self.model.questions else ""
+
+    def covers(self, claim: Property, setup: Setup) -> bool:
+        """Whether a game is in a claim's scope. An option that the plan fixes always is."""
+        return not self.excluded(claim, setup)
+
+    def excluded(self, claim: Property, setup: Setup) -> list[str]:
+        """The readings of a game that the claim leaves out."""
+        played = (one for one in claim.unless if setup.readings[one.about().id] == one.id)
+        return [one.reading for one in played if one.about().id not in self.plan.readings]
+
+    def home_of(self, goal: Property, players: int) -> Setup:
+        """Where a witness is first looked for."""
+        plan = self.plan
+        if goal.variant:
+            return self.model.setup(players, variant=goal.variant, readings=goal.under)
+        return self.model.setup(
+            players,
+            variant=plan.variant,
+            settings=plan.settings,
+            unknowns=plan.unknowns,
+            readings=goal.under,
+        )
+
+    def admits(self, goal: Property, setup: Setup) -> bool:
+        """Whether a game may serve as a goal's witness."""
+        own = self.model.setup(setup.players, variant=goal.variant, readings=goal.under)
+        sizes = (own.settings, self.home_of(goal, setup.players).settings)
+        return setup.readings == own.readings and setup.settings in sizes
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A game that breaks a property, or witnesses a goal. It is replayed before it counts."""
+
+    id: str
+    trace: Trace
+    engine: str
+    reason: str = ""
+    twin: Trace | None = None
+
+
+@dataclass
+class Findings:
+    engine: str
+    players: int
+    seconds: float = 0.0
+    sightings: list[Sighting] = field(default_factory=list)
+    games: Counter[str] = field(default_factory=Counter)
+    """By id, the games within the plan in which it was watched."""
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    depths: dict[str, int] = field(default_factory=dict)
+    """By id, the number of moves within which nothing breaks it."""
+    graph: GraphSummary | None = None
+    exhausted: set[str] = field(default_factory=set)
+    """The ids that were watched in every state of the graph."""
+    refuted: dict[str, str] = field(default_factory=dict)
+    """By a goal's id, why no game can reach it."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """By id, what keeps this engine from vouching for it."""
+    samples: list[Trace] = field(default_factory=list)
+    exercised: dict[str, Collection[str]] = field(default_factory=dict)
+    """By the id of a coverage property, what some replayed game has used."""
+    reveals: list[Reveal] = field(default_factory=list)
+
+    def sight(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
+        self.sightings.append(Sighting(id, trace, self.engine, reason, twin))
+
+
+@contextmanager
+def gathering(engine: str, players: int) -> Iterator[Findings]:
+    found, started = Findings(engine, players), time.perf_counter()
+    yield found
+    found.seconds = time.perf_counter() - started

@@ -1,0 +1,214 @@
+"""Weighing all findings into one verdict for each subject."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from verify.checking.confirmation import Confirmed, shortest_confirmed
+from verify.checking.coverage import to_exercise
+from verify.checking.findings import Findings, Sighting, Task
+from verify.checking.plan import GRAPH, REFERENCE, Z3
+from verify.checking.subjects import (
+    COVERAGE,
+    ENDING_IN_REACH,
+    FAIR_POLICIES,
+    FAULTS,
+    HIDDEN,
+    NO_LOOP,
+    Subject,
+)
+from verify.language.claims import ClaimKind, Evidence
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.results.verdict import Exclusion, Scope, Verdict
+
+
+class Judge:
+    def __init__(self, task: Task, findings: Sequence[Findings]) -> None:
+        self.task, self.findings = task, findings
+        self.model, self.counts = task.model, task.plan.player_counts(task.model)
+
+    def verdict(self, subject: Subject) -> Verdict:
+        if subject.id in COVERAGE:
+            return self._coverage(subject)
+        if subject.claim and subject.claim.is_goal:
+            return self._goal(subject, subject.claim)
+        verdict = self._violation(subject) or self._best_evidence(subject)
+        return replace(verdict, exclusions=tuple(self._exclusions(subject)))
+
+    def _goal(self, subject: Subject, goal: Property) -> Verdict:
+        fitting = [it for it in self._sightings(subject) if self.task.admits(goal, it.trace.setup)]
+        if confirmed := shortest_confirmed(self.model, subject, fitting):
+            return self._shown(subject, Evidence.WITNESSED, confirmed)
+        scope = self._scope_of(self.task.home_of(goal, self.counts[0]))
+        scope = replace(scope, players=self.counts, unknowns=self._scope(subject).unknowns)
+        refuted = {it.players: it for it in self.findings if goal.id in it.refuted}
+        if set(refuted) >= set(self.counts):
+            first = refuted[self.counts[0]]
+            reason = f"No game gets there. {first.refuted[goal.id]}"
+            return self._made(subject, Evidence.VIOLATED, scope, first.engine, reason=reason)
+        games = sum(one.games[goal.id] for one in self.findings)
+        reason = self._advised(subject, f"No witness is stored, or among {games:,} random games.")
+        return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
+
+    def _coverage(self, subject: Subject) -> Verdict:
+        seen = {item for one in self.findings for item in one.exercised.get(subject.id, ())}
+        wanted = to_exercise(self.model)[subject.id]
+        scope = Scope((), None, "", effort=f"{len(seen)} of {len(wanted)}, in games of any size")
+        if missing := [item for item in wanted if item not in seen]:
+            reason = self._advised(subject, f"No game has {', '.join(missing)}.")
+            return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
+        return self._made(subject, Evidence.WITNESSED, scope, REFERENCE)
+
+    def _violation(self, subject: Subject) -> Verdict | None:
+        sightings = [one for one in self._sightings(subject) if not self._excluded(subject, one)]
+        if not sightings:
+            return None
+        if confirmed := self._plainest(subject, sightings):
+            verdict = self._shown(subject, Evidence.VIOLATED, confirmed)
+            is_resized = confirmed.trace.setup.settings != self.task.setup.settings
+            if is_resized and subject.claim and self.is_proved(subject.id):
+                advice = "It is proved at full size: state it in terms of the settings."
+                return replace(verdict, reason=f"{verdict.reason} {advice}")
+            return verdict
+        engine = sightings[0].engine
+        reason = f"{engine} finds a violation that does not replay: a bug in rules-verify."
+        return self._made(subject, Evidence.UNKNOWN, self._scope(subject), engine, reason=reason)
+
+    def _best_evidence(self, subject: Subject) -> Verdict:
+        scope = self._scope(subject)
+        unknown = self._made(subject, Evidence.UNKNOWN, scope, "", reason="No game tested it.")
+        best, *others = [*self._evidence(subject, scope)] or [unknown]
+        also = "; ".join(f"{one.verdict.value} ({_briefly(one)})" for one in others)
+        failed = [
+            f"With {found.players} players: {found.attempts[subject.id]}"
+            for found in self.findings
+            if subject.id in found.attempts and not found.attempts[subject.id].proved
+        ]
+        reason = " ".join([*self._doubts(subject), *failed[:1]]) or best.reason
+        return replace(best, also=also, reason="" if best.verdict is Evidence.PROVED else reason)
+
+    def _evidence(self, subject: Subject, scope: Scope) -> Iterator[Verdict]:
+        """All that speaks for a subject, the strongest first."""
+        id = subject.id
+        if self.is_proved(id):
+            yield self._made(subject, Evidence.PROVED, scope, Z3)
+        for found in self.findings:
+            if found.graph and id in found.exhausted:
+                states = replace(found.graph.scope, effort=f"{found.graph.states:,} states")
+                if states.readings == self.task.readings_in_words:
+                    states = replace(states, readings=scope.readings)
+                yield self._made(subject, Evidence.EXHAUSTED, states, GRAPH)
+        depths = {one.players: one.depths[id] for one in self.findings if one.depths.get(id)}
+        if depths and all(n in depths or self.is_proved(id, (n,)) for n in self.counts):
+            within = replace(scope, effort=f"{min(depths.values())} moves")
+            yield self._made(subject, Evidence.BOUNDED, within, Z3)
+        testers = [one for one in self.findings if one.games[id]]
+        if testers and not self._doubts(subject):
+            unit = "pairs of games" if id in (HIDDEN, FAIR_POLICIES) else "games"
+            sampled = replace(
+                scope,
+                readings=scope.readings.replace("all ", "sampled "),
+                unknowns=scope.unknowns.replace("all ", "sampled "),
+                effort=f"{sum(one.games[id] for one in testers):,} {unit}",
+            )
+            engines = ", ".join(dict.fromkeys(one.engine for one in testers))
+            yield self._made(subject, Evidence.TESTED, sampled, engines)
+
+    def is_proved(self, id: str, counts: Sequence[int] = ()) -> bool:
+        if id in (NO_LOOP, ENDING_IN_REACH):
+            # A falling measure rules out loops. Play then stops, and only an ending stops it.
+            claims = self.model.properties.values()
+            ends = [c.id for c in claims if c.kind is ClaimKind.TERMINATES and not c.unless]
+            needed = () if id == NO_LOOP else FAULTS
+            return any(map(self.is_proved, ends)) and all(map(self.is_proved, needed))
+        proved = {f.players for f in self.findings if id in f.attempts and f.attempts[id].proved}
+        return proved >= set(counts or self.counts)
+
+    def _exclusions(self, subject: Subject) -> Iterator[Exclusion]:
+        for option in subject.claim.unless if subject.claim else ():
+            if option.about().id not in self.task.plan.readings:
+                sightings = self._sightings(subject)
+                alone = [it for it in sightings if self._excluded(subject, it) == [option.reading]]
+                confirmed = self._plainest(subject, alone)
+                yield Exclusion(option.reading, confirmed.trace if confirmed else None)
+
+    def _plainest(self, subject: Subject, sightings: list[Sighting]) -> Confirmed | None:
+        """The nearer a game is to the baseline at full size, the more it tells."""
+        for _, group in itertools.groupby(sorted(sightings, key=self._oddness), self._oddness):
+            if confirmed := shortest_confirmed(self.model, subject, group):
+                return confirmed
+        return None
+
+    def _oddness(self, sighting: Sighting) -> tuple[bool, int]:
+        setup, usual = sighting.trace.setup, self.task.setup
+        readings = set(setup.readings.items()) - set(usual.readings.items())
+        return setup.settings != usual.settings, len(readings)
+
+    def _excluded(self, subject: Subject, sighting: Sighting) -> list[str]:
+        return self.task.excluded(subject.claim, sighting.trace.setup) if subject.claim else []
+
+    def _sightings(self, subject: Subject) -> list[Sighting]:
+        return [one for found in self.findings for one in found.sightings if one.id == subject.id]
+
+    def _doubts(self, subject: Subject) -> list[str]:
+        return sorted({one.doubts[subject.id] for one in self.findings if subject.id in one.doubts})
+
+    def _advised(self, subject: Subject, lack: str) -> str:
+        advice = f"Try `verify find … --out properties/witnesses/{self.model.id}/NAME.json`."
+        return " ".join([lack, *self._doubts(subject), advice])
+
+    def _scope(self, subject: Subject) -> Scope:
+        """All that the plan spans, but for the options that a claim leaves out."""
+        task, readings = self.task, self.task.readings_in_words
+        unless = subject.claim.unless if subject.claim else ()
+        if left_out := [it.reading for it in unless if it.about().id not in task.plan.readings]:
+            readings += f" but {', '.join(left_out)}"
+        fixed = f" with {_values(task.plan.unknowns)}" if task.plan.unknowns else ""
+        unknowns = f"all unknowns{fixed}" if self.model.unknowns else ""
+        return Scope(self.counts, self.model.variant_of(task.setup), readings, unknowns)
+
+    def _scope_of(self, setup: Setup) -> Scope:
+        model = self.model
+        usual = model.setup(setup.players, settings=setup.settings)
+        readings = [f"{q}={one}" for q, one in setup.readings.items() if one != usual.readings[q]]
+        unknowns = {name: it for name, it in setup.unknowns.items() if it != usual.unknowns[name]}
+        named = ", ".join(readings) or ("baseline" if model.questions else "")
+        return Scope((setup.players,), model.variant_of(setup), named, _values(unknowns))
+
+    def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
+        scope, sighting = self._scope_of(it.trace.setup), it.sighting
+        verdict = self._made(subject, evidence, scope, sighting.engine, reason=it.reason)
+        return replace(verdict, trace=it.trace, twin=sighting.twin, where=it.where)
+
+    def _made(
+        self, subject: Subject, evidence: Evidence, scope: Scope, engine: str, reason: str = ""
+    ) -> Verdict:
+        return Verdict(
+            self.model.id,
+            subject.id,
+            evidence,
+            subject.needs,
+            scope,
+            engine,
+            self._seconds(subject.id, engine),
+            reason=reason,
+            text=subject.text,
+            where=subject.where,
+        )
+
+    def _seconds(self, id: str, engine: str) -> float:
+        """Its own proofs; or else an even share of the runs in which it was one of many."""
+        if engine == Z3:
+            return sum(one.attempts[id].seconds for one in self.findings if id in one.attempts)
+        runs = sum(one.seconds for one in self.findings if one.engine in engine)
+        return runs / len(self.task.subjects)
+
+
+def _values(unknowns: Mapping[str, Sequence[int]]) -> str:
+    return " ".join(f"{name}={','.join(map(str, values))}" for name, values in unknowns.items())
+
+
+def _briefly(verdict: Verdict) -> str:
+    scope = verdict.scope
+    return str(scope) if verdict.verdict is Evidence.EXHAUSTED else scope.effort

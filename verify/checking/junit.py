@@ -1,0 +1,53 @@
+"""Verdicts as JUnit XML: a suite for each game, and a case for each property."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from xml.etree import ElementTree as xml
+
+from verify.checking.explanation import explain, headline
+from verify.language.claims import Evidence
+from verify.model.workspace import Workspace
+from verify.results.verdict import Verdict
+
+MARK = '<testsuites name="rules-verify"'
+_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def dumps(workspace: Workspace, verdicts: Sequence[Verdict]) -> str:
+    """A violation is a failure, and too little evidence is an error."""
+    root = xml.Element("testsuites", {"name": "rules-verify", **_totals(verdicts)})
+    for game, group in itertools.groupby(verdicts, lambda verdict: verdict.game):
+        of_game = list(group)
+        suite = xml.SubElement(root, "testsuite", {"name": game, **_totals(of_game)})
+        for verdict in of_game:
+            case = xml.SubElement(suite, "testcase", classname=game, name=verdict.property)
+            case.set("time", f"{verdict.seconds:.3f}")
+            if verdict.where:
+                case.set("file", workspace.path_of(verdict.where))
+                case.set("line", str(verdict.where.line))
+            if problem := _problem(verdict):
+                told = xml.SubElement(case, problem, message=headline(verdict))
+                told.set("type", verdict.verdict.value)
+                told.text = explain(workspace.load(game), verdict)
+            else:
+                xml.SubElement(case, "system-out").text = headline(verdict)
+    xml.indent(root)
+    document = _NOT_IN_XML.sub("\ufffd", xml.tostring(root, "unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
+
+
+def _problem(verdict: Verdict) -> str | None:
+    if verdict.is_ok():
+        return None
+    return "failure" if verdict.verdict is Evidence.VIOLATED else "error"
+
+
+def _totals(verdicts: Sequence[Verdict]) -> dict[str, str]:
+    problems = [_problem(verdict) for verdict in verdicts]
+    return {
+        "tests": str(len(verdicts)),
+        "failures": str(problems.count("failure")),
+        "errors": str(problems.count("error")),
+        "time": f"{sum(verdict.seconds for verdict in verdicts):.3f}",
+    }

@@ -1,0 +1,35 @@
+"""One player count: try to prove each property, and play games against what is not proved."""
+
+from verify.checking.findings import Findings, Task, gathering
+from verify.checking.plan import PLAYOUTS, Z3
+from verify.checking.random_play import play_at_random
+from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
+from verify.language.claims import ClaimKind
+from verify.results.trace import Trace
+from verify.smt.prover import prove
+
+
+def prove_and_play(task: Task, players: int) -> list[Findings]:
+    engines, subjects = task.plan.engines, task.subjects.values()
+    proofs = _prove(task, players) if Z3 in engines else Findings(Z3, players)
+    proved = {id for id, attempt in proofs.attempts.items() if attempt.proved}
+    has_exclusions = any(claim.unless for claim in task.claims)
+    is_open = any(one.id not in proved and PLAYOUTS in one.engines for one in subjects)
+    if PLAYOUTS not in engines or not (is_open or has_exclusions):
+        return [proofs]
+    suspects = [attempt.setup for attempt in proofs.attempts.values() if attempt.setup]
+    return [proofs, play_at_random(task, players, proved, suspects)]
+
+
+def _prove(task: Task, players: int) -> Findings:
+    model, setup = task.model, task.plan.setup(task.model, players)
+    wanted = [id for id in task.subjects if id in FAULTS]
+    wanted += [claim.id for claim in task.claims if not claim.is_goal]
+    if {NO_LOOP, ENDING_IN_REACH} & set(task.subjects):
+        wanted += [id for id, one in model.properties.items() if one.kind is ClaimKind.TERMINATES]
+    with gathering(Z3, players) as found:
+        found.attempts = prove(model.shape(setup), wanted)
+        for id, attempt in found.attempts.items():
+            if attempt.is_counterexample and attempt.setup:
+                found.sight(id, Trace.of(model, attempt.setup, ()))
+    return found

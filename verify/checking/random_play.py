@@ -1,0 +1,135 @@
+"""Evidence from random games in machine code."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from verify.checking.findings import Findings, Task, gathering
+from verify.checking.plan import PLAYOUTS
+from verify.checking.setups import drawn, one_option_each
+from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
+from verify.language.claims import ClaimKind
+from verify.language.policies import Policy
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.native.machine import Machine
+from verify.native.playouts import Playouts, actions_of, playouts
+from verify.native.watches import NEVER
+from verify.reference.engine import Engine
+from verify.reference.playout import MOST_MOVES, Dice
+from verify.results.trace import Trace
+
+MOVES_A_SETUP = 30_000
+MOST_GAMES_A_SETUP = 500
+BASELINE_SHARE = 20
+"""The baseline is played this many times as much as each other setup."""
+DRAWN_SETUPS = 40
+
+
+def play_at_random(
+    task: Task, players: int, proved: Collection[str], suspects: Iterable[Setup]
+) -> Findings:
+    """Watch what is not proved. `suspects` are setups under which an induction has failed."""
+    base, dice = task.plan.setup(task.model, players), Dice(task.plan.seed, players)
+    claims = [
+        claim
+        for claim in task.claims
+        if claim.kind is not ClaimKind.CAN_LOOP and (claim.id not in proved or claim.unless)
+    ]
+    homes = [task.home_of(claim, players) for claim in claims if claim.is_goal]
+    with gathering(PLAYOUTS, players) as found:
+        player = _Player(task, claims, found)
+        for setup in dict.fromkeys([base, *homes]):
+            player.play(setup, BASELINE_SHARE)
+        for policy in task.model.policies.values():
+            player.play(base, BASELINE_SHARE // 4, [policy] * players)
+        for setup in dict.fromkeys(suspects):
+            player.play(setup, BASELINE_SHARE // 4)
+        for setup in one_option_each(task, base):
+            player.play(setup)
+        for _ in range(DRAWN_SETUPS if task.model.questions or task.model.unknowns else 0):
+            player.play(drawn(task, base, dice.between))
+    return found
+
+
+class _Player:
+    def __init__(self, task: Task, claims: Sequence[Property], found: Findings) -> None:
+        self.task, self.claims, self.found = task, claims, found
+        self.shortest: dict[object, int] = {}
+        self.sampled: set[object] = set()
+        self.games = 0
+        self.batch = 0
+        self.looks_for_loops = NO_LOOP in task.subjects
+        """Only in the longest games, since that takes the reference engine."""
+
+    def play(self, setup: Setup, share: int = 1, policies: Sequence[Policy] = ()) -> None:
+        task, seed = self.task, self.task.plan.seed
+        machine = Machine(task.model, setup)
+        if not self.batch:
+            length = playouts(machine, seed, range(10)).moves.mean()
+            self.batch = min(MOST_GAMES_A_SETUP, int(MOVES_A_SETUP // max(length, 1)))
+        numbers = range(self.games, self.games + self.batch * share)
+        self.games = numbers.stop
+        played = playouts(machine, seed, numbers, policies=policies, watch=self.claims)
+
+        def trace(row: int, moves: int = MOST_MOVES) -> Trace:
+            actions = actions_of(machine, seed, numbers[row], policies=policies)
+            return Trace.of(task.model, setup, actions[:moves])
+
+        is_planned = setup.settings == task.setup.settings and all(
+            setup.readings[question] == option for question, option in task.plan.readings.items()
+        )
+        for column, claim in enumerate(self.claims):
+            if not (task.admits(claim, setup) if claim.is_goal else is_planned):
+                continue
+            excluded = tuple(task.excluded(claim, setup))
+            self.found.games[claim.id] += 0 if excluded else len(numbers)
+            when = played.triggered[:, column]
+            if len(rows := np.flatnonzero(when != NEVER)) and len(excluded) < 2:
+                row = int(rows[when[rows].argmin()])
+                if self._is_shortest((claim.id, excluded), int(when[row])):
+                    self.found.sight(claim.id, trace(row, int(when[row])))
+        for row in self._novel(played):
+            self.found.samples.append(trace(row))
+        if not is_planned:
+            return
+        self.found.games.update(dict.fromkeys((*FAULTS, ENDING_IN_REACH), len(numbers)))
+        for number in sorted(played.faults, key=lambda n: played.moves[n - numbers.start]):
+            id, row = played.faults[number].kind.value, number - numbers.start
+            if self._is_shortest(id, int(played.moves[row])):
+                self.found.sight(id, trace(row))
+        is_unfinished = ((played.outcomes == 0) & (played.moves >= MOST_MOVES)).any()
+        if is_unfinished and not policies:
+            doubt = f"A random game was still going after {MOST_MOVES:,} moves."
+            self.found.doubts[ENDING_IN_REACH] = doubt
+        for row in np.argsort(-played.moves, kind="stable")[: share // 4 or int(is_unfinished)]:
+            if self.looks_for_loops and numbers[row] not in played.faults:
+                self._look_for_loop(machine, numbers[row], policies)
+
+    def _is_shortest(self, what: object, moves: int) -> bool:
+        if is_shorter := moves < self.shortest.get(what, MOST_MOVES + 1):
+            self.shortest[what] = moves
+        return is_shorter
+
+    def _novel(self, played: Playouts) -> list[int]:
+        """The games that show a move or an outcome for the first time."""
+        firsts: dict[object, int] = {id: n - played.games[0] for id, n in played.fired.items()}
+        codes, rows = np.unique(played.outcomes, return_index=True)
+        firsts |= {int(code): int(row) for code, row in zip(codes, rows, strict=True) if code}
+        novel = {row for what, row in firsts.items() if what not in self.sampled}
+        self.sampled.update(firsts)
+        return sorted(novel)
+
+    def _look_for_loop(self, machine: Machine, game: int, policies: Sequence[Policy]) -> None:
+        engine = Engine(machine.model, machine.setup)
+        actions = actions_of(machine, self.task.plan.seed, game, policies=policies)
+        self.found.games[NO_LOOP] += 1
+        state = engine.start()
+        seen = {engine.key(state): 0}
+        for moves, action in enumerate(actions, 1):
+            state = engine.apply(state, action)
+            if (first := seen.setdefault(engine.key(state), moves)) < moves:
+                trace = Trace.of(engine.model, engine.setup, actions[:moves], first)
+                self.found.sight(NO_LOOP, trace)
+                self.looks_for_loops = False
+                return

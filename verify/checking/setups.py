@@ -1,0 +1,33 @@
+"""The readings and unknowns under which games are played, within what a plan leaves open."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from verify.checking.findings import Task
+from verify.language.names import kebab
+from verify.model.model import UNRULED
+from verify.model.setup import Setup
+
+
+def one_option_each(task: Task, base: Setup) -> Iterator[Setup]:
+    for question in task.model.questions:
+        if question not in task.plan.readings:
+            options = list(task.model.options(question))[1:]
+            yield from (base.reading(question, option) for option in options)
+
+
+def drawn(task: Task, base: Setup, between: Callable[[int, int], int]) -> Setup:
+    """Any of them. A game that stops early tests little, so most draws have no `unruled`."""
+    shape = task.model.shape(base)
+    free = shape.draw_setup(between)
+    may_stop = between(0, 3) == 3
+    readings = {
+        question: base.readings[question]
+        if question in task.plan.readings or (option == UNRULED and not may_stop)
+        else option
+        for question, option in free.readings.items()
+    }
+    fixed = map(kebab, task.plan.unknowns)
+    unknowns = {**free.unknowns, **{name: base.unknowns[name] for name in fixed}}
+    setup = Setup(base.players, base.settings, unknowns, readings)
+    return setup if shape.allows(setup) else replace(setup, unknowns=base.unknowns)

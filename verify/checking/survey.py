@@ -1,0 +1,106 @@
+"""Evidence from whole games on the reference engine: stored witnesses, coverage and secrecy."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.checking.coverage import Coverage
+from verify.checking.findings import Findings, Task, gathering
+from verify.checking.plan import REFERENCE
+from verify.checking.secrecy import Secrecy, Twins
+from verify.checking.setups import drawn
+from verify.checking.subjects import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
+from verify.errors import VerifyError
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.reference.engine import Engine
+from verify.reference.playout import Dice
+from verify.reference.replay import Replay, replay
+from verify.results import trace_file
+from verify.results.trace import Trace
+
+COVERAGE_MOVES = 60_000
+"""Random play stops sooner, once all is covered."""
+SECRECY_STEPS = 8_000
+
+
+def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Findings:
+    """Replay what is stored and what other engines have played, and note what these games use."""
+    with gathering(REFERENCE, task.setup.players) as found:
+        stored = _stored(task, found)
+        for claim in task.claims:
+            for run in stored:
+                _try(task, claim, run, claim.id in unproved, found)
+        for run in stored:
+            if run.fault and run.fault.kind.value in FAULTS:
+                found.sight(run.fault.kind.value, run.cut(len(run.actions)))
+        coverage = Coverage(task.model)
+        if not task.plan.properties or set(COVERAGE) & set(task.plan.properties):
+            for run in itertools.chain(stored, (replay(task.model, one) for one in samples)):
+                coverage.add(run)
+            dice = Dice(task.plan.seed)
+            for setup in _setups(task, dice, with_variants=True):
+                if coverage.is_complete or coverage.moves_played > COVERAGE_MOVES:
+                    break
+                coverage.add_random_game(Engine(task.model, setup), dice)
+        found.exercised, found.samples = dict(coverage.exercised), coverage.samples
+        found.reveals = list(coverage.reveals)
+    return found
+
+
+def look_for_leaks(task: Task) -> Findings:
+    secrecy, dice = Secrecy(), Dice(task.plan.seed)
+    with gathering(REFERENCE, task.setup.players) as found:
+        for games, setup in enumerate(_setups(task, dice)):
+            if secrecy.steps + games > SECRECY_STEPS or len(secrecy.leaks) == 2:
+                break
+            Twins(Engine(task.model, setup), dice, secrecy).follow(most_steps=SECRECY_STEPS // 4)
+        found.games.update(dict.fromkeys((HIDDEN, FAIR_POLICIES), secrecy.pairs))
+        for id, leak in secrecy.leaks.items():
+            found.sight(id, leak.trace, leak.reason, leak.twin)
+    return found
+
+
+def _setups(task: Task, dice: Dice, with_variants: bool = False) -> Iterable[Setup]:
+    """The plan's own at each player count, and then drawn ones without end."""
+    model = task.model
+    bases = [task.plan.setup(model, players) for players in task.plan.player_counts(model)]
+    yield from (bases[0], bases[-1])
+    if with_variants and not task.plan.unknowns:
+        bases += [model.setup(bases[0].players, variant=name) for name in model.game.variants]
+    for base in itertools.cycle(bases):
+        yield drawn(task, base, dice.between)
+
+
+def _stored(task: Task, found: Findings) -> list[Replay]:
+    """One that the model has outgrown counts as far as it replays."""
+    runs, stale = [], []
+    for path, text in task.workspace.witnesses(task.game).items():
+        trace = trace_file.loads(text, path)
+        try:
+            runs.append(run := replay(task.model, trace))
+            stale += [path] * (not run.legal)
+        except VerifyError:
+            stale.append(path)
+    if stale:
+        doubt = f"These stored witnesses no longer replay: {', '.join(stale)}."
+        goals = [claim.id for claim in task.claims if claim.is_goal]
+        found.doubts |= dict.fromkeys((*goals, *COVERAGE), doubt)
+    return runs
+
+
+def _try(task: Task, claim: Property, run: Replay, is_unproved: bool, found: Findings) -> None:
+    """Try a stored game on a claim, as it stands and under the options that the claim names."""
+    setup = run.engine.setup
+    if claim.is_goal:
+        wanted = task.home_of(claim, setup.players).readings
+        setups = [one for one in [replace(setup, readings=wanted)] if task.admits(claim, one)]
+    else:
+        setups = [setup.reading(one.about().id, one.id) for one in claim.unless]
+        setups += [setup] * is_unproved
+    for one in dict.fromkeys(setups):
+        with suppress(VerifyError):
+            again = run if one == setup else replay(task.model, replace(run.trace, setup=one))
+            if (steps := again.shows(claim)) is not None:
+                found.sight(claim.id, again.cut(steps))

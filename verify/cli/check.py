@@ -1,0 +1,161 @@
+"""`verify check`: prove and test the properties."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verify.checking import junit, sarif
+from verify.checking.check import check_games
+from verify.checking.explanation import explain
+from verify.checking.plan import ENGINES, Checked, Plan
+from verify.cli import options
+from verify.cli.output import (
+    Status,
+    print_json,
+    print_table,
+    save_trace,
+    say,
+    showing_progress,
+    text,
+)
+from verify.errors import VerifyError
+from verify.files import refuse_foreign, write_atomically
+from verify.jobs import Jobs
+from verify.language.claims import Evidence
+from verify.model.model import Model
+from verify.model.workspace import Workspace
+from verify.results.trace import Trace
+from verify.results.verdict import Verdict
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("check")
+@click.argument("games", nargs=-1, metavar="[GAME]...")
+@click.option("--property", "properties", multiple=True, metavar="ID", help="Check only this one.")
+@click.option(
+    "--engine", "engines", multiple=True, type=click.Choice(ENGINES), help="Use only this one."
+)
+@click.option("--no-cache", is_flag=True, help="Prove afresh.")
+@click.option("--junit", "junit_file", type=_FILE, help="Write the results as JUnit XML.")
+@click.option("--sarif", "sarif_file", type=_FILE, help="Write the failures as SARIF.")
+@options.setup_options
+@options.seed_option
+@options.jobs_option
+@options.cluster_option
+@options.json_option
+def command(
+    games: tuple[str, ...],
+    properties: tuple[str, ...],
+    engines: tuple[str, ...],
+    no_cache: bool,
+    junit_file: Path | None,
+    sarif_file: Path | None,
+    wanted: options.Wanted,
+    seed: int,
+    jobs: int,
+    cluster: str | None,
+    as_json: bool,
+) -> Status:
+    """Prove and test the properties of some games, or of all.
+
+    It covers every player count, reading and unknown that no option fixes.
+    """
+    workspace = options.workspace()
+    if not workspace.games:
+        raise VerifyError(f"{workspace.root} has no game. Start one with `verify new NAME`.")
+    files = [(path, form) for path, form in ((junit_file, junit), (sarif_file, sarif)) if path]
+    for path, form in files:
+        refuse_foreign(path, form.MARK)
+    plan = Plan(**vars(wanted), properties=properties, seed=seed, use_cache=not no_cache)
+    plan = replace(plan, engines=tuple(one for one in ENGINES if one in (engines or ENGINES)))
+    with showing_progress() as progress, Jobs(jobs, cluster, progress) as workers:
+        checked = check_games(workspace, games or list(workspace.games), plan, workers)
+    verdicts = [verdict for one in checked for verdict in one.verdicts]
+    for path, form in files:
+        write_atomically(path, form.dumps(workspace, verdicts))
+    if as_json:
+        print_json({"results": [_as_json(verdict) for verdict in verdicts]})
+    else:
+        _print(workspace, checked)
+    if any(verdict.verdict is Evidence.VIOLATED for verdict in verdicts):
+        return Status.FAILED
+    return Status.OK if all(verdict.is_ok() for verdict in verdicts) else Status.UNDECIDED
+
+
+def _saved(trace: Trace | None, name: str) -> str | None:
+    return str(save_trace(trace, name)) if trace else None
+
+
+def _as_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "game": verdict.game,
+        "property": verdict.property,
+        "ok": verdict.is_ok(),
+        "verdict": verdict.verdict.value,
+        "needs": verdict.needs.value,
+        "scope": str(verdict.scope),
+        "engine": verdict.engine,
+        "seconds": round(verdict.seconds, 3),
+        "trace": _saved(verdict.trace, verdict.property),
+        "twin": _saved(verdict.twin, f"{verdict.property}-twin"),
+        "reason": verdict.reason,
+        "also": verdict.also,
+        "where": str(verdict.where),
+        "exclusions": [
+            {"reading": one.reading, "trace": _saved(one.trace, verdict.property)}
+            for one in verdict.exclusions
+        ],
+    }
+
+
+def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
+    for one in checked:
+        model = workspace.load(one.game)
+        rows = ((it.property, _graded(it), it.engine, it.scope) for it in one.verdicts)
+        title = model.title + " (unchanged, so from the cache)" * one.from_cache
+        print_table(("property", "verdict", "engine", "scope"), rows, title)
+        if one.graph and one.graph.complete:
+            say(f"Exhausted {one.graph.states:,} states ({one.graph.scope}).\n")
+        _print_exclusions(one.verdicts)
+    for one in checked:
+        for verdict in one.verdicts:
+            if not verdict.is_ok():
+                _print_failure(workspace.load(one.game), verdict)
+    verdicts = [verdict for one in checked for verdict in one.verdicts]
+    counts = Counter(verdict.verdict for verdict in verdicts)
+    tally = ", ".join(f"{counts[kind]} {kind.value}" for kind in Evidence if counts[kind])
+    if failed := sum(not verdict.is_ok() for verdict in verdicts):
+        say(f"Not ok: {failed} of {len(verdicts)} ({tally}).", "bold red")
+    else:
+        say(f"All ok: {tally}.", "bold green")
+
+
+def _graded(verdict: Verdict) -> object:
+    if verdict.is_ok():
+        return text(verdict.verdict.value, "green")
+    if verdict.verdict is Evidence.VIOLATED:
+        return text("VIOLATED", "bold red")
+    return text(f"{verdict.verdict.value}, needs {verdict.needs.value}", "yellow")
+
+
+def _print_exclusions(verdicts: Sequence[Verdict]) -> None:
+    left_out = [(verdict.property, one) for verdict in verdicts for one in verdict.exclusions]
+    for id, one in left_out:
+        found = f"false: {_saved(one.trace, id)}" if one.trace else "undecided"
+        say(f"Under {one.reading}, {id} is {found}")
+    if left_out:
+        say()
+
+
+def _print_failure(model: Model, verdict: Verdict) -> None:
+    say(f"{verdict.game}: {verdict.property}", "bold")
+    say(explain(model, verdict))
+    for trace, name in ((verdict.trace, ""), (verdict.twin, "-twin")):
+        if trace:
+            say(f"verify replay {_saved(trace, verdict.property + name)}", "cyan")
+    say()

@@ -1,0 +1,1 @@
+"""Testing the properties: do they notice a small edit of the rules?"""

@@ -1,0 +1,116 @@
+"""Playing a mutant beside the real rules, and seeing whether a property notices."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from verify.checking.confirmation import shortest_confirmed
+from verify.checking.findings import Sighting, Task
+from verify.checking.plan import PLAYOUTS
+from verify.checking.setups import drawn, one_option_each
+from verify.errors import VerifyError
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.mutation.edits import Edit
+from verify.native.machine import Machine
+from verify.native.playouts import Playouts, actions_of, playouts
+from verify.native.watches import NEVER
+from verify.reference.playout import MOST_MOVES, Dice
+from verify.results.trace import Trace
+
+GAMES_A_BATCH = 25
+BASELINE_BATCHES = 8
+DRAWN_BATCHES = 20
+
+
+class Fate(Enum):
+    CAUGHT = "caught"
+    SURVIVED = "survived"
+    SAME_PLAY = "same-play"
+    REFUSED = "refused"
+    """It is no model any more."""
+
+
+@dataclass(frozen=True)
+class Result:
+    edit: Edit
+    fate: Fate
+    caught_by: str = ""
+
+
+@dataclass(frozen=True)
+class Batch:
+    setup: Setup
+    games: range
+    digest: bytes = b""
+    """Of the games as the real rules play them."""
+    most_moves: int = MOST_MOVES
+
+
+def seeded_batches(task: Task) -> list[Batch]:
+    """Random games of the real rules: the baseline, each option alone, and drawn setups."""
+    between = Dice(task.plan.seed).between
+    setups = [task.setup] * BASELINE_BATCHES + list(one_option_each(task, task.setup))
+    setups += [drawn(task, task.setup, between) for _ in range(DRAWN_BATCHES)]
+    batches = []
+    for number, setup in enumerate(setups):
+        batch = Batch(setup, range(number * GAMES_A_BATCH, (number + 1) * GAMES_A_BATCH))
+        if id := _violated(task, batch):
+            raise VerifyError(f"{id} is violated as the rules stand. See `verify check`.")
+        played = _play(task, batch)
+        # A mutant's games may never end.
+        most_moves = min(MOST_MOVES, 3 * int(played.moves.max()) + 100)
+        batches.append(replace(batch, digest=_digest(played), most_moves=most_moves))
+    return batches
+
+
+def try_mutant(task: Task, edit: Edit, batches: Sequence[Batch]) -> Result:
+    mutant, fate = replace(task, workspace=edit.applied(task.workspace)), Fate.SAME_PLAY
+    try:
+        for batch in batches:
+            played = _play(mutant, batch)
+            if _digest(played) != batch.digest:
+                fate = Fate.SURVIVED
+                if id := _confirmed(mutant, batch, played) or _violated(mutant, batch):
+                    return Result(edit, Fate.CAUGHT, id)
+    except VerifyError:
+        return Result(edit, Fate.REFUSED)
+    return Result(edit, fate)
+
+
+def _play(task: Task, batch: Batch, watch: Sequence[Property] = ()) -> Playouts:
+    machine = Machine(task.model, batch.setup, quick=True)
+    return playouts(machine, task.plan.seed, batch.games, watch=watch, most_moves=batch.most_moves)
+
+
+def _digest(played: Playouts) -> bytes:
+    parts = (played.moves, played.outcomes, played.scores, played.winners)
+    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+
+def _violated(task: Task, batch: Batch) -> str | None:
+    claims = [one for one in task.claims if not one.is_goal and task.covers(one, batch.setup)]
+    return _confirmed(task, batch, _play(task, batch, claims), claims)
+
+
+def _confirmed(
+    task: Task, batch: Batch, played: Playouts, claims: Sequence[Property] = ()
+) -> str | None:
+    """The id of a property that these games violate, on the reference engine too."""
+    machine = Machine(task.model, batch.setup, quick=True)
+    for moves, game, id in sorted(_triggers(played, claims)):
+        actions = actions_of(machine, task.plan.seed, game, most_moves=batch.most_moves)
+        sighting = Sighting(id, Trace.of(task.model, batch.setup, actions[:moves]), PLAYOUTS)
+        if shortest_confirmed(task.model, task.subjects[id], [sighting]):
+            return id
+    return None
+
+
+def _triggers(played: Playouts, claims: Sequence[Property]) -> Iterator[tuple[int, int, str]]:
+    for game, fault in played.faults.items():
+        yield int(played.moves[game - played.games[0]]), game, fault.kind.value
+    for row, column in np.argwhere(played.triggered != NEVER):
+        yield int(played.triggered[row, column]), played.games[row], claims[column].id

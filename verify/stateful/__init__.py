@@ -1,0 +1,1 @@
+"""Testing any model with Hypothesis."""
