@@ -154,10 +154,8 @@ def _suggest_reading(log: Log) -> None:
     except VerifyError as error:
         say(f"Other readings were not tried: {error}")
         return
-    if not found.misfits:
-        case = next(found.sets.cases(found.readings)).items()
-        flags = [f"--reading {q}={option}" for q, option in case if log.model.baseline[q] != option]
-        say(f"The whole log fits another reading: {' '.join(flags)}")
+    if not found.misfits and _flags(log, found):
+        say(f"The whole log fits another reading: {_flags(log, found)}")
 
 
 def _several(logs: Sequence[Log], as_json: bool) -> Status:
@@ -206,7 +204,8 @@ def _print_fit(logs: Sequence[Log], found: Fit, cases: list[dict[str, str]]) -> 
     if not fitting or not found.sets.options:
         return
     rows = []
-    for question, fits in found.sets.open_options(found.readings).items():
+    fitting_options = found.sets.open_options(found.readings)
+    for question, fits in fitting_options.items():
         out = [one for one in found.sets.options[question] if one not in fits]
         if out or question in found.asked:
             rows.append((question, ", ".join(fits), ", ".join(out) or "–"))
@@ -219,6 +218,14 @@ def _print_fit(logs: Sequence[Log], found: Fit, cases: list[dict[str, str]]) -> 
     if cases:
         say("Not every combination of these fits. Those that do:")
         for case in cases[:_MOST_LISTED]:
-            say("  " + " ".join(f"{question}={option}" for question, option in case.items()))
+            say("  " + " ".join(f"{q}={one}" for q, one in case.items() if fitting_options[q][1:]))
         if cases[_MOST_LISTED:]:
             say("  … and more.")
+    if flags := _flags(logs[0], found):
+        say(f"The logs depart from the baseline. To check the game as they play it: {flags}")
+
+
+def _flags(log: Log, found: Fit) -> str:
+    """One reading that fits, as options of the command line."""
+    case = next(found.sets.cases(found.readings)).items()
+    return " ".join(f"--reading {q}={one}" for q, one in case if log.model.baseline[q] != one)

@@ -1,12 +1,31 @@
 """Where the prompt's lines come from: a terminal, or a pipe."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from verify.language.faults import Fault
+from verify.language.moves import MoveKind
 from verify.play.prompt import Prompt
+from verify.results.trace import Step
+
+
+def completions(prompt: Prompt, typed: str) -> Iterator[str]:
+    """What the last word can become. A word at a time keeps the menu of a long move short."""
+    session = prompt.session
+    if typed.startswith("why "):
+        moves = session.engine.model.moves.values()
+        lines = [f"why {move.id}" for move in moves if move.kind is not MoveKind.AUTOMATIC]
+    else:
+        lines = list(prompt.commands)
+        with suppress(Fault):
+            lines[:0] = (str(Step.of(choice.action)) for choice in session.offered)
+    start = typed.rfind(" ") + 1
+    words = (line[start:].partition(" ") for line in lines if line.startswith(typed))
+    yield from dict.fromkeys(word + space for word, space, _ in words)
 
 
 class _Lines(Completer):
@@ -14,12 +33,9 @@ class _Lines(Completer):
         self.prompt = prompt
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        """Completes a word at a time, so that a move with several arguments has a short menu."""
-        typed = document.text_before_cursor.lstrip()
-        start = typed.rfind(" ") + 1
-        words = (line[start:].partition(" ") for line in self.prompt.completions(typed))
-        for word in dict.fromkeys(word + space for word, space, _ in words):
-            yield Completion(word, start - len(typed))
+        typed = document.text_before_cursor.lstrip().lower()
+        for word in completions(self.prompt, typed):
+            yield Completion(word, -len(typed.rpartition(" ")[2]))
 
 
 def typed_lines(prompt: Prompt) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from verify.errors import VerifyError, look_up, suggestion
@@ -55,14 +55,6 @@ class Prompt:
             if mover is None
             else f"seat {mover}> "
         )
-
-    def completions(self, typed: str) -> Iterator[str]:
-        """Whole lines that start with what has been typed."""
-        moves = [str(Step.of(choice.action)) for choice in self.session.offered]
-        lines = [*moves, *self.commands]
-        if typed.startswith("why "):
-            lines = [f"why {move}" for move in self.session.engine.model.moves]
-        return (line for line in lines if line.startswith(typed.lower()))
 
     def do_moves(self, start: str) -> None:
         """[START]: all legal moves, or those that start so. Play one by name or number."""
