@@ -1,7 +1,6 @@
 """Checking games: which jobs run, and in what order."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from verify.checking import cache
@@ -44,7 +43,7 @@ def check_games(
             findings[game] += found
     for game, found in findings.items():
         checked[game] = result = _weighed(tasks[game], found)
-        cache.store(keys[game], replace(result, from_cache=True))
+        cache.store(keys[game], result)
     return [one for one in checked.values() if one]
 
 

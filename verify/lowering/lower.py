@@ -104,17 +104,19 @@ def lower_rating(program: Program, policy: Policy, move: Move) -> Function | Non
     return _function(program.layout, source_of(rating), codes, arguments, as_number, "a rating")
 
 
-def validate(model: Model, shape: Shape) -> None:
-    """Refuse whatever is outside the subset, in the rules, the properties or the policies."""
+def validate(model: Model, shape: Shape) -> list[Function]:
+    """Lower the rules, properties and policies, and so refuse whatever is outside the subset."""
     program = lower(shape)
+    functions: list[Function | None] = [program.set_up, program.allows_unknowns]
+    functions += (program.score, program.wins)
     for claim in model.properties.values():
-        lower_hint(program, claim)
-        for move in claim.moves or (None,):
-            lower_property(program, claim, move)
-    for move in model.moves.values():
+        functions.append(lower_hint(program, claim))
+        functions += (lower_property(program, claim, move) for move in claim.moves or (None,))
+    for move, code in program.moves.items():
         _check_narration(shape, move)
-        for policy in model.policies.values():
-            lower_rating(program, policy, move)
+        functions += (code.guard, code.effect, code.actor)
+        functions += (lower_rating(program, policy, move) for policy in model.policies.values())
+    return list(filter(None, functions))
 
 
 def begin(layout: Layout, where: Location, frozen: str) -> Lowerer:
