@@ -1,0 +1,109 @@
+"""Telling a model's author where a proof stops, by the few fields that matter."""
+
+from collections.abc import Iterator
+
+from verify.language.names import words
+from verify.results.trace import Step
+from verify.smt.attempt import Attempt, Reason
+from verify.smt.cells import labels
+from verify.smt.claims import Claim
+from verify.smt.decide import clauses
+from verify.smt.induction import Gap
+from verify.smt.substitution import Substitution
+from verify.smt.system import System, Transition, cells_of
+from verify.smt.terms import FALSE, TRUE, Kind, Term, constant, support_of
+
+MOST_LINES = 24
+
+
+def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
+    step = gap.transition
+    if gap.values is None:
+        return Attempt(False, reason=Reason.BUDGET, step=Step(step.move.id) if step else None)
+    setup = system.setup_in(gap.values)
+    probes = [code for move in system.probes for code in system.probes[move]]
+    free = [*system.state, *probes, *(system.arguments[step.move] if step else ())]
+    values = {one: max(one.low, min(0, one.high)) for one in free} | gap.values
+    values |= zip(system.config, system.layout.encode_setup(setup), strict=True)
+    value = Substitution({one: constant(number) for one, number in values.items()})
+    failing = next((goal for goal in gap.goals if value(goal) is FALSE), TRUE)
+    effect = system.effect(step.move) if step else system.set_up
+    before = step.before if step else Substitution({})
+    lines = [
+        f"{hazard.check.where}: {hazard.check.message}"
+        for hazard in effect.hazards
+        if value(before(hazard.avoided)) is FALSE
+    ][:1]
+    matters = _deciding(failing, value)
+    if step is None:
+        lines += _settings(system, matters, value)
+        return Attempt(False, reason=Reason.START, hint="\n".join(lines), setup=setup)
+    lines += _fields(system, claim, step, matters, value, has_after=not lines)
+    lines += _settings(system, matters, value)
+    codes = tuple(value(code).low for code in system.arguments[step.move])
+    action = next(one for one in system.shape.actions_of[step.move] if one.codes == codes)
+    return Attempt(False, 0, Reason.INDUCTION, Step.of(action), "\n".join(lines), setup)
+
+
+def _deciding(root: Term, value: Substitution) -> int:
+    """The variables on which the term's value rests: not those of the branches not taken."""
+    seen, waiting = set(), [root]
+    while waiting:
+        if (term := waiting.pop()) in seen:
+            continue
+        seen.add(term)
+        parts = term.parts
+        if term.kind is Kind.AND and value(term) is FALSE:
+            false = (part for part in parts if value(part) is FALSE)
+            parts = (min(false, key=lambda part: part.support.bit_count()),)
+        elif term.kind is Kind.IF:
+            parts = (parts[0], parts[1 if value(parts[0]) is TRUE else 2])
+        elif term.kind is Kind.PICK:
+            parts = (parts[0], parts[1 + max(0, min(value(parts[0]).low, len(parts) - 2))])
+        waiting += parts
+    return support_of(term for term in seen if term.kind is Kind.VARIABLE)
+
+
+def _fields(
+    system: System,
+    claim: Claim,
+    step: Transition,
+    matters: int,
+    value: Substitution,
+    has_after: bool,
+) -> list[str]:
+    cells = {
+        cell: value(new if has_after else step.before(cell)) for cell, new in step.cells.items()
+    }
+    others = [*system.config, *(code for codes in system.probes.values() for code in codes)]
+    after = Substitution(cells | {one: value(one) for one in others})
+    for clause in clauses(claim.invariant) if has_after else ():
+        if after(clause) is FALSE:
+            matters |= _deciding(clause, after)
+            break
+    matters |= system.step.support
+    lines, hidden = [], 0
+    for at, label in labels(system.layout).items():
+        cell = system.state[at]
+        old, new = value(step.before(cell)).low, cells[cell].low
+        if cell.support & matters:
+            if label.zone and old == new == 0:
+                hidden += 1
+            else:
+                change = f" -> {label.show(new)}" if new != old else ""
+                lines.append(f"{label.text}: {label.show(old)}{change}")
+    if outcome := cells[system.outcome].low:
+        lines.insert(0, f"the game ends: {list(system.model.outcomes)[outcome - 1]}")
+    if len(lines) > MOST_LINES:
+        lines.sort(key=lambda line: " -> " not in line and ".count(" in line)
+        lines[MOST_LINES:] = [f"and {len(lines) - MOST_LINES} more"]
+    return lines + ["the other counts that matter are 0"] * bool(hidden)
+
+
+def _settings(system: System, matters: int, value: Substitution) -> Iterator[str]:
+    for name, array in system.layout.readings.items():
+        if (cell := system.config[array.offset]).support & matters:
+            yield f"reading {name}={list(system.model.options(name))[value(cell).low]}"
+    for name, array in system.layout.unknowns.items():
+        if support_of(cells := cells_of(array, system.config)) & matters:
+            yield f"unknown {name}={','.join(words(value(cell).low) for cell in cells)}"

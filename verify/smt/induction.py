@@ -1,0 +1,124 @@
+"""Proving a claim: it holds after `set_up`, and no single step breaks it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from verify.smt.claims import Claim
+from verify.smt.decide import (
+    Budget,
+    OutOfBudget,
+    Values,
+    clauses,
+    counterexample,
+    follows_easily,
+    open_goals,
+)
+from verify.smt.logic import both, every
+from verify.smt.system import System, Transition
+from verify.smt.terms import TRUE, Term
+
+
+@dataclass
+class Gap:
+    """Where a proof stops: in a step, or with none at the start. No `values`: out of budget."""
+
+    transition: Transition | None
+    goals: Sequence[Term] = ()
+    values: Values | None = None
+
+
+class Induction:
+    """Proofs within one scope, which assume the lemmas. Those must have been proved."""
+
+    def __init__(self, system: System, scope: Term, lemmas: Iterable[Claim]) -> None:
+        self.system, self.scope = system, scope
+        self.lemmas = [lemma.assumed_within(scope) for lemma in lemmas]
+        self.given = _split([scope, *(lemma.start for lemma in self.lemmas)])
+        self.invariants = [lemma.invariant for lemma in self.lemmas]
+        self.trusted = [fact for lemma in self.lemmas for fact in lemma.trusted]
+        self._before: dict[Transition, list[Term]] = {}
+
+    def before(self, step: Transition) -> list[Term]:
+        """What is known when the step is taken."""
+        if step not in self._before:
+            known = [*_split(map(step.before, self.invariants)), *map(step.before, self.trusted)]
+            self._before[step] = [*step.begins, *self.given, *known]
+        return self._before[step]
+
+    def after(self, step: Transition) -> list[Term]:
+        """What else is known once the step has completed."""
+        return [*step.completes, *_split(step.across(term) for term in self._of_steps(step))]
+
+    def in_any_state(self) -> list[Term]:
+        system = self.system
+        return [
+            *system.allowed,
+            *system.trusted,
+            *self.given,
+            *self.trusted,
+            *_split(self.invariants),
+        ]
+
+    def gap(self, claim: Claim, budget: Budget) -> Gap | None:
+        """None if the claim is proved."""
+        step = None
+        try:
+            open_part = self._beyond_lemmas(claim, budget)
+            if gap := self._start(claim, open_part, budget):
+                return gap
+            for step in self.system.transitions:
+                if gap := self._step(claim, open_part, step, budget):
+                    return gap
+        except OutOfBudget:
+            return Gap(step)
+        return None
+
+    def _beyond_lemmas(self, claim: Claim, budget: Budget) -> Term:
+        """The part of the invariant that needs induction, since it is no plain consequence."""
+        facts = [*self.in_any_state(), *claim.trusted]
+        goals = open_goals(claim.invariant, facts)
+        if not goals or follows_easily(goals, facts, budget).impossible:
+            return TRUE
+        return every(goals)
+
+    def _start(self, claim: Claim, invariant: Term, budget: Budget) -> Gap | None:
+        system = self.system
+        facts = [*system.allowed, *clauses(self.scope), *system.set_up.trusted]
+        holds = both(claim.start, system.at_start(invariant))
+        completed = [*facts, *self.given, *clauses(system.set_up.safe)]
+        return _gap(None, claim.set_up, facts, budget) or _gap(None, holds, completed, budget)
+
+    def _step(self, claim: Claim, invariant: Term, step: Transition, budget: Budget) -> Gap | None:
+        effect = step.before(claim.effects.get(step.move, TRUE))
+        goal = step.across(claim.steps[step.move]) if step.move in claim.steps else TRUE
+        if step.after(invariant) is not step.before(invariant):
+            goal = both(goal, step.after(invariant))
+        if effect is TRUE and goal is TRUE:
+            return None
+        facts = [*self.before(step), *clauses(step.before(claim.invariant))]
+        facts += [*clauses(step.before(invariant)), *map(step.before, claim.trusted)]
+        if gap := _gap(step, effect, facts, budget):
+            return gap
+        facts += self.after(step)
+        if not (goals := open_goals(goal, facts)):
+            return None
+        facts += map(step.after, claim.trusted)
+        facts += map(step.across, claim.trusted_in_steps.get(step.move, ()))
+        if follows_easily(goals, facts, budget).impossible:
+            return None
+        facts += _split(map(step.after, self.invariants))
+        facts += map(step.after, [*self.system.trusted, *self.trusted])
+        return _gap(step, goal, facts, budget)
+
+    def _of_steps(self, step: Transition) -> list[Term]:
+        return [lemma.steps[step.move] for lemma in self.lemmas if step.move in lemma.steps]
+
+
+def _split(terms: Iterable[Term]) -> list[Term]:
+    return [clause for term in terms for clause in clauses(term)]
+
+
+def _gap(step: Transition | None, goal: Term, facts: Sequence[Term], budget: Budget) -> Gap | None:
+    goals = open_goals(goal, facts)
+    values = counterexample(goals, facts, budget)
+    return None if values is None else Gap(step, goals, values)

@@ -1,0 +1,135 @@
+"""Proving a model's properties at one shape, for all readings and unknowns."""
+
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from verify.errors import ModelError, look_up
+from verify.language.claims import ClaimKind
+from verify.language.faults import FaultKind
+from verify.lowering.lower import lower_property
+from verify.model.members import Property
+from verify.model.model import Shape
+from verify.smt.attempt import Attempt, Reason
+from verify.smt.claims import Claim, claim_of
+from verify.smt.decide import Budget, OutOfBudget
+from verify.smt.faults import claim_against
+from verify.smt.hints import explain
+from verify.smt.induction import Induction
+from verify.smt.logic import both
+from verify.smt.runaway import prove_stopping
+from verify.smt.system import system_of
+from verify.smt.terms import TRUE, Term
+
+__all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
+
+DEFAULT = 20_000_000
+"""What one property may cost, in Z3's `rlimit` units."""
+
+
+def prove(
+    shape: Shape,
+    wanted: Collection[str] | None = None,
+    budget: int = DEFAULT,
+    *,
+    readings: Mapping[str, str] | None = None,
+    unknowns: Mapping[str, Sequence[int]] | None = None,
+) -> dict[str, Attempt]:
+    """By id: the wanted properties and those that they use; by default all that must hold.
+
+    The given readings and unknowns are fixed. The proofs cover every value of the others.
+    """
+    prover = Prover(shape, budget, readings, unknowns)
+    for name in prover.provable if wanted is None else wanted:
+        prover.attempt(name)
+    return {name: prover.attempts[name] for name in prover.provable if name in prover.attempts}
+
+
+class Prover:
+    """Tries each property at most once, and only when asked."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        budget: int = DEFAULT,
+        readings: Mapping[str, str] | None = None,
+        unknowns: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        self.system, self.budget = system_of(shape), budget
+        self.pinned = self.system.under(readings or {}, unknowns or {})
+        self.properties = {id: one for id, one in shape.model.properties.items() if not one.is_goal}
+        self.provable: dict[str, Property | FaultKind] = {**self.properties}
+        self.provable |= {kind.value: kind for kind in FaultKind}
+        self.attempts: dict[str, Attempt] = {}
+        self._starts: dict[Term, bool] = {}
+
+    def attempt(self, name: str) -> Attempt:
+        if name not in self.attempts:
+            one = look_up("property", name, self.provable)
+            lemmas = self.proved(_used(one) if isinstance(one, Property) else self.assumable)
+            began = time.process_time()
+            try:
+                if isinstance(one, Property):
+                    attempt = self._property(one, lemmas)
+                else:
+                    attempt = self._built_in(one, lemmas)
+            except OutOfBudget:
+                attempt = Attempt(False, reason=Reason.BUDGET)
+            self.attempts[name] = replace(attempt, seconds=time.process_time() - began)
+        return self.attempts[name]
+
+    @property
+    def assumable(self) -> list[Property]:
+        """The properties that say something of every state, or of some steps."""
+        return list(self.properties.values())
+
+    def proved(self, properties: Iterable[Property]) -> list[Property]:
+        return [one for one in properties if self.attempt(one.id).proved]
+
+    def induction(self, scope: Term, lemmas: Iterable[Property]) -> Induction:
+        claims = [claim_of(self.system, one) for one in lemmas]
+        return Induction(self.system, both(scope, self.pinned), claims)
+
+    def _property(self, one: Property, lemmas: list[Property]) -> Attempt:
+        claim = claim_of(self.system, one)
+        if not self._can_start(one, claim.scope):
+            return Attempt(False, reason=Reason.NO_START)
+        attempt = self._establish(claim, self.induction(claim.scope, lemmas))
+        missing = [used.id for used in _used(one) if used not in lemmas]
+        if missing and not attempt.proved and not attempt.is_counterexample:
+            hint = f"not proved: {', '.join(missing)}"
+            return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
+        return attempt
+
+    def _built_in(self, kind: FaultKind, lemmas: list[Property]) -> Attempt:
+        induction = self.induction(TRUE, lemmas)
+        if kind is not FaultKind.RUNAWAY:
+            return self._establish(claim_against(self.system, kind), induction)
+        measured = (one for one in lemmas if one.kind is ClaimKind.TERMINATES)
+        runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
+        measures = [number for run in runs for number in run.results]
+        return prove_stopping(induction, measures, Budget(self.budget))
+
+    def _establish(self, claim: Claim, induction: Induction) -> Attempt:
+        gap = induction.gap(claim, Budget(self.budget))
+        return explain(self.system, claim, gap) if gap else Attempt(True)
+
+    def _can_start(self, one: Property, scope: Term) -> bool:
+        """Whether any game in the scope exists. If none did, anything could be proved."""
+        if scope not in self._starts:
+            facts, budget = [*self.system.allowed, scope], Budget(self.budget)
+            if budget.example(facts) is None:
+                reason = f"no readings and unknowns are left in the scope of {one.id}"
+                fix = "leave one option of each question out of unless=, and check allows_unknowns."
+                raise ModelError(one.where, reason, fix)
+            facts += [self.pinned, self.system.set_up.safe]
+            self._starts[scope] = budget.example(facts) is not None
+        return self._starts[scope]
+
+
+def _used(one: Property) -> list[Property]:
+    """Its lemmas, theirs too."""
+    found = list(one.using)
+    for used in found:
+        found += [other for other in used.using if other not in found]
+    return found
