@@ -1,0 +1,1 @@
+"""Comparing readings: where two options part, how often, and what that changes."""

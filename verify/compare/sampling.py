@@ -1,0 +1,150 @@
+"""Playing the same seeded games under a baseline and under other options, in machine code."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.compare.parting import Option
+from verify.ir import nodes as ir
+from verify.jobs import Jobs
+from verify.language.policies import Policy
+from verify.lowering.lower import lower, lower_rating
+from verify.model.model import Shape
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
+from verify.native.machine import Machine
+from verify.native.parting import partings
+from verify.native.playouts import Playouts, playouts
+from verify.native.watches import NEVER
+from verify.reference.playout import Dice, policy_named
+
+_GAMES_A_JOB = 5000
+
+
+@dataclass(frozen=True)
+class Games:
+    """How some games went, one row each."""
+
+    moves: NDArray[Any]
+    decisions: NDArray[Any]
+    outcomes: NDArray[Any]
+    """0 for a game that did not finish, else 1 + the position in `Model.outcomes`."""
+    scores: NDArray[Any]
+    winners: NDArray[Any]
+    faulted: NDArray[Any]
+
+    @classmethod
+    def of(cls, played: Playouts) -> "Games":
+        faulted = np.isin(played.games, list(played.faults))
+        return cls(
+            played.moves, played.decisions, played.outcomes, played.scores, played.winners, faulted
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Games"]) -> "Games":
+        return cls(*(np.concatenate([vars(one)[f.name] for one in parts]) for f in fields(cls)))
+
+    def patched(self, rows: NDArray[Any], other: "Games") -> "Games":
+        columns = {name: column.copy() for name, column in vars(self).items()}
+        for name, column in columns.items():
+            column[rows] = vars(other)[name]
+        return Games(**columns)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What to play: the first games of a seed, under one setup and one policy for all seats."""
+
+    setup: Setup
+    policy: str
+    games: int
+    seed: int
+    options: tuple[Option, ...]
+    priced: Collection[Option]
+    """The options under which the games are also played to their end."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    trial: Trial
+    baseline: Games
+    partings: Mapping[Option, NDArray[Any]]
+    """After how many moves of each baseline game the option parts, or NEVER."""
+    under: Mapping[Option, Games]
+
+    def parted(self, option: Option) -> NDArray[np.bool_]:
+        parted: NDArray[np.bool_] = self.partings[option] != NEVER
+        return parted
+
+
+def run_trials(
+    workspace: Workspace, game: str, trials: Sequence[Trial], jobs: Jobs, label: str
+) -> list[Sample]:
+    batches = [
+        [range(trial.games)[at : at + _GAMES_A_JOB] for at in range(0, trial.games, _GAMES_A_JOB)]
+        for trial in trials
+    ]
+    tasks = [
+        (workspace, game, trial, batch)
+        for trial, own in zip(trials, batches, strict=True)
+        for batch in own
+    ]
+    done = iter(jobs.map(play, tasks, label))
+    return [_joined([next(done) for _ in own]) for own in batches]
+
+
+def play(workspace: Workspace, game: str, trial: Trial, games: range) -> Sample:
+    model = workspace.load(game)
+    machine, policy = Machine(model, trial.setup), policy_named(model, trial.policy)
+    seats = [policy] * trial.setup.players
+    setups = {option: trial.setup.reading(*option) for option in trial.options}
+    baseline = Games.of(playouts(machine, trial.seed, games, policies=seats))
+    found = partings(machine, list(setups.values()), trial.seed, games, policies=seats)
+    sample = Sample(trial, baseline, dict(zip(setups, found.T, strict=True)), under := {})
+    heeded = _questions_heeded(machine.shape, policy)
+    for option in trial.priced:
+        # A game that never parts is the same game, unless the players plan by the option.
+        rows = np.flatnonzero(sample.parted(option) | (option.question in heeded))
+        again = playouts(
+            Machine(model, setups[option]), trial.seed, rows + games.start, policies=seats
+        )
+        under[option] = baseline.patched(rows, Games.of(again))
+    return sample
+
+
+def other_unknowns(shape: Shape, setup: Setup, names: Collection[str], dice: Dice) -> Setup:
+    """The setup with these unknowns drawn anew, often far from even. Unchanged if none fit."""
+    for _ in range(100):
+        unknowns = dict(setup.unknowns)
+        for name in names:
+            # `draw` favours the first numbers, so they are dealt out in a random order.
+            values = list(shape.unknowns[name].draw(dice.between))
+            unknowns[name] = tuple(values.pop(dice.below(len(values))) for _ in values[:])
+        if shape.allows(drawn := replace(setup, unknowns=unknowns)):
+            return drawn
+    return setup
+
+
+def _joined(parts: Sequence[Sample]) -> Sample:
+    first = parts[0]
+    return Sample(
+        first.trial,
+        Games.joined([part.baseline for part in parts]),
+        {one: np.concatenate([part.partings[one] for part in parts]) for one in first.partings},
+        {one: Games.joined([part.under[one] for part in parts]) for one in first.under},
+    )
+
+
+def _questions_heeded(shape: Shape, policy: Policy) -> set[str]:
+    program = lower(shape)
+    ratings = (lower_rating(program, policy, move) for move in shape.model.moves.values())
+    read = {
+        statement.array
+        for rating in filter(None, ratings)
+        for statement in ir.walk(rating.body)
+        if isinstance(statement, ir.Load)
+    }
+    return {name for name, array in program.layout.readings.items() if array in read}

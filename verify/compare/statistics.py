@@ -1,0 +1,65 @@
+"""Intervals for how often something happens, and for the difference that an option makes."""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+Values = NDArray[np.float64]
+RISK = 0.05
+"""The chance that an interval misses; for corrected ones, that any of a family does."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def rounded(cls, value: float, low: float, high: float) -> "Estimate":
+        return cls(rounded(value), rounded(low), rounded(high))
+
+    def excludes(self, value: float) -> bool:
+        return not self.low <= value <= self.high
+
+
+@dataclass(frozen=True)
+class Rate(Estimate):
+    count: int
+    games: int
+
+
+def rounded(value: float) -> float:
+    """Five digits, so that a report is the same whatever a machine does with the last ones."""
+    return float(f"{value:.5g}") + 0.0
+
+
+def rate(count: int, games: int) -> Rate:
+    """A share of games with its exact (Clopper–Pearson) interval."""
+    low = stats.beta.ppf(RISK / 2, count, games - count + 1) if count else 0
+    high = stats.beta.isf(RISK / 2, count + 1, games - count) if count < games else 1
+    return Rate(rounded(count / games), rounded(low), rounded(high), count, games)
+
+
+def mean(values: Values, span: float, family: int = 1) -> Estimate:
+    """A mean with Student's interval, corrected for a family of comparisons (Bonferroni).
+
+    A difference between two options is 0 in most games if they seldom part, and a plain interval
+    is then far too narrow. So the spread is padded with z²/2 made-up games that are off by `span`,
+    much as Agresti and Coull pad a share.
+    """
+    games, centre = len(values), float(values.mean())
+    z, t = _quantiles(family, max(games - 1, 1))
+    squares = float(np.square(values - centre).sum()) + z * z / 2 * span * span
+    reach = t * math.sqrt(squares / max(games - 1, 1) / games)
+    return Estimate.rounded(centre, centre - reach, centre + reach)
+
+
+@functools.lru_cache(maxsize=1024)
+def _quantiles(family: int, freedom: int) -> tuple[float, float]:
+    tail = RISK / family / 2
+    return float(stats.norm.isf(tail)), float(stats.t.isf(tail, freedom))

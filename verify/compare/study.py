@@ -1,0 +1,156 @@
+"""Comparing options with a baseline, from the first games to the witness."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.compare.parting import Option
+from verify.compare.pursuit import pursue, shorten
+from verify.compare.robustness import Robustness, robustness, with_other_unknowns
+from verify.compare.sampling import Sample, Trial, run_trials
+from verify.compare.shifts import Measured, comparisons_in, measured
+from verify.compare.witnesses import Answer, Hunt, Search, hunt_cheaply, leads_in, oddness
+from verify.errors import VerifyError
+from verify.jobs import Jobs
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
+from verify.reference.playout import RANDOM
+from verify.results import trace_file
+from verify.results.trace import Trace
+
+MINI = "mini"
+_GAMES_ELSEWHERE = 1000
+
+
+@dataclass(frozen=True)
+class Brief:
+    setups: Sequence[Setup]
+    """The baseline, at each player count to measure."""
+    options: tuple[Option, ...]
+    priced: tuple[Option, ...]
+    """The options whose shifts are wanted."""
+    policies: Sequence[str]
+    games: int
+    seed: int
+    open_unknowns: tuple[str, ...]
+    sweep_moves: int
+    elsewhere: Sequence[Setup] = ()
+    """Where else a witness may come from, if these setups give none, in order."""
+    known: tuple[Trace, ...] = ()
+    lemmas: tuple[str, ...] = ()
+    """The properties that are proved for all these setups, so that a proof may assume them."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    option: Option
+    measured: tuple[Measured, ...]
+    searches: tuple[Search, ...]
+    """One for each of the brief's setups."""
+    witness: Search | None
+    robustness: Robustness | None
+
+
+@dataclass(frozen=True)
+class Study:
+    comparisons: Sequence[Comparison]
+    samples: Sequence[Sample]
+    """By player count, and within one by policy."""
+    family: int
+
+
+def stored_games(workspace: Workspace, game: str) -> tuple[Trace, ...]:
+    traces = tuple(trace_file.loads(*entry[::-1]) for entry in workspace.witnesses(game).items())
+    return tuple(trace for trace in traces if trace.game == game)
+
+
+def smaller(workspace: Workspace, game: str, setup: Setup) -> list[Setup]:
+    """The mini variant under the same readings, if the game has one and the setup is not scaled."""
+    model = workspace.load(game)
+    if MINI not in model.game.variants or model.variant_of(setup):
+        return []
+    try:
+        return [model.setup(setup.players, variant=MINI, readings=setup.readings)]
+    except VerifyError:
+        return []
+
+
+def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
+    model = workspace.load(game)
+    trials = [
+        Trial(setup, policy, brief.games, brief.seed, brief.options, brief.priced)
+        for setup in brief.setups
+        for policy in brief.policies
+    ]
+    drawn = with_other_unknowns(model, trials[0], brief.open_unknowns) if brief.options else []
+    played = run_trials(workspace, game, trials + drawn, jobs, f"{game}: playing")
+    samples, draws = played[: len(trials)], played[len(trials) :]
+    family = comparisons_in(model, samples)
+    searches = _search(workspace, game, brief, samples, jobs)
+    witnesses = _witnesses(workspace, game, brief, searches, jobs)
+    comparisons = [
+        Comparison(
+            option,
+            tuple(measured(model, sample, option, family) for sample in samples),
+            tuple(searches[option]),
+            witnesses.get(option),
+            robustness(model, samples[0], draws, option, family) if draws else None,
+        )
+        for option in brief.options
+    ]
+    return Study(comparisons, samples, family)
+
+
+def _search(
+    workspace: Workspace, game: str, brief: Brief, samples: Sequence[Sample], jobs: Jobs
+) -> dict[Option, list[Search]]:
+    """For each option, what is known at each of the brief's setups."""
+    hunts = []
+    for setup in brief.setups if brief.options else ():
+        own = [sample for sample in samples if sample.trial.setup == setup]
+        terms = (brief.seed, brief.open_unknowns, brief.known, brief.sweep_moves)
+        played = sum(sample.trial.games for sample in own)
+        hunts.append(Hunt(setup, brief.options, *terms, leads_in(own), played))
+    tasks = [(workspace, game, hunt) for hunt in hunts]
+    found = jobs.map(hunt_cheaply, tasks, f"{game}: looking for examples")
+    missing = [
+        (at, option)
+        for at, searches in enumerate(found)
+        for option, search in searches.items()
+        if search.answer is Answer.NOT_FOUND
+    ]
+    deep = [(workspace, game, hunts[at], one, found[at][one], brief.lemmas) for at, one in missing]
+    results = jobs.map(pursue, deep, f"{game}: looking for rare examples")
+    for (at, option), search in zip(missing, results, strict=True):
+        found[at][option] = search
+    return {option: [searches[option] for searches in found] for option in brief.options}
+
+
+def _witnesses(
+    workspace: Workspace, game: str, brief: Brief, searches: dict[Option, list[Search]], jobs: Jobs
+) -> dict[Option, Search]:
+    """The best that was found for each option, or else the first from elsewhere, made shorter."""
+    model, best = workspace.load(game), {}
+    for option, own in searches.items():
+        ranked = [
+            (oddness(model, setup, search.trace), at)
+            for at, (setup, search) in enumerate(zip(brief.setups, own, strict=True))
+            if search.trace
+        ]
+        if ranked:
+            best[option] = own[min(ranked)[1]]
+    for setup in brief.elsewhere:
+        missing = tuple(
+            option
+            for option, own in searches.items()
+            if option not in best and any(one.answer is Answer.NOT_FOUND for one in own)
+        )
+        if missing:
+            trial = Trial(setup, RANDOM.name, _GAMES_ELSEWHERE, brief.seed, missing, ())
+            samples = run_trials(workspace, game, [trial], jobs, f"{game}: playing at another size")
+            there = replace(brief, setups=[setup], options=missing, lemmas=())
+            found = _search(workspace, game, there, samples, jobs)
+            best |= {option: search for option, [search] in found.items() if search.trace}
+    tasks = [
+        (workspace, game, one, brief.setups[0].readings[one.question], best[one]) for one in best
+    ]
+    return dict(zip(best, jobs.map(shorten, tasks, f"{game}: shortening examples"), strict=True))

@@ -1,0 +1,189 @@
+"""Looking for a game in which two options part, or for a proof that there is none."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+
+from verify.compare.parting import Lookout, Option, first_parting, sweep
+from verify.compare.sampling import Sample, Trial, other_unknowns, play
+from verify.errors import VerifyError
+from verify.model.actions import Action
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
+from verify.native.machine import Machine
+from verify.native.playouts import actions_of
+from verify.reference.playout import RANDOM, Dice, policy_named
+from verify.reference.replay import action_of, engine_for
+from verify.results.trace import Trace
+
+UNKNOWN_DRAWS = 40
+GAMES_A_DRAW = 25
+
+
+class Answer(StrEnum):
+    FOUND = "found"
+    NEVER = "never"
+    NOT_FOUND = "not found"
+
+
+@dataclass(frozen=True)
+class Search:
+    """Whether two options part at one player count."""
+
+    players: int
+    answer: Answer
+    how: str
+    """What found the witness or gave the proof; else all that was tried."""
+    trace: Trace | None = None
+    """Played by the option, up to the step with which it parts."""
+    shortest: bool = False
+    """Proved for the trace's own player count, settings and unknowns."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A seeded game in which an option was seen to part."""
+
+    moves: int
+    game: int
+    policy: str
+
+
+@dataclass(frozen=True)
+class Hunt:
+    """Where to look."""
+
+    setup: Setup
+    options: tuple[Option, ...]
+    seed: int
+    open_unknowns: tuple[str, ...]
+    """Those that the caller has not fixed."""
+    known: tuple[Trace, ...]
+    """Games that were found for other purposes."""
+    sweep_moves: int
+    leads: Mapping[Option, Lead] = field(default_factory=dict)
+    played: int = 0
+    """How many games gave the leads."""
+
+
+def leads_in(samples: Iterable[Sample]) -> dict[Option, Lead]:
+    """For each option, the game in which it parts soonest."""
+    leads: dict[Option, Lead] = {}
+    for sample in samples:
+        for option, moves in sample.partings.items():
+            if (games := np.flatnonzero(sample.parted(option))).size:
+                game = int(games[moves[games].argmin()])
+                if option not in leads or moves[game] < leads[option].moves:
+                    leads[option] = Lead(int(moves[game]), game, sample.trial.policy)
+    return leads
+
+
+def confirmed(
+    model: Model, setup: Setup, option: Option, actions: Sequence[Action], how: str
+) -> Search:
+    """No witness gets past here unless the two options part in it on the reference engine."""
+    moves = first_parting(model, setup, option, actions)
+    assert moves is not None, f"{option} does not part in the game from {how}"
+    trace = Trace.of(model, setup.reading(*option), actions[:moves])
+    return Search(setup.players, Answer.FOUND, how, trace)
+
+
+def hunt_cheaply(workspace: Workspace, game: str, hunt: Hunt) -> dict[Option, Search]:
+    """What play, known games, other unknowns and all short games show at one player count."""
+    hunter = _Hunter(workspace, game, hunt)
+    hunter.follow_leads(hunt.setup, hunt.leads, hunt.seed)
+    hunter.replay_known_games()
+    hunter.draw_unknowns()
+    hunter.try_all_short_games()
+    tried = Search(hunt.setup.players, Answer.NOT_FOUND, "; ".join(hunter.tried))
+    return {option: hunter.found.get(option, tried) for option in hunt.options}
+
+
+def oddness(model: Model, usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
+    """The lower, the better a witness: of the usual size, with the usual unknowns, and short."""
+    setup = trace.setup
+    return setup.settings != usual.settings, setup.unknowns != usual.unknowns, len(trace.steps)
+
+
+def actions_in(model: Model, trace: Trace) -> list[Action]:
+    shape = engine_for(model, trace).shape
+    return [action_of(shape, step) for step in trace.steps]
+
+
+class _Hunter:
+    def __init__(self, workspace: Workspace, game: str, hunt: Hunt) -> None:
+        self.workspace, self.model, self.hunt = workspace, workspace.load(game), hunt
+        self.found: dict[Option, Search] = {}
+        self.tried = [f"{hunt.played:,} games of play"] if hunt.played else []
+
+    @property
+    def missing(self) -> tuple[Option, ...]:
+        return tuple(option for option in self.hunt.options if option not in self.found)
+
+    def offer(self, setup: Setup, option: Option, actions: Sequence[Action], how: str) -> None:
+        usual, best = self.hunt.setup, self.found.get(option)
+        new = oddness(self.model, usual, Trace.of(self.model, setup, actions))
+        if not (best and best.trace) or new < oddness(self.model, usual, best.trace):
+            self.found[option] = confirmed(self.model, setup, option, actions, how)
+
+    def follow_leads(self, setup: Setup, leads: Mapping[Option, Lead], seed: int) -> None:
+        for option, lead in leads.items():
+            seats = [policy_named(self.model, lead.policy)] * setup.players
+            actions = actions_of(Machine(self.model, setup), seed, lead.game, policies=seats)
+            self.offer(setup, option, actions[: lead.moves], f"{lead.policy} play")
+
+    def replay_known_games(self) -> None:
+        """Each is played by our readings, as far as it stays legal."""
+        usual, count = self.hunt.setup, 0
+        for trace in self.hunt.known:
+            try:
+                own, actions = engine_for(self.model, trace).setup, actions_in(self.model, trace)
+            except VerifyError:
+                continue  # Saying which stored games are out of date is the check's job.
+            if _fits(own, usual, self.hunt.open_unknowns):
+                count += 1
+                setup = replace(own, readings=usual.readings)
+                rare = [one for one in self.hunt.options if one not in self.hunt.leads]
+                for option, moves in Lookout(self.model, setup, rare).follow(actions).items():
+                    self.offer(setup, option, moves, "a stored game")
+        self.tried += [f"{count} stored game{'s' * (count > 1)}"] * bool(count)
+
+    def draw_unknowns(self) -> None:
+        hunt, shape = self.hunt, self.model.shape(self.hunt.setup)
+        if not hunt.open_unknowns or not (missing := self.missing):
+            return
+        for draw in range(UNKNOWN_DRAWS):
+            dice = Dice(hunt.seed, draw)
+            setup = other_unknowns(shape, hunt.setup, hunt.open_unknowns, dice)
+            trial = Trial(setup, RANDOM.name, GAMES_A_DRAW, dice.below(2**32), missing, ())
+            sample = play(self.workspace, self.model.id, trial, range(trial.games))
+            self.follow_leads(setup, leads_in([sample]), trial.seed)
+        games = UNKNOWN_DRAWS * GAMES_A_DRAW
+        self.tried.append(f"{games:,} games with {UNKNOWN_DRAWS} other choices of the unknowns")
+
+    def try_all_short_games(self) -> None:
+        setup = self.hunt.setup
+        seen = sweep(self.model, setup, self.hunt.options, self.hunt.sweep_moves)
+        for option, actions in seen.shortest.items():
+            self.offer(setup, option, actions, "trying every game, the short ones first")
+        for option, search in self.found.items():
+            if search.trace and search.trace.setup.unknowns == setup.unknowns:
+                is_proved = option in seen.shortest or len(search.trace.steps) <= seen.clear
+                self.found[option] = replace(search, shortest=is_proved)
+        if seen.complete and not self.hunt.open_unknowns:
+            proof = Search(setup.players, Answer.NEVER, "every possible game was tried")
+            self.found |= dict.fromkeys(self.missing, proof)
+        elif seen.complete:
+            self.tried.append("every game with the usual unknowns")
+        elif seen.clear > 1:
+            self.tried.append(f"every game up to move {seen.clear - 1}")
+
+
+def _fits(setup: Setup, usual: Setup, open_unknowns: Collection[str]) -> bool:
+    return (setup.players, setup.settings) == (usual.players, usual.settings) and all(
+        name in open_unknowns or values == usual.unknowns[name]
+        for name, values in setup.unknowns.items()
+    )

@@ -1,0 +1,108 @@
+"""Figures in words, the same in the terminal and in every format of a report."""
+
+from collections.abc import Iterable, Sequence
+
+from verify.compare.robustness import ARISES, Interaction, Robustness
+from verify.compare.shifts import Measured, Shift, Topic, chief
+from verify.compare.statistics import Rate
+from verify.reference.narration import listed
+
+
+def percent(share: float) -> str:
+    """With no more digits than a reader needs, and never 0% or 100% unless it is."""
+    if share in (0, 1) or 0.0995 <= share < 0.99:
+        return f"{share:.0%}"
+    digits = 1
+    while min(share, 1 - share) * 10**digits < 0.0095:
+        digits += 1
+    return f"{share:.{digits}%}"
+
+
+def number(value: float) -> str:
+    digits = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
+    return f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def how_often(rate: Rate) -> str:
+    if not rate.count:
+        return f"never seen (at most {percent(rate.high)})"
+    return f"{percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)})"
+
+
+def share_span(rates: Sequence[Rate]) -> str:
+    """The least and the greatest of some shares."""
+    low, high = (percent(pick(rate.value for rate in rates)) for pick in (min, max))
+    return low if low == high else f"{low} to {high}"
+
+
+def level(shift: Shift, value: float) -> str:
+    return percent(value) if shift.is_share else number(value)
+
+
+def signed(shift: Shift | Interaction, value: float) -> str:
+    amount = f"{abs(value) * 100:.1f}" if shift.is_share else number(abs(value))
+    return ("−" if value < 0 else "+") * bool(amount.strip("0.")) + amount
+
+
+def change(shift: Shift) -> str:
+    """A difference with its interval."""
+    by, unit = shift.change, _unit(shift)
+    return f"{signed(shift, by.value)}{unit} ({signed(shift, by.low)} to {signed(shift, by.high)})"
+
+
+def moved(shift: Shift) -> str:
+    return f"{shift.label} from {level(shift, shift.baseline)} to {level(shift, shift.option)}"
+
+
+def effect(measured: Measured) -> str:
+    """What one measurement shows, in a line."""
+    found = [f"{moved(one)}, by {change(one)}" for one in chief(measured.shifts)]
+    if (winner := measured.winner_changes) and winner.count:
+        found.insert(0, f"other winners in {how_often(winner)} of games")
+    return "; ".join(found) or f"no measurable change{_blind_spot(measured.shifts)}"
+
+
+def player_counts(counts: Iterable[int]) -> str:
+    first, *others = sorted(set(counts))
+    if len(others) > 1 and others[-1] - first == len(others):
+        return f"{first} to {others[-1]} players"
+    plural = "s" * (first > 1 or bool(others))
+    return f"{listed(map(str, (first, *others))).replace(' and ', ' or ')} player{plural}"
+
+
+def _blind_spot(shifts: Sequence[Shift]) -> str:
+    """How large a change could have gone unseen."""
+    reach = [max(one.change.high, -one.change.low) for one in shifts if one.topic is Topic.WINS]
+    if not reach:
+        return ""
+    return f" (each seat’s wins: within {max(reach) * 100:.1f} percentage points)"
+
+
+def survival(found: Robustness) -> str:
+    """How a finding fares with other values of the unknowns."""
+    rates = [draw.arises for draw in found.draws]
+    where = f"{player_counts([found.players])}, {found.policy} play"
+    told = f"With {len(rates)} other choices of the unknown numbers ({where}) it "
+    if not any(rate.count for rate in rates):
+        return f"{told}was not seen in {sum(rate.games for rate in rates):,} games."
+    told += f"arises in {share_span(rates)} of games."
+    if not (usual := found.usual):
+        return told
+    clear = [draw.shift for draw in found.draws if draw.shift and draw.shift.significant]
+    same = sum(shift.change.value * usual.change.value > 0 for shift in clear)
+    told += f" The shift in {usual.label} is measurable, in the same direction, in {same} of them"
+    return told + (f"; in {len(clear) - same} it is reversed." if len(clear) > same else ".")
+
+
+def interplay(found: Interaction) -> str:
+    question, _, option = found.given.partition("=")
+    if found.label == ARISES:
+        figure = f"it arises in {percent(found.then)} of games, not {percent(found.usually)}"
+    else:
+        then, usually = (signed(found, value) for value in (found.then, found.usually))
+        figure = f"it moves {found.label} by {then}{_unit(found)}, not {usually}"
+    return f"If {question} is read as {option}, {figure}."
+
+
+def _unit(figure: Shift | Interaction) -> str:
+    return " percentage points" * figure.is_share

@@ -1,0 +1,1 @@
+"""Ambiguity reports: one plain-data report for each game, and its JSON, Markdown and HTML."""

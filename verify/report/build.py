@@ -1,0 +1,116 @@
+"""Making a game's report: the check, then the comparisons, then the words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.checking.check import check_game
+from verify.checking.plan import Checked, Plan
+from verify.compare.parting import Option, alternatives
+from verify.compare.robustness import Interaction, interactions, with_other_readings
+from verify.compare.sampling import run_trials
+from verify.compare.study import Brief, Study, smaller, stored_games, study
+from verify.graph.flow import flow
+from verify.graph.writers import to_mermaid, to_svg
+from verify.jobs import Jobs
+from verify.language.claims import Evidence
+from verify.language.names import kebab
+from verify.model.model import Model
+from verify.model.workspace import Workspace
+from verify.reference.playout import RANDOM
+from verify.report import findings
+from verify.report.balance import balances
+from verify.report.data import FORMAT, Method, NoteEntry, Report, UnknownEntry
+from verify.report.questions import Exhibits, question_entries
+from verify.report.rules import clause_entries, property_entry, reveal_entries
+from verify.results.trace import Trace
+
+_SWEEP_MOVES = 3000
+
+
+@dataclass(frozen=True)
+class Built:
+    report: Report
+    traces: dict[str, Trace]
+    """By the file under which the report cites them."""
+    flow_picture: str
+
+
+def build(
+    workspace: Workspace, game: str, plan: Plan, games: int, jobs: Jobs, draw: bool = False
+) -> Built:
+    model = workspace.load(game)
+    checked = check_game(workspace, game, plan, jobs)
+    brief = _brief(workspace, checked, plan, games)
+    studied = study(workspace, game, brief, jobs)
+    order = findings.ranked(studied.comparisons)
+    top = findings.top(order)
+    exhibits, usual = Exhibits(game), brief.setups[0]
+    properties = tuple(property_entry(model, verdict, exhibits) for verdict in checked.verdicts)
+    breaches = [breach for entry in properties for breach in entry.breaches]
+    interplay = _interplay(workspace, model, studied, top, jobs)
+    questions = question_entries(model, order, breaches, interplay, exhibits)
+    graph = flow(model, usual, checked.samples)
+    policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
+    counts = plan.player_counts(model)
+    report = Report(
+        format=FORMAT,
+        game=game,
+        title=model.title,
+        source=model.game.source,
+        fingerprint=workspace.fingerprint(game),
+        summary=findings.summary(questions, properties),
+        top=tuple(option.question for option in top),
+        questions=questions,
+        notes=tuple(NoteEntry(one.clause.id, one.flaw, one.fix) for one in model.game.notes),
+        clauses=clause_entries(workspace, model),
+        properties=properties,
+        unknowns=tuple(
+            UnknownEntry(name, one.about, str(one), usual.unknowns[name])
+            for name, one in model.shape(usual).unknowns.items()
+        ),
+        reveals=reveal_entries(model, checked),
+        endings={name: ending.text for name, ending in model.endings.items()},
+        balance=balances(model, studied.samples),
+        flow=to_mermaid(graph),
+        method=Method(plan.seed, games, counts, model.variant_of(usual), policies, studied.family),
+    )
+    return Built(report, exhibits.traces, to_svg(graph) if draw else "")
+
+
+def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> Brief:
+    model = workspace.load(checked.game)
+    setups = [plan.setup(model, players) for players in plan.player_counts(model)]
+    options = tuple(alternatives(model, setups[0]))
+    fixed = set(map(kebab, plan.unknowns))
+    return Brief(
+        setups,
+        options,
+        priced=tuple(option for option in options if not option.is_hole),
+        policies=list(dict.fromkeys([RANDOM.name, *model.policies])),
+        games=games,
+        seed=plan.seed,
+        open_unknowns=tuple(name for name in model.unknowns if name not in fixed),
+        sweep_moves=_SWEEP_MOVES,
+        elsewhere=[] if fixed else smaller(workspace, model.id, setups[0]),
+        known=stored_games(workspace, model.id),
+        lemmas=tuple(one.property for one in checked.verdicts if one.verdict is Evidence.PROVED),
+    )
+
+
+def _interplay(
+    workspace: Workspace, model: Model, studied: Study, top: Sequence[Option], jobs: Jobs
+) -> dict[Option, tuple[Interaction, ...]]:
+    """At the smallest player count under random play, for the top findings that arise there."""
+    usual = studied.samples[0]
+    seen = tuple(option for option in top if usual.parted(option).any())
+    priced = [option for option in seen if option in usual.under]
+    fewer = replace(usual.trial, games=max(usual.trial.games // 2, 1), options=seen, priced=priced)
+    trials = with_other_readings(model, fewer)
+    label = f"{model.id}: combining readings"
+    samples = run_trials(workspace, model.id, list(trials.values()), jobs, label)
+    others = dict(zip(trials, samples, strict=True))
+    return {
+        option: interactions(model, usual, others, option, studied.family)
+        for option in seen
+        if any(option in sample.partings for sample in samples)
+    }

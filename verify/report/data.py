@@ -1,0 +1,219 @@
+"""A report as plain data. Every format shows this, and the JSON file is exactly this."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from verify.compare.robustness import Interaction, Robustness
+from verify.compare.shifts import Shift
+from verify.compare.statistics import Estimate, Rate
+from verify.compare.telling import Tale
+from verify.compare.witnesses import Answer
+
+FORMAT = 1
+
+
+class Outlook(StrEnum):
+    """What an option comes to, the gravest first."""
+
+    HOLE = "stops the game"
+    CHANGES = "measurable change"
+    UNMEASURED = "no measurable change"
+    RARE = "not seen in play"
+    NOT_FOUND = "no example found"
+    NEVER = "never matters"
+
+
+@dataclass(frozen=True)
+class Code:
+    name: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Example:
+    file: str
+    """Its trace, relative to the report."""
+    tale: Tale
+    found_by: str = ""
+    shortest: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    """What was measured at one player count under one policy."""
+
+    players: int
+    policy: str
+    arises: Rate
+    winner_changes: Rate | None
+    shifts: tuple[Shift, ...]
+    """On each topic the largest, if it is significant."""
+    effect: str
+
+
+@dataclass(frozen=True)
+class Looked:
+    """One answer to whether two options part, and the player counts that it was given for."""
+
+    players: tuple[int, ...]
+    answer: Answer
+    how: str
+
+
+@dataclass(frozen=True)
+class Breach:
+    property: str
+    text: str
+    reading: str
+    file: str | None
+    """A trace in which the property is false; None if that is undecided."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    id: str
+    text: str
+    wording: str
+
+
+@dataclass(frozen=True)
+class Alternative(Reading):
+    """An option, held against the baseline."""
+
+    outlook: Outlook
+    frequency: str
+    effect: str
+    rows: tuple[Row, ...]
+    looked: tuple[Looked, ...]
+    example: Example | None
+    breaches: tuple[Breach, ...]
+    robustness: Robustness | None
+    interactions: tuple[Interaction, ...] | None
+    """None unless they were looked for."""
+    caveats: tuple[str, ...]
+    """Robustness and interactions, in words."""
+
+    def is_seen_at(self, counts: tuple[int, ...]) -> bool:
+        """Whether play met it at each of these player counts."""
+        return set(counts) <= {row.players for row in self.rows if row.arises.count}
+
+
+@dataclass(frozen=True)
+class QuestionEntry:
+    id: str
+    text: str
+    kind: str
+    quote: str
+    clauses: tuple[str, ...]
+    code: Code
+    baseline: Reading
+    alternatives: tuple[Alternative, ...]
+    """The gravest first."""
+
+    @property
+    def worst(self) -> Alternative:
+        return self.alternatives[0]
+
+    @property
+    def playable(self) -> list[Reading]:
+        return [one for one in (self.baseline, *self.alternatives) if one.wording]
+
+
+@dataclass(frozen=True)
+class ClauseEntry:
+    id: str
+    text: str
+    place: str
+    outside: str
+    questions: tuple[str, ...]
+    properties: tuple[str, ...]
+    code: tuple[Code, ...]
+
+
+@dataclass(frozen=True)
+class PropertyEntry:
+    id: str
+    text: str
+    verdict: str
+    needs: str
+    ok: bool
+    scope: str
+    reason: str
+    is_lemma: bool
+    is_alarm: bool
+    """Whether it shows a hole that no question declares: a violation, or an endless play."""
+    code: Code | None
+    example: Example | None
+    breaches: tuple[Breach, ...]
+
+
+@dataclass(frozen=True)
+class NoteEntry:
+    clause: str
+    flaw: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class UnknownEntry:
+    id: str
+    about: str
+    allowed: str
+    usual: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RevealEntry:
+    text: str
+    clauses: tuple[str, ...]
+    code: Code
+
+
+@dataclass(frozen=True)
+class Balance:
+    """The baseline at one player count under one policy."""
+
+    players: int
+    policy: str
+    wins: tuple[Estimate, ...]
+    scores: tuple[Estimate, ...]
+    decisions: Estimate | None
+    shared: Rate
+    endings: dict[str, Rate]
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Method:
+    seed: int
+    games: int
+    """At each player count, under each policy, for the baseline and for each option."""
+    players: tuple[int, ...]
+    variant: str | None
+    policies: dict[str, str]
+    comparisons: int
+
+
+@dataclass(frozen=True)
+class Report:
+    format: int
+    game: str
+    title: str
+    source: str
+    fingerprint: str
+    summary: str
+    top: tuple[str, ...]
+    """The questions that matter most."""
+    questions: tuple[QuestionEntry, ...]
+    """The gravest first."""
+    notes: tuple[NoteEntry, ...]
+    clauses: tuple[ClauseEntry, ...]
+    properties: tuple[PropertyEntry, ...]
+    unknowns: tuple[UnknownEntry, ...]
+    reveals: tuple[RevealEntry, ...]
+    endings: dict[str, str]
+    balance: tuple[Balance, ...]
+    flow: str
+    """As Mermaid text."""
+    method: Method

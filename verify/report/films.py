@@ -1,0 +1,90 @@
+"""Witnesses as the page's viewer steps through them. What repeats is stored once and numbered."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from verify.compare.telling import both_ways, is_heap
+from verify.model.model import Model
+from verify.reference.narration import story
+from verify.reference.replay import Replay, replay
+from verify.reference.view import Area, view
+from verify.report.data import Example, Report
+from verify.results.trace import Trace
+
+Json = dict[str, Any]
+
+
+class _Numbered(dict[Hashable, int]):
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = len(self)
+        return self[key]
+
+
+class _Studio:
+    def __init__(self) -> None:
+        self.cards, self.contents, self.texts = _Numbered(), _Numbered(), _Numbered()
+
+    def film(self, title: str, example: Example, runs: Sequence[Replay], sides: list[Json]) -> Json:
+        """`frames` are what all runs share, and each side has the step with which they part."""
+        first = runs[0]
+        blank = view(first.engine.shape, first.engine.shape.blank(first.engine.setup))
+        told, last = [_sentences(run) for run in runs], len(first.actions)
+        table: list[int] = []
+        frames = []
+        for step in range(last):
+            before, table = table, self.table(first, step)
+            changed = [(at, one) for at, one in enumerate(table) if before[at : at + 1] != [one]]
+            frames.append([self.texts[told[0].get(step, "")], *sum(changed, ())])
+        for side, run, own in zip(sides, runs, told, strict=True):
+            side |= {"happens": own.get(last, ""), "table": self.table(run, last)}
+        return {
+            "title": title,
+            "setting": example.tale.setting,
+            "lines": [[area.label for area in line] for line in blank.lines],
+            "status": [area.label for area in blank.status],
+            "frames": frames,
+            "sides": sides,
+        }
+
+    def table(self, run: Replay, step: int) -> list[int]:
+        """After a fault, the table as it was last seen."""
+        shape = run.engine.shape
+        states = run.states or [shape.blank(run.engine.setup)]
+        areas = view(shape, states[min(step, len(states) - 1)]).areas
+        return [self.contents[self.content(area)] for area in areas]
+
+    def content(self, area: Area) -> Hashable:
+        """A text, the size of a heap, or cards as (card, copies)."""
+        if area.cards is None:
+            return area.text
+        if is_heap(area):
+            return sum(card.copies for card in area.cards)
+        return tuple((self.cards[one.name, one.face, one.tint], one.copies) for one in area.cards)
+
+
+def films(model: Model, report: Report, traces: Mapping[str, Trace]) -> Json:
+    studio, made = _Studio(), {}
+    for question in report.questions:
+        for option in question.alternatives:
+            if example := option.example:
+                runs = both_ways(model, traces[example.file], question.id, question.baseline.id)
+                sides = [
+                    {"name": one.id, "text": one.text, "then": branch.then}
+                    for one, branch in zip(
+                        (question.baseline, option), example.tale.branches, strict=True
+                    )
+                ]
+                made[example.file] = studio.film(question.text, example, runs, sides)
+    for claim in report.properties:
+        if example := claim.example:
+            run = replay(model, traces[example.file])
+            made[example.file] = studio.film(claim.text, example, [run], [{}])
+    pools = {name: list(pool) for name, pool in vars(studio).items()}
+    return {**pools, "films": made}
+
+
+def _sentences(run: Replay) -> dict[int, str]:
+    told: dict[int, str] = {}
+    for step, text in story(run):
+        told[step] = f"{told.get(step, '')} {text}".strip()
+    return told

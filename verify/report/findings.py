@@ -1,0 +1,125 @@
+"""Which findings matter most, and each in a sentence or two."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from verify.compare.parting import Option
+from verify.compare.shifts import Measured, chief
+from verify.compare.study import Comparison
+from verify.compare.witnesses import Answer
+from verify.compare.wording import moved, percent, player_counts, share_span
+from verify.reference.narration import listed
+from verify.report.data import Outlook, PropertyEntry, QuestionEntry
+
+TOP_HOLES, TOP_OTHERS = 3, 3
+
+
+def outlook(found: Comparison) -> Outlook:
+    if not found.witness:
+        never = all(search.answer is Answer.NEVER for search in found.searches)
+        return Outlook.NEVER if never else Outlook.NOT_FOUND
+    if found.option.is_hole:
+        return Outlook.HOLE
+    if any(map(_has_effect, found.measured)):
+        return Outlook.CHANGES
+    seen = any(one.arises.count for one in found.measured)
+    return Outlook.UNMEASURED if seen else Outlook.RARE
+
+
+def ranked(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """Holes first. A shift is taken over all games, so its size is frequency times effect."""
+
+    def gravity(found: Comparison) -> tuple[int, float, float, bool]:
+        return (
+            list(Outlook).index(outlook(found)),
+            -sum(map(_size, found.measured)),
+            -sum(one.arises.value for one in found.measured),
+            not any(search.trace for search in found.searches),
+        )
+
+    return sorted(comparisons, key=gravity)
+
+
+def top(order: Sequence[Comparison]) -> list[Option]:
+    """The gravest option of each of the few questions that a report opens with."""
+    gravest = {found.option.question: found for found in reversed(order)}
+    leading = [found for found in order if gravest[found.option.question] is found]
+    holes = [one.option for one in leading if outlook(one) is Outlook.HOLE]
+    wanted = (Outlook.CHANGES, Outlook.UNMEASURED)
+    others = [one.option for one in leading if outlook(one) in wanted]
+    return holes[:TOP_HOLES] + others[:TOP_OTHERS]
+
+
+def frequency(found: Comparison) -> str:
+    if outlook(found) is Outlook.NEVER:
+        return "In no game: it is proved that the two readings always play alike."
+    if any(one.arises.count for one in found.measured):
+        return f"In {listed(_by_policy(found.measured))}."
+    games = sum(one.arises.games for one in found.measured)
+    bound = percent(max(one.arises.high for one in found.measured))
+    unseen = f"In none of {games:,} games played, so in at most {bound} of such games"
+    if any(search.trace for search in found.searches):
+        return f"{unseen}; yet a legal game gets there."
+    if found.witness:
+        return f"{unseen}; only a scaled-down game was found that gets there."
+    return f"{unseen}; no example was found, and no proof that there is none."
+
+
+def effect(found: Comparison) -> str:
+    match outlook(found):
+        case Outlook.HOLE:
+            return "The game cannot go on until the players make up a rule."
+        case Outlook.UNMEASURED:
+            return "Single games go differently, but over many there is no measurable change."
+        case Outlook.CHANGES:
+            most = max(filter(_has_effect, found.measured), key=_size)
+            changes = [moved(shift) for shift in chief(most.shifts)[:3]]
+            if (winner := most.winner_changes) and winner.count:
+                changes.insert(0, f"other winners in {percent(winner.value)} of games")
+            where = f"{player_counts([most.players])}, {most.policy} play"
+            told = "; ".join(changes)
+            return f"{told[0].upper()}{told[1:]} ({where}{_if_largest(found)})."
+    return ""
+
+
+def summary(questions: Sequence[QuestionEntry], properties: Sequence[PropertyEntry]) -> str:
+    outlooks = Counter(question.worst.outlook for question in questions)
+    holes, changes = outlooks[Outlook.HOLE], outlooks[Outlook.CHANGES]
+    told = ["The model of these rules raises no questions."]
+    if questions:
+        told = [f"The rules leave {counted(len(questions), 'question')} open."]
+    if holes:
+        told.append(f"{holes} of them can stop a game, because no rule says how to go on.")
+    if changes:
+        which = "more" if holes else "of them"
+        told.append(
+            f"{changes} {which} measurably change{'s' * (changes == 1)} scores, wins, length or endings."
+        )
+    if failing := sum(not one.ok for one in properties):
+        told.append(f"Of {counted(len(properties), 'check')} on the model, {failing} did not pass.")
+    return " ".join(told)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _by_policy(measured: Sequence[Measured]) -> Iterator[str]:
+    for at, policy in enumerate(dict.fromkeys(one.policy for one in measured)):
+        rates = [one.arises for one in measured if one.policy == policy]
+        span = share_span(rates) if any(rate.count for rate in rates) else "none"
+        yield f"{span}{' of games' * (at == 0)} under {policy} play"
+
+
+def _if_largest(found: Comparison) -> str:
+    return ", where it is largest" if len(found.measured) > 1 else ""
+
+
+def _has_effect(one: Measured) -> bool:
+    return one.significant or bool(one.winner_changes and one.winner_changes.count)
+
+
+def _size(one: Measured) -> float:
+    """In standard deviations; that of a share is taken to be a half."""
+    winners = 2 * one.winner_changes.low if one.winner_changes else 0
+    return max([winners, *(shift.size for shift in one.shifts)])

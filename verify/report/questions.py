@@ -1,0 +1,122 @@
+"""The part of a report that is about the questions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from verify.compare import wording
+from verify.compare.parting import Option
+from verify.compare.robustness import Interaction
+from verify.compare.shifts import Measured, chief
+from verify.compare.study import Comparison
+from verify.compare.telling import both_ways, tell_parting
+from verify.compare.witnesses import Answer, Search
+from verify.model.model import Model
+from verify.report import findings
+from verify.report.data import (
+    Alternative,
+    Breach,
+    Code,
+    Example,
+    Looked,
+    Outlook,
+    QuestionEntry,
+    Reading,
+    Row,
+)
+from verify.results.trace import Trace
+
+_INTERACTIONS_TOLD = 3
+
+
+@dataclass
+class Exhibits:
+    """The traces that a report cites, by file."""
+
+    game: str
+    traces: dict[str, Trace] = field(default_factory=dict)
+
+    def cite(self, name: str, trace: Trace) -> str:
+        file = f"witnesses/{self.game}/{name.replace('=', '--')}.json"
+        self.traces[file] = trace
+        return file
+
+
+def question_entries(
+    model: Model,
+    order: Sequence[Comparison],
+    breaches: Sequence[Breach],
+    interplay: Mapping[Option, tuple[Interaction, ...]],
+    exhibits: Exhibits,
+) -> tuple[QuestionEntry, ...]:
+    """`order` has the gravest first, and so has the result."""
+    alternatives: dict[str, list[Alternative]] = {}
+    for found in order:
+        own = tuple(one for one in breaches if one.reading == str(found.option))
+        entry = _alternative(model, found, own, interplay.get(found.option), exhibits)
+        alternatives.setdefault(found.option.question, []).append(entry)
+    entries = []
+    for name, others in alternatives.items():
+        about, usual = model.questions[name].about(), model.options(name)[model.baseline[name]]
+        entries.append(
+            QuestionEntry(
+                name,
+                about.text,
+                about.kind.value,
+                about.quote,
+                tuple(clause.id for clause in about.cites),
+                Code(name, *about.where),
+                Reading(usual.id, usual.text, usual.wording),
+                tuple(others),
+            )
+        )
+    return tuple(entries)
+
+
+def _alternative(
+    model: Model,
+    found: Comparison,
+    breaches: tuple[Breach, ...],
+    interactions: tuple[Interaction, ...] | None,
+    exhibits: Exhibits,
+) -> Alternative:
+    question, name = found.option
+    option, example, outlook = model.options(question)[name], None, findings.outlook(found)
+    if (witness := found.witness) and witness.trace:
+        runs = both_ways(model, witness.trace, question, model.baseline[question])
+        file = exhibits.cite(str(found.option), witness.trace)
+        example = Example(file, tell_parting(runs, question), witness.how, witness.shortest)
+    caveats = []
+    if found.robustness and outlook is not Outlook.NEVER:
+        caveats.append(wording.survival(found.robustness))
+    if interactions is not None:
+        told = [wording.interplay(one) for one in interactions[:_INTERACTIONS_TOLD]]
+        caveats += told or ["No other question measurably changes this finding."]
+    return Alternative(
+        name,
+        option.text,
+        option.wording,
+        outlook,
+        findings.frequency(found),
+        findings.effect(found),
+        tuple(map(_row, found.measured)),
+        _looked(found.searches),
+        example,
+        breaches,
+        found.robustness,
+        interactions,
+        tuple(caveats),
+    )
+
+
+def _row(one: Measured) -> Row:
+    effect = wording.effect(one) if one.shifts and (one.arises.count or one.significant) else ""
+    shifts = tuple(chief(one.shifts))
+    return Row(one.players, one.policy, one.arises, one.winner_changes, shifts, effect)
+
+
+def _looked(searches: Sequence[Search]) -> tuple[Looked, ...]:
+    counts: dict[tuple[Answer, str], list[int]] = {}
+    for search in searches:
+        how = "" if search.answer is Answer.FOUND else search.how
+        counts.setdefault((search.answer, how), []).append(search.players)
+    return tuple(Looked(tuple(players), *answer) for answer, players in counts.items())

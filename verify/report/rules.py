@@ -1,0 +1,96 @@
+"""The part of a report that is about the clauses and what was checked of them."""
+
+import ast
+from collections.abc import Iterator
+
+from verify.checking.plan import Checked
+from verify.compare.telling import tell_game
+from verify.language.claims import ClaimKind, Evidence
+from verify.language.names import kebab
+from verify.model.model import Model
+from verify.model.workspace import Workspace
+from verify.reference.replay import replay
+from verify.report.data import Breach, ClauseEntry, Code, Example, PropertyEntry, RevealEntry
+from verify.report.questions import Exhibits
+from verify.results.verdict import Verdict
+
+
+def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...]:
+    mentions = list(_mentions(workspace, model))
+    entries = []
+    for name, clause in model.clauses.items():
+        moves = [
+            Code(move.id, *move.where) for move in model.moves.values() if clause in move.cites
+        ]
+        code = dict.fromkeys([*moves, *(code for one, code in mentions if one == clause.name)])
+        entries.append(
+            ClauseEntry(
+                name,
+                clause.text,
+                clause.place,
+                clause.outside,
+                tuple(id for id, one in model.questions.items() if clause in one.about().cites),
+                tuple(
+                    id
+                    for id, one in model.properties.items()
+                    if clause in one.cites and not one.is_lemma
+                ),
+                tuple(code),
+            )
+        )
+    return tuple(entries)
+
+
+def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> PropertyEntry:
+    name, claim, example = verdict.property, model.properties.get(verdict.property), None
+    if verdict.trace:
+        example = Example(
+            exhibits.cite(name, verdict.trace), tell_game(replay(model, verdict.trace))
+        )
+    breaches = tuple(
+        Breach(
+            name,
+            verdict.text,
+            one.reading,
+            exhibits.cite(f"{name}--{one.reading}", one.trace) if one.trace else None,
+        )
+        for one in verdict.exclusions
+    )
+    is_endless = bool(claim and claim.kind is ClaimKind.CAN_LOOP and not claim.under and example)
+    return PropertyEntry(
+        name,
+        verdict.text,
+        verdict.verdict.value,
+        verdict.needs.value,
+        verdict.is_ok(),
+        str(verdict.scope),
+        verdict.reason,
+        bool(claim and claim.is_lemma),
+        is_endless or verdict.verdict is Evidence.VIOLATED,
+        Code(name, *verdict.where) if verdict.where else None,
+        example,
+        breaches,
+    )
+
+
+def reveal_entries(model: Model, checked: Checked) -> tuple[RevealEntry, ...]:
+    entries = []
+    for one in checked.reveals:
+        cites = model.moves[one.move].cites if one.move in model.moves else ()
+        clauses = tuple(clause.id for clause in cites)
+        entries.append(RevealEntry(one.text, clauses, Code(one.move, *one.where)))
+    return tuple(entries)
+
+
+def _mentions(workspace: Workspace, model: Model) -> Iterator[tuple[str, Code]]:
+    """Each function of the game that names a clause, as in `self.cite(Rule.DEAL)`."""
+    stem, clauses = f"models/{workspace.games[model.id]}", model.game.clauses.__name__
+    for file, text in workspace.files.items():
+        if file != f"{stem}.py" and not file.startswith(f"{stem}/"):
+            continue
+        for function in ast.walk(ast.parse(text)):
+            if isinstance(function, ast.FunctionDef):
+                code = Code(kebab(function.name), file, function.lineno)
+                for node in ast.walk(function):
+                    if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == clauses:
+                        yield node.attr, code

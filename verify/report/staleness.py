@@ -1,0 +1,46 @@
+"""Whether the reports in a folder still speak of the models as they are."""
+
+from collections.abc import Iterator
+
+from verify.errors import VerifyError
+from verify.model.workspace import Workspace
+from verify.reference.replay import replay
+from verify.report.folder import INDEX, Entry, Folder
+from verify.results import trace_file
+
+
+def complaints(workspace: Workspace, game: str, folder: Folder) -> Iterator[str]:
+    """Each reason why a game's report is out of date."""
+    if not (entry := folder.entries.get(game)):
+        yield f"{folder.path} has no report of {game}."
+    elif game not in workspace.games:
+        yield f"{folder.path} has a report of {game}, which is no game of this workspace."
+    else:
+        if entry.fingerprint != workspace.fingerprint(game):
+            yield f"The model, properties or stored witnesses of {game} changed since its report."
+        yield from _changed_files(folder, entry)
+        for name in entry.files:
+            if name.startswith("witnesses/") and (path := folder.path / name).is_file():
+                try:
+                    run = replay(workspace.load(game), trace_file.read(path))
+                except VerifyError as error:
+                    yield f"{path} no longer replays. {error}"
+                    continue
+                if run.refusal:
+                    step = len(run.actions) + 1
+                    yield f"{path} no longer replays: at step {step}, {run.refusal.reason}."
+
+
+def index_complaints(folder: Folder) -> Iterator[str]:
+    return _changed_files(folder, folder.entries.get(INDEX, Entry({})))
+
+
+def _changed_files(folder: Folder, entry: Entry) -> Iterator[str]:
+    for name in entry.files:
+        path = folder.path / name
+        if not path.exists():
+            # Pages are large, and often kept out of version control.
+            if path.suffix != ".html":
+                yield f"{path} is missing."
+        elif not folder.is_intact(name, entry):
+            yield f"{path} was edited after the report wrote it."

@@ -1,0 +1,105 @@
+// Draws the table of a witness, and steps through it. Every text goes in as a text node.
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const reel = JSON.parse(byId("reel").textContent);
+  const viewer = byId("viewer"), slider = byId("viewer-slider");
+  let film = null, showsAll = false;
+
+  function make(tag, className, ...children) {
+    const element = document.createElement(tag);
+    element.className = className;
+    element.append(...children);
+    return element;
+  }
+
+  // A frame is the number of its text, then pairs of an area and its new content.
+  function sharedTable(film, step) {
+    const table = [];
+    for (const frame of film.frames.slice(0, step + 1)) {
+      for (let at = 1; at < frame.length; at += 2) table[frame[at]] = frame[at + 1];
+    }
+    return table;
+  }
+
+  function drawCard([number, copies]) {
+    const [name, face, tint] = reel.cards[number];
+    const card = make("span", face.length > 3 ? "card" : "card short", face);
+    card.title = name;
+    if (CSS.supports("color", tint)) card.style.setProperty("--tint", tint);
+    if (copies > 1) card.append(make("sub", "", `×${copies}`));
+    return card;
+  }
+
+  function drawContent(content) {
+    if (typeof content === "string") return make("b", "", content);
+    if (typeof content === "number") return make("div", "cards", make("span", "card heap short", content));
+    return make("div", "cards", ...(content.length ? content.map(drawCard) : [make("span", "card gap")]));
+  }
+
+  // The lines of the table and the other fields. Areas that differ from `other` are marked.
+  function drawTable(film, table, other) {
+    let at = -1;
+    const drawArea = (label) => {
+      const isMarked = other.length > ++at && other[at] !== table[at];
+      return make("div", isMarked ? "area marked" : "area", make("small", "", label), drawContent(reel.contents[table[at]]));
+    };
+    const lines = film.lines.map((labels) => make("div", "line", ...labels.map(drawArea)));
+    return [make("div", "table", ...lines), film.status.map(drawArea)];
+  }
+
+  function drawSide(side, number, step) {
+    const isLast = step === film.frames.length, isParted = isLast && film.sides.length > 1;
+    const other = isParted ? film.sides[1 - number].table : sharedTable(film, step - 1);
+    const [table, status] = drawTable(film, isLast ? side.table : sharedTable(film, step), other);
+    const told = isLast ? `${side.happens} ${side.then ?? ""}` : reel.texts[film.frames[step][0]];
+    const more = make("details", "status", make("summary", "", "More about this position"), ...status);
+    more.hidden = !status.length;
+    more.open = showsAll;
+    more.firstChild.addEventListener("click", (event) => {
+      event.preventDefault();
+      showsAll = !showsAll;
+      for (const one of viewer.querySelectorAll(".status")) one.open = showsAll;
+    });
+    const heading = side.name ? [`${side.name}${number ? "" : " (baseline)"}: `, make("span", "", side.text)] : [];
+    const happens = make("p", "happens", told.trim() || (step ? "" : "The game is set up."));
+    return make("section", isParted ? "side parted" : "side", make("h5", "", ...heading), happens, table, more);
+  }
+
+  function show(wanted) {
+    const last = film.frames.length, step = Math.max(0, Math.min(last, wanted));
+    const where = film.sides.length < 2 ? "" : step < last ? ": both alike" : ": here they part";
+    const before = step ? reel.texts[film.frames[step - 1][0]] : "";
+    slider.value = step;
+    byId("viewer-step").value = `Step ${step} of ${last}${where}`;
+    byId("viewer-before").textContent = before ? `Just before: ${before}` : "\u00a0";
+    byId("viewer-sides").replaceChildren(...film.sides.map((side, number) => drawSide(side, number, step)));
+  }
+
+  for (const button of document.querySelectorAll("[data-film]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => {
+      film = reel.films[button.dataset.film];
+      byId("viewer-title").textContent = film.title;
+      byId("viewer-setting").textContent = film.setting;
+      slider.max = film.frames.length;
+      show(Infinity);
+      viewer.showModal();
+      slider.focus();
+    });
+  }
+  for (const place of document.querySelectorAll("[data-table]")) {
+    const its = reel.films[place.dataset.table];
+    place.replaceChildren(drawTable(its, sharedTable(its, Infinity), [])[0]);
+  }
+
+  const move = (steps) => show(slider.valueAsNumber + steps);
+  for (const [name, steps] of Object.entries({ first: -Infinity, back: -1, next: 1, last: Infinity })) {
+    byId(`viewer-${name}`).addEventListener("click", () => move(steps));
+  }
+  slider.addEventListener("input", () => move(0));
+  byId("viewer-close").addEventListener("click", () => viewer.close());
+  viewer.addEventListener("keydown", (event) => {
+    const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (steps && event.target !== slider) move(steps);
+  });
+})();
