@@ -1,0 +1,95 @@
+"""`verify odds`: how likely something is to happen in a game."""
+
+import math
+
+import click
+
+from verify.cli import options
+from verify.cli.goal import ending_option, goal_and_start, scope_of
+from verify.cli.output import Status, print_json, say, showing_progress
+from verify.errors import VerifyError
+from verify.reference.playout import MOST_MOVES
+from verify.search.odds import MOST_BYTES, PRECISION, Odds, odds
+
+
+@click.command("odds")
+@click.argument("game")
+@click.argument("expression", metavar="[EXPR]", required=False)
+@ending_option
+@options.policy_option
+@click.option(
+    "--precision",
+    type=click.FloatRange(0.0001, 0.5),
+    default=PRECISION,
+    show_default=True,
+    metavar="P",
+    help="Half the width of a sampled interval.",
+)
+@click.option("--sample", is_flag=True, help="Play games, even where an exact answer is in reach.")
+@options.from_option
+@options.setup_options
+@options.seed_option
+@options.jobs_option
+@options.json_option
+def command(
+    game: str,
+    expression: str | None,
+    ending: str | None,
+    policy: str,
+    precision: float,
+    sample: bool,
+    start: str | None,
+    wanted: options.Wanted,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    """The chance that EXPR is true at some point of a game, or that it has an ending.
+
+    --policy takes one name for all seats, or one for each: --policy sensible,random.
+    """
+    if math.isnan(precision):
+        raise VerifyError("--precision takes a number from 0.0001 to 0.5.")
+    model = options.workspace().load(game)
+    goal, run = goal_and_start(model, expression, ending, wanted, start)
+    policies = options.policies(model, policy, run.engine.setup.players)
+    with showing_progress() as progress:
+        found = odds(
+            model,
+            None,
+            goal,
+            policies=policies,
+            start=run,
+            precision=precision,
+            most_bytes=0 if sample else MOST_BYTES,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
+        )
+    scope = f"{scope_of(run)}; policy {policy}"
+    if as_json:
+        summary = {**vars(found), "exact": found.exact, "scope": scope}
+        summary["interrupted"] = summary.pop("is_interrupted")
+        print_json(summary)
+    else:
+        show_odds(found)
+        say(f"Scope: {scope}.")
+    return Status.UNDECIDED if found.is_interrupted or found.unfinished else Status.OK
+
+
+def show_odds(found: Odds) -> None:
+    chance = found.probability
+    rarity = f" (1 in {1 / chance:,.{1 if chance > 0.01 else 0}f})" if 0 < chance < 0.5 else ""
+    if found.interval is None:
+        say(f"{chance * 100:.6g}%{rarity}", "bold")
+        say(f"Exact, from all {found.states:,} states.")
+        return
+    low, high = (f"{bound * 100:.3g}%" for bound in found.interval)
+    say(f"{chance * 100:.3g}%{rarity}", "bold")
+    say(f"It happened in {found.hits:,} of {found.games:,} games. 95% interval: {low} to {high}.")
+    if not found.hits:
+        say("It may still be possible: `verify find` looks harder.")
+    if found.unfinished:
+        say(f"{found.unfinished:,} games were cut off after {MOST_MOVES:,} moves.", "yellow")
+    if found.is_interrupted:
+        say("Interrupted before the precision was reached.", "yellow")

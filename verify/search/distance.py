@@ -1,0 +1,299 @@
+"""How far a state is from making a condition true, as an IR function.
+
+Each truth gets two companions: how much has to change to make it true, and to make it false.
+`a <= b` is `a - b` from true, `and` adds up, `or` takes the nearer. Both arms of a branch are
+run, so that a later condition counts before an earlier one holds. A distance only steers a
+search, and no answer rests on it.
+"""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from verify.ir import nodes as ir
+from verify.ir import ops
+from verify.ir.nodes import Const, Expr, Local, Operator, Stmt
+from verify.ir.program import MoveCode, Program
+from verify.ir.tidy import tidy
+from verify.model.structure import Cell
+from verify.search.exits import without_exits
+
+FAR = Const(2**20)
+MOST_ARGUMENTS = 32
+"""A move is tried with this many choices of its parameters, and the rest stay at their lowest."""
+
+Site = Callable[[Stmt], Expr | None]
+"""Whether a statement is what is sought: None if it never is, else a truth."""
+
+
+class Shadowed(NamedTuple):
+    value: Expr
+    to_true: Expr
+    to_false: Expr
+
+
+class Distances:
+    """Collects the code of one function, which reads the state and cannot fault."""
+
+    def __init__(self, program: Program, follows_endings: bool = True) -> None:
+        self.program, self.layout = program, program.layout
+        self.body: list[Stmt] = []
+        self._to_outcomes: dict[int, Expr] | None = {} if follows_endings else None
+        self._start: list[Stmt] = []
+        self._locals: dict[Local, Shadowed] = {}
+        self._sources: dict[Expr, ir.Array] = {}
+        self._unordered = {
+            array
+            for part, array in self.layout.cells.items()
+            if isinstance(part, Cell) and (part.sort.of is not int or part.sort.is_seat)
+        } | {row.slots for row in self.layout.rows.values()}
+
+    def function(self, distance: Expr) -> ir.Function:
+        return tidy(ir.Function("distance", (), self._start + self.body, (distance,)))
+
+    def nearest(self, parameters: Sequence[Local], measure: Callable[[list[Expr]], Expr]) -> Expr:
+        """The least of `measure(arguments)` over the values of some parameters."""
+        least, outer = Local("nearest", 0, FAR.value, joined=True), self.body
+        self.body.append(ir.Assign(least, FAR))
+        arguments: list[Expr] = []
+        room = MOST_ARGUMENTS
+        for parameter in parameters:
+            values = parameter.high - parameter.low + 1
+            if values > room:
+                arguments.append(Const(parameter.low))
+                continue
+            room //= values
+            loop = ir.For(Local("argument", 0, values - 1), Const(values), [])
+            self.body.append(loop)
+            self.body = loop.body
+            arguments.append(ops.add(loop.counter, Const(parameter.low)))
+        distance = measure(arguments)
+        self.body.append(ir.Assign(least, ops.least(least, distance)))
+        self.body = outer
+        return least
+
+    def result(self, function: ir.Function, arguments: Sequence[Expr], truth: bool) -> Expr:
+        """How far a function is from giving a positive number; or with `truth` false, 0."""
+        self._call(function, arguments, function.body)
+        result = self._shadow(function.results[0])
+        return self._named(result.to_true if truth else result.to_false)
+
+    def site(self, site: Site) -> Expr:
+        """How far the nearest move is from running a statement, whatever step the game is at."""
+
+        def has_site(function: ir.Function) -> bool:
+            return any(site(one) is not None for one in ir.walk(function.body))
+
+        def of_move(move: MoveCode, arguments: list[Expr]) -> Expr:
+            if has_site(move.guard):
+                return self._site_in(move.guard, arguments, site)
+            legal = self.result(move.guard, arguments, True)
+            return ops.add(legal, self._site_in(move.effect, arguments, site))
+
+        distances = [
+            self.nearest(move.guard.parameters, functools.partial(of_move, move))
+            for move in self.program.moves.values()
+            if has_site(move.guard) or has_site(move.effect)
+        ]
+        return self._named(functools.reduce(ops.least, distances, FAR))
+
+    def _to_outcome(self, code: int) -> Expr:
+        """How far the game is from ending so. It is worked out once, at the function's start."""
+        if self._to_outcomes is None:
+            return ops.ZERO
+
+        def concludes(one: Stmt) -> Expr | None:
+            if not isinstance(one, ir.Store) or one.array is not self.layout.outcome:
+                return None
+            return None if (fits := ops.eq(one.value, Const(code))) == ops.FALSE else fits
+
+        if code not in self._to_outcomes:
+            aside = Distances(self.program, follows_endings=False)
+            self._to_outcomes[code] = aside.site(concludes)
+            self._start += aside._start + aside.body
+        return self._to_outcomes[code]
+
+    def _site_in(self, function: ir.Function, arguments: Sequence[Expr], site: Site) -> Expr:
+        """The function's stores are left out, so its conditions read the state as it is now."""
+        reached = Local("reached", 0, 1, joined=True)
+
+        def marked(body: list[Stmt]) -> list[Stmt]:
+            result: list[Stmt] = []
+            for statement in body:
+                result.append(statement)
+                if (mark := site(statement)) is not None:
+                    result.append(ir.Assign(reached, ops.either(reached, mark)))
+            return result
+
+        self._call(function, arguments, [ir.Assign(reached, ops.FALSE), *function.body], marked)
+        return self._named(self._locals[reached].to_true)
+
+    def _call(
+        self,
+        function: ir.Function,
+        arguments: Sequence[Expr],
+        body: list[Stmt],
+        rewrite: Callable[[list[Stmt]], list[Stmt]] = list,
+    ) -> None:
+        self._locals = dict(zip(function.parameters, map(_plain, arguments), strict=True))
+        self._run(without_exits(body, {}, rewrite))
+
+    def _run(self, body: list[Stmt]) -> None:
+        for statement in body:
+            match statement:
+                case ir.Assign(target, value):
+                    self._assign(target, self._shadow(value))
+                case ir.Load(target, array, indexes):
+                    pairs = zip(indexes, array.shape, strict=True)
+                    inside = [_clamp(self._shadow(at).value, 0, size - 1) for at, size in pairs]
+                    loaded = Local(target.name, target.low, target.high)
+                    self.body.append(ir.Load(loaded, array, tuple(inside)))
+                    self._sources[loaded] = array
+                    self._assign(target, _plain(loaded))
+                case ir.If(condition, then, otherwise):
+                    self._both_arms(condition, then, otherwise)
+                case ir.For(counter, times, inner):
+                    loop = ir.For(Local("i", 0, counter.high), self._shadow(times).value, [])
+                    self._locals[counter] = _plain(loop.counter)
+                    self.body.append(loop)
+                    outer, self.body = self.body, loop.body
+                    self._run(inner)
+                    self.body = outer
+
+    def _both_arms(self, condition: Expr, then: list[Stmt], otherwise: list[Stmt]) -> None:
+        test = self._kept(self._shadow(condition))
+        assigned = (one.target for one in ir.walk(then + otherwise) if isinstance(one, ir.Assign))
+        changed = [local for local in dict.fromkeys(assigned) if local.joined]
+        before = [self._kept(self._variable(local)) for local in changed]
+        self._run(then)
+        taken = [self._kept(self._variable(local)) for local in changed]
+        for local, old in zip(changed, before, strict=True):
+            self._assign(local, old)
+        self._run(otherwise)
+        for local, one in zip(changed, taken, strict=True):
+            self._assign(local, _select(test, one, self._variable(local)))
+
+    def _assign(self, target: Local, new: Shadowed) -> None:
+        new = self._kept(new._replace(value=_clamp(new.value, target.low, target.high)))
+        if not target.joined:
+            self._locals[target] = new
+            return
+        for local, value in zip(self._variable(target), new, strict=True):
+            assert isinstance(local, Local)
+            self.body.append(ir.Assign(local, value))
+
+    def _variable(self, local: Local) -> Shadowed:
+        if local not in self._locals:
+            value = Local(local.name, local.low, local.high, joined=True)
+            away = [Local("away", 0, FAR.value, joined=True) for _ in range(2)]
+            self._start.append(ir.Assign(value, Const(min(max(0, local.low), local.high))))
+            self._start += (ir.Assign(one, FAR) for one in away)
+            self._locals[local] = Shadowed(value, *away)
+        return self._locals[local]
+
+    def _kept(self, one: Shadowed) -> Shadowed:
+        """In variables that no later assignment changes."""
+        parts = (one.value, _clamp(one.to_true, 0, FAR.value), _clamp(one.to_false, 0, FAR.value))
+        return Shadowed(*map(self._named, parts))
+
+    def _named(self, value: Expr) -> Expr:
+        if isinstance(value, Const) or (isinstance(value, Local) and not value.joined):
+            return value
+        local = Local("t", value.low, value.high)
+        self.body.append(ir.Assign(local, value))
+        return local
+
+    def _shadow(self, expression: Expr) -> Shadowed:
+        if isinstance(expression, Const):
+            return _plain(expression)
+        if isinstance(expression, Local):
+            return self._variable(expression) if expression.joined else self._locals[expression]
+        operands = [self._kept(self._shadow(one)) for one in expression.operands]
+        if expression.operator in _LOGIC:
+            return _LOGIC[expression.operator](*operands)
+        a, b = (one.value for one in operands)
+        if expression.operator in (Operator.DIV, Operator.MOD) and b.low <= 0 <= b.high:
+            b = ops.select(ops.eq(b, ops.ZERO), ops.ONE, b)
+        value = self._named(_ARITHMETIC[expression.operator](a, b))
+        if isinstance(value, Const):
+            return _plain(value)
+        match expression.operator:
+            case Operator.EQ:
+                return Shadowed(value, ops.select(value, ops.ZERO, self._gap(a, b)), value)
+            case Operator.LT if a == ops.ZERO and b.low >= 0:
+                return operands[1]._replace(value=value)
+            case Operator.LT:
+                return _at_most(value, ops.add(a, ops.ONE), b)
+            case Operator.LE:
+                return _at_most(value, a, b)
+        return _plain(value)
+
+    def _gap(self, a: Expr, b: Expr) -> Expr:
+        """How far apart two unequal values are."""
+        array = self._sources.get(a) or self._sources.get(b)
+        if array is self.layout.outcome and isinstance(b, Const) and b.value > 0:
+            return ops.add(ops.ONE, self._to_outcome(b.value))
+        if array in self.layout.readings.values():
+            return FAR
+        if array in self._unordered:
+            return ops.ONE
+        return ops.most(ops.sub(a, b), ops.sub(b, a))
+
+
+def _plain(value: Expr) -> Shadowed:
+    if isinstance(value, Const):
+        return Shadowed(value, *((ops.ZERO, FAR) if value.value > 0 else (FAR, ops.ZERO)))
+    return _at_most(value, ops.ONE, value)
+
+
+def _at_most(value: Expr, a: Expr, b: Expr) -> Shadowed:
+    excess = ops.sub(a, b)
+    return Shadowed(value, ops.most(excess, ops.ZERO), ops.most(ops.sub(ops.ONE, excess), ops.ZERO))
+
+
+def _not(a: Shadowed) -> Shadowed:
+    return Shadowed(ops.negate(a.value), a.to_false, a.to_true)
+
+
+def _and(a: Shadowed, b: Shadowed) -> Shadowed:
+    value = ops.both(a.value, b.value)
+    return Shadowed(value, ops.add(a.to_true, b.to_true), ops.least(a.to_false, b.to_false))
+
+
+def _or(a: Shadowed, b: Shadowed) -> Shadowed:
+    value = ops.either(a.value, b.value)
+    return Shadowed(value, ops.least(a.to_true, b.to_true), ops.add(a.to_false, b.to_false))
+
+
+def _select(test: Shadowed, a: Shadowed, b: Shadowed) -> Shadowed:
+    value = ops.select(test.value, a.value, b.value)
+    ways = zip(a[1:], b[1:], strict=True)
+    away = (ops.least(ops.add(test.to_true, x), ops.add(test.to_false, y)) for x, y in ways)
+    return Shadowed(value, *away)
+
+
+_LOGIC: Mapping[Operator, Callable[..., Shadowed]] = {
+    Operator.NOT: _not,
+    Operator.AND: _and,
+    Operator.OR: _or,
+    Operator.SELECT: _select,
+}
+_ARITHMETIC = {
+    Operator.ADD: ops.add,
+    Operator.SUB: ops.sub,
+    Operator.MUL: ops.mul,
+    Operator.DIV: ops.div,
+    Operator.MOD: ops.mod,
+    Operator.MIN: ops.least,
+    Operator.MAX: ops.most,
+    Operator.EQ: ops.eq,
+    Operator.LT: ops.lt,
+    Operator.LE: ops.le,
+}
+
+
+def _clamp(value: Expr, low: int, high: int) -> Expr:
+    """An arm that the game would not take may compute anything."""
+    if value.low < low:
+        value = ops.most(value, Const(low))
+    return ops.least(value, Const(high)) if value.high > high else value

@@ -1,0 +1,86 @@
+"""How much a search may do, and the rounds in which its engines take turns."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from verify.jobs import Progress
+from verify.search.guided import SLICE, Climber
+
+ENGINES = EXHAUSTIVE, RANDOM, GUIDED, Z3 = "exhaustive", "random", "guided", "z3"
+CLIMBERS = 2
+"""Independent climbs. Their number is fixed, so that results do not depend on the cores."""
+FIRST_ROUND = 1_000_000
+MOVES_PER_STATE = 100
+"""An exhaustive search may store one state for this many moves of the same round."""
+MOST_BYTES = 512 << 20
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Without `seconds`, the same call always gives the same result."""
+
+    moves: int | None = 20_000_000
+    """Of guided search. The other engines get shares that follow from it."""
+    seconds: float | None = None
+    engines: Collection[str] = ENGINES
+
+
+class Effort:
+    """What is left of a budget. Each round is four times as long as the one before."""
+
+    def __init__(self, budget: Budget, jobs: int, progress: Progress) -> None:
+        self.budget, self.jobs, self.progress = budget, jobs, progress
+        self.is_interrupted = False
+        self.moves = 0
+        self._began = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.budget.seconds is None else max(self.budget.seconds - self.seconds, 0)
+
+    def has_time(self) -> bool:
+        return self.seconds_left != 0 and not self.is_interrupted
+
+    def uses(self, engine: str) -> bool:
+        return engine in self.budget.engines and self.has_time()
+
+    def rounds(self) -> Iterator[int]:
+        """The moves of each round."""
+        left = 2**62 if self.budget.moves is None else self.budget.moves
+        for number in itertools.count():
+            if left <= 0 or not self.has_time():
+                return
+            yield (moves := min(FIRST_ROUND << 2 * number, left))
+            left -= moves
+
+    def climb(self, climbers: Sequence[Climber], moves: int, engine: str) -> Climber | None:
+        """The first climber with a hit. They go in step, so that timing does not pick it."""
+        work = Climber.play if engine == RANDOM else Climber.advance
+        with ThreadPoolExecutor(min(self.jobs, len(climbers))) as pool:
+            while moves > 0 and self.has_time():
+                each = min(SLICE, -(-moves // len(climbers)))
+                before = sum(one.job.work for one in climbers)
+                list(pool.map(work, climbers, itertools.repeat(each)))
+                moves -= each * len(climbers)
+                self.moves += sum(one.job.work for one in climbers) - before
+                self.progress(f"Moves of {engine} play", self.moves, None)
+                if hit := next((one for one in climbers if one.is_hit), None):
+                    return hit
+        return None
+
+    @contextlib.contextmanager
+    def until_interrupt(self, is_caught: bool) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            if not is_caught:
+                raise
+            self.is_interrupted = True

@@ -1,0 +1,224 @@
+"""A user's expression over the state. It is parsed and lowered, and never run as Python."""
+
+import ast
+import functools
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from verify.errors import Location, ModelError, VerifyError
+from verify.ir import nodes as ir
+from verify.ir.interpret import interpret
+from verify.language.claims import ClaimKind, Evidence
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.names import words
+from verify.lowering.context import MOST_ROUNDS, Frame
+from verify.lowering.lower import Results, as_number, as_truth, finish, lower
+from verify.lowering.operators import usable
+from verify.lowering.statements import Lowerer
+from verify.lowering.values import Group, Place, Scalar, Span, Value, as_scalar, scalar
+from verify.model.members import Property
+from verify.model.model import Shape
+from verify.model.setup import Setup
+from verify.model.source import Source
+from verify.search.names import GAME, Qualifier, module_names
+
+MOST_CHARACTERS = 1000
+MOST_DEPTH = 40
+MOST_ITEMS = 1000
+"""In one tuple."""
+MOST_PARTS = 50_000
+"""Once helpers are inlined and tuples are unrolled."""
+MOST_OPERATIONS = 1_000_000
+"""For one state, with every loop at its longest."""
+_WHERE = Location("expression", 1)
+
+
+class ExpressionError(VerifyError):
+    def __init__(self, text: str, column: int, reason: str, fix: str) -> None:
+        super().__init__(text, column, reason, fix)
+        self.text, self.column, self.reason, self.fix = text, column, reason, fix
+
+    def __str__(self) -> str:
+        first = max(self.column - 50, 0)
+        shown = "…" * bool(first) + self.text[first : first + 100]
+        caret = " " * (self.column - first + bool(first)) + "^"
+        return f"{self.reason}\n  {shown}\n  {caret}\nFix: {self.fix}"
+
+
+class Expression:
+    """An expression of the rules language, in which the game's names stand on their own."""
+
+    def __init__(self, shape: Shape, text: str, names: Mapping[str, Any] | None = None) -> None:
+        """`names` are further constants, which hide the game's names."""
+        if len(text) > MOST_CHARACTERS:
+            limit = f"The limit is {MOST_CHARACTERS:,}: put the rest into a helper of the model."
+            raise VerifyError(f"The expression has {len(text):,} characters. {limit}")
+        self.shape, self.text = shape, " ".join(text.split())
+        self.layout = lower(shape).layout
+        public = {**module_names(shape.model), **(names or {})}
+        self.namespace = {**public, "__name__": "", "__file__": _WHERE.file}
+        qualifier = Qualifier(shape, public, self._refuse)
+        qualifier.bound += names or ()
+        self.tree: ast.expr = qualifier.visit(self._parse())
+
+    @functools.cached_property
+    def number(self) -> ir.Function:
+        return self._lowered(as_number)
+
+    @functools.cached_property
+    def claim(self) -> Property:
+        """The expression as a `possible` property, which every engine can watch."""
+        truth = self._lowered(as_truth)
+
+        def holds(game: Game) -> bool:
+            return bool(self._interpret(truth, game)[0])
+
+        definition: Any = ast.parse(f"def expression({GAME}): return _").body[0]
+        definition.body[0].value = self.tree
+        return Property(
+            id="expression",
+            text=self.text,
+            kind=ClaimKind.POSSIBLE,
+            needs=Evidence.WITNESSED,
+            source=_Typed(definition, holds, self.namespace),
+            cites=(),
+            using=(),
+            unless=(),
+            moves=(),
+            arguments=(),
+            under=(),
+            variant=None,
+            is_lemma=False,
+            hint=None,
+        )
+
+    def value(self, state: Game) -> int | None:
+        """The number at a state of the reference engine; None where it has no value."""
+        try:
+            return self._interpret(self.number, state)[0]
+        except Fault:
+            return None
+
+    def labels(self) -> "Labels":
+        """The expression as one value or a tuple of them, to sort states by."""
+        parts: list[Scalar] = []
+
+        def codes(lowerer: Lowerer, value: Value) -> list[ir.Expr]:
+            for item in _flat(usable(lowerer, value)):
+                if (one := as_scalar(item)) is None:
+                    fix = "use numbers, truths, enums or cards; for a zone, try len(…)."
+                    lowerer.refuse("states cannot be grouped by this", fix)
+                parts.append(one)
+            return [part.code for part in parts]
+
+        return Labels(self._lowered(codes), parts)
+
+    def _interpret(self, function: ir.Function, game: Game) -> tuple[int, ...]:
+        readings = {of.about().id: option.id for of, option in game._readings.items()}
+        unknowns = {name: vars(game)[name.replace("-", "_")] for name in self.shape.unknowns}
+        setup = Setup(self.shape.players, self.shape.settings, unknowns, readings)
+        return interpret(function, self.layout.encode(game), self.layout.encode_setup(setup))
+
+    def _parse(self) -> ast.expr:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(self.text, mode="eval").body
+        except SyntaxError as error:
+            column = error.offset - 1 if error.offset else len(self.text)
+            is_assignment = self.text[column : column + 1] == "="
+            fix = "compare with ==." if is_assignment else "write it like `max(scores) >= 40`."
+            reason = f"this is not an expression: {error.msg}"
+            raise ExpressionError(self.text, column, reason, fix) from None
+        except (ValueError, RecursionError, MemoryError) as error:
+            reason = f"this cannot be read: {error or 'it nests too deeply'}"
+            raise ExpressionError(self.text, 0, reason, "simplify it.") from None
+        level: list[ast.AST] = [tree]
+        for _ in range(MOST_DEPTH):
+            level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if any(isinstance(node, ast.expr) for node in level):
+            self._refuse(tree, f"this nests more than {MOST_DEPTH} deep", "simplify it.")
+        return tree
+
+    def _lowered(self, results: Results) -> ir.Function:
+        lowerer = _Limited(self.layout, _WHERE)
+        lowerer.frozen = "an expression"
+        lowerer.frames.append(Frame(self.namespace, {GAME: Place(self.shape.structure)}))
+        try:
+            function = finish(lowerer, "value", [], results(lowerer, lowerer.evaluate(self.tree)))
+        except ModelError as error:
+            inside = "" if error.where in (None, _WHERE) else f" (in {error.where})"
+            self._refuse(lowerer.node or self.tree, error.reason + inside, error.fix)
+        if _operations(function.body) > MOST_OPERATIONS:
+            reason = f"this can take more than {MOST_OPERATIONS:,} operations for each state"
+            self._refuse(self.tree, reason, "use fewer or shorter loops.")
+        return function
+
+    def _refuse(self, node: ast.AST, reason: str, fix: str) -> NoReturn:
+        assert isinstance(node, ast.expr)
+        at = node.func if isinstance(node, ast.Call) else node
+        offset = at.col_offset
+        if isinstance(at, ast.Attribute) and at.end_col_offset:
+            offset = at.end_col_offset - len(at.attr.encode())
+        column = len(self.text.encode()[:offset].decode(errors="ignore"))
+        raise ExpressionError(self.text, column, reason, fix) from None
+
+
+@dataclass(frozen=True)
+class Labels:
+    function: ir.Function
+    parts: Sequence[Scalar]
+
+    def name(self, codes: Sequence[int]) -> str:
+        pairs = zip(codes, self.parts, strict=True)
+        values: list[Any] = [
+            scalar(ir.Const(int(code)), one.of, one.optional) for code, one in pairs
+        ]
+        return ", ".join(words(one.value) for one in values)
+
+
+@dataclass(frozen=True, eq=False)
+class _Typed(Source):
+    """Source that was typed in. Its `function` interprets the IR, and has no globals of use."""
+
+    names: dict[str, Any]
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return self.names
+
+
+class _Limited(Lowerer):
+    """Stops early where a short expression would unroll into something huge."""
+
+    parts = 0
+
+    def evaluate(self, node: ast.expr) -> Value:
+        self.parts += 1
+        if self.parts > MOST_PARTS:
+            self.refuse(f"this unrolls into more than {MOST_PARTS:,} parts", "simplify it.")
+        value = super().evaluate(node)
+        if isinstance(value, Span) and value.times.low > MOST_ROUNDS:
+            self.refuse(f"a range has more than {MOST_ROUNDS:,} items", "compare with <=.")
+        if (size := sum(1 for _ in _flat(value))) > MOST_ITEMS and not self.frame.source:
+            self.refuse(f"a tuple has more than {MOST_ITEMS:,} items", "use sum, any or all.")
+        self.parts += size // 8
+        return value
+
+
+def _flat(value: Value) -> Iterator[Value]:
+    if isinstance(value, Group):
+        for item in value.items:
+            yield from _flat(item)
+    else:
+        yield value
+
+
+def _operations(body: list[ir.Stmt]) -> int:
+    return sum(
+        1
+        + (one.times.high if isinstance(one, ir.For) else 1) * sum(map(_operations, ir.bodies(one)))
+        for one in body
+    )

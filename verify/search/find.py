@@ -1,0 +1,240 @@
+"""Finding a game that reaches a goal, or showing that there is none."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from verify.graph.explore import Origin
+from verify.jobs import Progress, no_progress
+from verify.model.actions import Action
+from verify.model.members import Property
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.native.machine import Machine
+from verify.native.search import Search
+from verify.reference.replay import Replay
+from verify.results.trace import Trace
+from verify.search.effort import (
+    CLIMBERS,
+    EXHAUSTIVE,
+    FIRST_ROUND,
+    GUIDED,
+    MOST_BYTES,
+    MOVES_PER_STATE,
+    RANDOM,
+    Z3,
+    Budget,
+    Effort,
+)
+from verify.search.goals import Goal
+from verify.search.guided import Climber
+
+__all__ = ["Budget", "Finding", "find", "shrink"]
+
+SHRINKING = 3_000_000
+"""The moves that shrinking one game may take."""
+SHALLOW = 12
+"""For a game of up to this many moves, it is worth trying to prove that none is shorter."""
+SHALLOW_STATES = 300_000
+SPARE_TRIES = 20
+"""Further examples are given up after this many turn out to be ones already found."""
+
+
+@dataclass
+class Finding:
+    status: Literal["found", "impossible", "unknown"] = "unknown"
+    traces: list[Trace] = field(default_factory=list)
+    """From the start of the game, confirmed by the reference engine, each to another state."""
+    shortest: bool = False
+    """Whether the first trace is proved to be a shortest one."""
+    engine: str = ""
+    reason: str = ""
+    """Why it is impossible, or how far the search went."""
+    nearest: Trace | None = None
+    """If unknown: the whole game that came nearest."""
+    nearest_step: int = 0
+    distance: int | None = None
+    seconds: float = 0.0
+    is_interrupted: bool = False
+
+
+def find(
+    model: Model,
+    setup: Setup | None,
+    goal: Goal,
+    budget: Budget = Budget(),  # noqa: B008
+    *,
+    start: Replay | None = None,
+    seed: int = 0,
+    count: int = 1,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+    catch_interrupt: bool = False,
+) -> Finding:
+    """Search from the start of the game, or from where `start` ends, which then gives the setup.
+
+    With `catch_interrupt`, Ctrl-C gives the best so far.
+    """
+    origin = Origin.of(model, setup, start)
+    progress("Compiling", 0, None)
+    hunt = _Hunt(origin, goal, seed, count, Effort(budget, jobs, progress))
+    with hunt.effort.until_interrupt(catch_interrupt):
+        hunt.run()
+    return hunt.result()
+
+
+def shrink(
+    model: Model, setup: Setup, goal: Goal, actions: Sequence[Action], moves: int = SHRINKING
+) -> list[Action]:
+    """A game that reaches the goal in no more moves than this one. Itself, if it does not."""
+    climber = _climber(Origin.of(model, setup, None), goal, is_steered=False)
+    climber.shrink(actions, moves)
+    return climber.actions if climber.is_hit else list(actions)
+
+
+def _climber(
+    origin: Origin, goal: Goal, seed: int = 0, stream: int = 0, is_steered: bool = True
+) -> Climber:
+    watch = [goal.claim] if goal.claim else []
+    distance = goal.distance if is_steered else None
+    return Climber(origin, distance, watch, goal.option, seed=seed, stream=stream)
+
+
+class _Hunt:
+    def __init__(self, origin: Origin, goal: Goal, seed: int, count: int, effort: Effort) -> None:
+        self.origin, self.goal, self.seed = origin, goal, seed
+        self.count, self.effort = count, effort
+        self.found = Finding()
+        self.examples: dict[Hashable, Trace] = {}
+        self.climbers: list[Climber] = []
+        self.streams = self.repeats = 0
+        self.states = 0
+        self.may_exhaust = goal.claim is not None
+        self.shrinking: Climber | None = None
+
+    @property
+    def is_done(self) -> bool:
+        is_settled = self.found.status == "impossible" or self.repeats >= SPARE_TRIES
+        return is_settled or len(self.examples) >= self.count
+
+    def run(self) -> None:
+        effort, claim = self.effort, self.goal.claim
+        has_asked = False
+        for number, moves in enumerate(effort.rounds()):
+            if claim and effort.uses(EXHAUSTIVE):
+                self._exhaust(claim, moves // MOVES_PER_STATE)
+            if effort.uses(RANDOM) and (number == 0 or not effort.uses(GUIDED)):
+                self._play(RANDOM, moves // 4 if effort.uses(GUIDED) else moves)
+            if effort.uses(GUIDED):
+                self._play(GUIDED, moves)
+            if number == 1:
+                has_asked = self._ask_solver()
+            can_go_on = effort.uses(RANDOM) or effort.uses(GUIDED)
+            if self.is_done or not (can_go_on or (effort.uses(EXHAUSTIVE) and self.may_exhaust)):
+                break
+        if not has_asked:
+            self._ask_solver()
+        self._prove_shortest()
+
+    def result(self) -> Finding:
+        found, effort = self.found, self.effort
+        if self.shrinking and self.shrinking.is_hit:
+            self._keep(self.shrinking.actions, GUIDED)
+        found.traces = sorted(self.examples.values(), key=lambda trace: len(trace.steps))
+        del found.traces[self.count :]
+        if found.status == "unknown":
+            tried = [f"{effort.moves:,} moves were played"] * bool(effort.moves)
+            tried += [f"the nearest {self.states:,} states were visited"] * bool(self.states)
+            found.reason = "; ".join([*tried, found.reason] if found.reason else tried)
+            if played := [one for one in self.climbers if one.job.games]:
+                best = min(played, key=lambda one: one.job.best.cost)
+                found.nearest = self.origin.replayed(best.actions).trace
+                found.nearest_step = self.origin.moves + best.job.best.nearest
+                found.distance = best.distance
+        found.seconds, found.is_interrupted = effort.seconds, effort.is_interrupted
+        return found
+
+    def _keep(self, actions: Sequence[Action], engine: str) -> bool:
+        """Whether the game, cut at the goal, ends in a state that no other example does."""
+        run = self.origin.replayed(actions)
+        steps = self.goal.reached(run, self.origin.moves)
+        assert steps is not None, f"the reference engine does not confirm {self.goal.text}"
+        key = run.engine.key(run.states[steps]) if run.states[steps:] else None
+        self.found.status, self.found.engine = "found", self.found.engine or engine
+        is_new = key not in self.examples
+        if is_new or steps < len(self.examples[key].steps):
+            self.examples[key] = run.cut(steps)
+        return is_new
+
+    def _exhaust(self, claim: Property, states: int) -> None:
+        """A fresh search to a fixed size, so that the result does not depend on its pace."""
+        if self.is_done or not self.may_exhaust or states <= self.states:
+            return
+        wants_more = self.count > 1
+        search = Search(
+            Machine(self.origin.engine.model, self.origin.engine.setup),
+            watch=[claim],
+            start=self.origin.state,
+            edges=wants_more,
+            most_states=states,
+            most_bytes=MOST_BYTES,
+        )
+        while self.effort.has_time() and (wants_more or search.trigger(claim) is None):
+            self.states = max(self.states, search.expanded)
+            self.effort.progress("Visiting states", search.states, None)
+            if not search.advance():
+                break
+        self.states = max(self.states, search.expanded)
+        self.may_exhaust = not search.complete and search.limit != "memory"
+        if (way := search.trigger(claim)) is not None:
+            self._keep(way, EXHAUSTIVE)
+            self.found.shortest, self.found.engine = True, EXHAUSTIVE
+            for other in _other_ways(search, 2 * self.count) if wants_more and way else ():
+                if len(self.examples) < self.count:
+                    self._keep(other, EXHAUSTIVE)
+            self.repeats += SPARE_TRIES * (not way)
+        elif search.complete:
+            self.found.status, self.found.engine = "impossible", EXHAUSTIVE
+            self.found.reason = f"all {search.states:,} reachable states were visited"
+            if search.faults:
+                self.found.reason += ", though some games break down (see `verify explore`)"
+
+    def _play(self, engine: str, moves: int) -> None:
+        until = self.effort.moves + moves
+        while not self.is_done and self.effort.moves < until:
+            while len(self.climbers) < CLIMBERS:
+                self.climbers.append(_climber(self.origin, self.goal, self.seed, self.streams))
+                self.streams += 1
+            if not (hit := self.effort.climb(self.climbers, until - self.effort.moves, engine)):
+                return
+            self.climbers.remove(hit)
+            self.found.engine = self.found.engine or engine
+            self.shrinking, long = hit, hit.actions
+            self.effort.progress("Shrinking", len(long), None)
+            share = min(SHRINKING, self.effort.budget.moves or SHRINKING) // self.count
+            hit.shrink(long, max(share, FIRST_ROUND // 10), self.effort.has_time)
+            self.repeats += not (self._keep(hit.actions, engine) or self._keep(long, engine))
+            self.shrinking = None
+
+    def _ask_solver(self) -> bool:
+        if self.goal.claim and not self.examples and not self.is_done and self.effort.uses(Z3):
+            pass
+        return True
+
+    def _prove_shortest(self) -> None:
+        claim = self.goal.claim
+        moves = min((len(one.steps) for one in self.examples.values()), default=2**62)
+        if claim and not self.found.shortest and moves - self.origin.moves <= SHALLOW:
+            pass
+
+
+def _other_ways(search: Search, most: int) -> Iterator[list[Action]]:
+    """The nearest moves that reach the goal from a state where it was not reached before."""
+    edges = search.edges
+    hits = np.flatnonzero(edges.triggered)
+    hits = hits[~np.isin(edges.source[hits], edges.target[hits])]
+    for edge in hits[np.sort(np.unique(edges.target[hits], return_index=True)[1])][:most]:
+        last = search.machine.shape.actions[edges.action[edge]]
+        yield [*search.path(int(edges.source[edge])), last]

@@ -1,0 +1,111 @@
+"""Random play, hill climbing and shrinking in machine code. The same work gives the same games."""
+
+from collections.abc import Callable, Sequence
+
+from verify.graph.explore import Origin
+from verify.ir.nodes import Function
+from verify.model.actions import Action
+from verify.native.codegen.buffers import Halves, Words
+from verify.native.machine import Machine
+from verify.native.watches import Watch
+from verify.reference.playout import MOST_MOVES, Dice
+from verify.search.climbing import Climb, Course, climb, restart
+from verify.search.scripts import Script
+
+SLICE = 100_000
+"""The moves of one call of a kernel. Ctrl-C and the clock are heard in between."""
+FIRST_PATIENCE = 1000
+"""Idle games after which a climb is given up. Each new climb waits longer, and remembers more."""
+GAMES_PER_MEMORY = 100
+MOST_MEMORY = 10_000
+
+
+class Climber:
+    """Looks for a game that triggers the watch, parts from `other`, or has a small distance."""
+
+    def __init__(
+        self,
+        origin: Origin,
+        distance: Function | None,
+        watch: Sequence[Watch] = (),
+        other: tuple[str, str] | None = None,
+        *,
+        seed: int = 0,
+        stream: int = 0,
+    ) -> None:
+        model, setup = origin.engine.model, origin.engine.setup
+        machine = self.machine = Machine(model, setup)
+        most = max(MOST_MOVES - origin.moves, 0)
+
+        def course() -> Course:
+            return Course(actions=Halves.zeros(most + 1), distances=Words.zeros(most + 1))
+
+        self.job = Climb(
+            run=machine.run(watch, from_set_up=origin.run is None),
+            state=machine.state(),
+            start=machine.given(origin.state),
+            other=other and Machine(model, setup.reading(*other)).run(),  # type: ignore[arg-type]
+            other_state=machine.state(),
+            distance=distance and machine.routine(distance),  # type: ignore[arg-type]
+            most_moves=most,
+            moves=len(model.moves) + 1,
+            script=Script(
+                actions=Halves.zeros(most + 1),
+                heads=Halves.zeros(len(model.moves) + 1),
+                marks=Halves.zeros(len(machine.shape.actions)),
+            ),
+            current=course(),
+            draft=course(),
+            best=course(),
+            history=Words.zeros(MOST_MEMORY),
+        )
+        self.job.run.dice = Dice(seed, stream).state
+        self._patience = 0
+
+    @property
+    def is_hit(self) -> bool:
+        return bool(self.job.best.is_hit)
+
+    @property
+    def distance(self) -> int:
+        """The least that the best game has."""
+        return self.job.best.distances[self.job.best.nearest]
+
+    @property
+    def actions(self) -> list[Action]:
+        """The best game so far."""
+        best = self.job.best
+        return [self.machine.shape.actions[n] for n in best.actions.array[: best.length]]
+
+    def play(self, moves: int) -> None:
+        """Random games, until one is a hit or about this many moves are made."""
+        self.job.memory = self._patience = 0
+        self._climb(self.job.work + moves, 2**62)
+
+    def advance(self, moves: int) -> None:
+        """Climb on, until a game is a hit or about this many moves are made."""
+        job, until = self.job, self.job.work + moves
+        while job.work < until and not self.is_hit:
+            if not self._patience or job.idle >= self._patience:
+                self._patience = self._patience * 3 // 2 or FIRST_PATIENCE
+                job.memory = min(self._patience // GAMES_PER_MEMORY, MOST_MEMORY)
+                restart(job, False)
+            if not self.is_hit:
+                self._climb(until, self._patience)
+
+    def shrink(
+        self, actions: Sequence[Action], moves: int, goes_on: Callable[[], bool] = lambda: True
+    ) -> None:
+        """Make a game that is a hit shorter, for as long as that pays and the moves last."""
+        job, until = self.job, self.job.work + moves
+        job.script.actions.array[: len(actions)] = [action.number for action in actions]
+        job.script.length, job.memory = len(actions), 1
+        restart(job, True)
+        while self.is_hit and job.best.length and job.work < until and goes_on():
+            if job.idle >= (patience := 2000 + 50 * job.best.length):
+                break
+            self._climb(min(until, job.work + SLICE), patience)
+
+    def _climb(self, until: int, patience: int) -> None:
+        climb(self.job, until, patience)
+        self.machine.refuse_overflow(self.job.run)

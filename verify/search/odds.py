@@ -1,0 +1,158 @@
+"""How likely a goal is to be reached in one game: exactly where the states can all be listed."""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse.linalg import spsolve
+
+from verify.errors import VerifyError
+from verify.graph.connections import Large
+from verify.graph.explore import Origin
+from verify.jobs import Progress, no_progress
+from verify.language.policies import Policy
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.native.machine import Machine
+from verify.native.playouts import playouts
+from verify.native.search import Edges, Search
+from verify.native.watches import NEVER
+from verify.reference.replay import Replay
+from verify.search.goals import Goal
+
+PRECISION = 0.005
+MOST_BYTES = 128 << 20
+"""For the states and moves of an exact answer."""
+MOST_CYCLIC_STATES = 200_000
+FEWEST_GAMES, PILOT_GAMES, BATCH = 10_000, 2000, 1000
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Odds:
+    probability: float
+    interval: tuple[float, float] | None = None
+    """95%, after Clopper and Pearson. None if the probability is exact."""
+    states: int = 0
+    games: int = 0
+    hits: int = 0
+    unfinished: int = 0
+    """Games that were cut off short of the goal. The interval allows for either result."""
+    is_interrupted: bool = False
+
+    @property
+    def exact(self) -> bool:
+        return self.interval is None
+
+
+def odds(
+    model: Model,
+    setup: Setup | None,
+    goal: Goal,
+    *,
+    policies: Sequence[Policy] = (),
+    start: Replay | None = None,
+    precision: float = PRECISION,
+    most_bytes: int = MOST_BYTES,
+    seed: int = 0,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> Odds:
+    """With one policy for each seat, or at random. With no `most_bytes`, always by sampling.
+
+    `precision` is the half width of the interval. A fault in a game is raised.
+    """
+    if goal.claim is None:
+        raise VerifyError("`verify compare` says how often two readings part.")
+    origin = Origin.of(model, setup, start)
+    progress("Compiling", 0, None)
+    machine = Machine(model, origin.engine.setup)
+    if most_bytes:
+        search = Search(
+            machine,
+            watch=[goal.claim],
+            start=origin.state,
+            policies=policies,
+            edges=True,
+            most_bytes=most_bytes,
+        )
+        if search.trigger(goal.claim) == []:
+            return Odds(1.0, states=1)
+        while search.advance():
+            progress("Visiting states", search.states, None)
+        for fault, _ in search.faults.values():
+            raise fault
+        if search.complete and (chance := _solved(search.states, search.edges)) is not None:
+            return Odds(chance, states=search.states)
+        del search
+
+    def play(games: range) -> tuple[int, int]:
+        assert goal.claim
+        played = playouts(
+            machine, seed, games, policies=policies, watch=[goal.claim], start=origin.state
+        )
+        for fault in played.faults.values():
+            raise fault
+        is_hit = played.triggered[:, 0] != NEVER
+        return int(is_hit.sum()), int((~is_hit & (played.outcomes == 0)).sum())
+
+    # The pilot's games only size the sample. Stopping by what the sample itself shows would make
+    # the interval cover less often than it says.
+    total = _games_for(0.5, precision)
+    if total > FEWEST_GAMES:
+        low, high = interval(play(range(PILOT_GAMES))[0], PILOT_GAMES)
+        total = _games_for(min(max(0.5, low), high), precision)
+    games = hits = unfinished = 0
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            while games < total:
+                progress("Playing", games, total)
+                numbers = range(PILOT_GAMES + games, PILOT_GAMES + total)[: BATCH * jobs]
+                parts = pool.map(play, (numbers[job::jobs] for job in range(jobs)))
+                new_hits, new_unfinished = map(sum, zip(*parts, strict=True))
+                games, hits = games + len(numbers), hits + new_hits
+                unfinished += new_unfinished
+        except KeyboardInterrupt:
+            if not games:
+                raise
+    bounds = interval(hits, games)[0], interval(hits + unfinished, games)[1]
+    return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total)
+
+
+def interval(hits: int, games: int) -> tuple[float, float]:
+    low = special.betaincinv(hits, games - hits + 1, 0.025) if hits else 0
+    high = special.betaincinv(hits + 1, games - hits, 0.975) if hits < games else 1
+    return float(low), float(high)
+
+
+def _games_for(chance: float, precision: float) -> int:
+    """The last term pays for an exact interval being wider than a normal one."""
+    games = math.ceil(_Z**2 * chance * (1 - chance) / precision**2 + 2 / precision)
+    return max(games, FEWEST_GAMES if precision <= PRECISION else 0)
+
+
+def _solved(states: int, edges: Edges) -> float | None:
+    """Solves `x = hit + onward x` for the chance `x` of each state. None if that is too large."""
+    shares = edges.weight / np.bincount(edges.source, edges.weight, states)[edges.source]
+    hit = np.bincount(edges.source, shares * edges.triggered, states)
+    plain = ~edges.triggered
+    sources, targets = edges.source[plain], edges.target[plain]
+    links = Large(states, sources, targets)
+    # Without the hopeless states the system has one solution, even where play can go on for ever.
+    hopeful = links.leading_to(hit > 0)
+    if not hopeful[0]:
+        return 0.0
+    onward = sparse.csr_array((shares[plain], (sources, targets)), (states, states))
+    onward, hit = onward[hopeful][:, hopeful], hit[hopeful]
+    if (links.on_cycles() & hopeful).any():
+        if len(hit) > MOST_CYCLIC_STATES:
+            return None
+        chance = spsolve((sparse.eye_array(len(hit)) - onward).tocsc(), hit)[0]
+    else:
+        chance = 0.0
+        while hit.any():
+            chance, hit = chance + hit[0], onward @ hit
+    return min(float(chance), 1.0)
