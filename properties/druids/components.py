@@ -62,7 +62,9 @@ def scorings_are_counted(game: Druids) -> bool:
 
 @lemma(cites=(Rule.ROW, Rule.NEW_PLACE), using=[scorings_are_counted])
 def cards_lie_only_at_places(game: Druids) -> bool:
-    """No card lies in a gap of the row, and a new place goes into a gap."""
+    """No card lies in a gap of the row, and a new place goes where a scored one has left a gap."""
+    if game.step is Step.NEW_PLACE and not (game.supply or game.scored_places):
+        return False
     return game.over or all(
         (site.card is not None or not (site.gems or site.servants))
         and (game.step is not Step.LAY_OUT or (site.card is None) == (at >= game.position))

@@ -6,12 +6,12 @@ from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.components import (
     cards_lie_only_at_places,
-    places_are_conserved,
     scorings_are_counted,
 )
 from properties.druids.hands import each_part_of_a_turn_starts_afresh
 from properties.druids.scoring import points_wait_only_in_a_payout
 from properties.druids.terms import PAYOUT, REFILLING, gems_left, hand, holds_a_pair, is_tied
+from properties.druids.track import pawns_stay_on_the_track
 from verify import across, always, at_end, terminates
 
 
@@ -62,34 +62,45 @@ def winner_is_named_only_by_a_rule(game: Druids) -> bool:
 
 @terminates(
     cites=(Rule.LAST_SCORING, Rule.TWO_CARDS),
-    using=[
-        scorings_are_counted,
-        cards_lie_only_at_places,
-        places_are_conserved,
-        each_part_of_a_turn_starts_afresh,
-    ],
+    using=[cards_lie_only_at_places, each_part_of_a_turn_starts_afresh, pawns_stay_on_the_track],
     unless=[NoLegalPair.LAY_WHAT_YOU_CAN],
 )
-def game_ends(game: Druids) -> tuple[int, int, int, int, int]:
+def game_ends(game: Druids) -> tuple[int, ...]:
     """The game ends, even if nobody scores: between scorings, each turn uses up two cards.
 
     That rests on the ending for a hand without a legal pair, which is not on the sheet.
     """
+    unpaid, card_moves, is_walking = _left_of_the_payout(game)
+    stage, cards, part, draws = _left_of_the_stage(game)
     to_score = game.last_scoring - game.scorings
+    return to_score, stage, unpaid, card_moves, is_walking, cards, part, draws
+
+
+def _left_of_the_payout(game: Druids) -> tuple[int, int, int]:
+    if game.step not in PAYOUT:
+        return 0, 0, 0
+    unpaid = len(game.row[game.position].servants)
+    if game.step is Step.PAY:
+        return unpaid, 0, 0
+    # Each card that moves brings the rear closer to every other pawn.
+    behind = min(game.pawns[game.left_of(game.payee)] // game.card_spaces, game.track_cards)
+    return unpaid, 1 + behind, int(game.step is Step.WALK)
+
+
+def _left_of_the_stage(game: Druids) -> tuple[int, int, int, int]:
     in_reserve = sum(len(reserve) for reserve in game.reserves)
     if game.step is Step.LAY_OUT:
-        return to_score, 5, game.row_length - game.position, 0, 0
+        return 5, game.row_length - game.position, 0, 0
     if game.step is Step.DEAL:
-        return to_score, 4, len(game.pile), 0, 0
+        return 4, len(game.pile), 0, 0
     if game.step is Step.PICK_SERVANTS:
-        return to_score, 3, in_reserve, 0, 0
+        return 3, in_reserve, 0, 0
     if game.step in PAYOUT:
-        way = 0 if game.step is Step.PAY else 1 + game.pawns[game.payee] + game.owed
-        return to_score, 2, len(game.row[game.position].servants), way, int(game.step is Step.WALK)
+        return 2, 0, 0, 0
     if game.step is Step.NEW_PLACE:
-        return to_score, 1, int(not game.supply), 0, 0
+        return 1, int(not game.supply), 0, 0
     to_take = gems_left(game) + in_reserve
     not_laid = to_take + sum(hand(game, seat) for seat in game.seats)
     if game.step in REFILLING:
-        return to_score, 0, not_laid, 2, 2 * to_take + (game.step is Step.REFILL)
-    return to_score, 0, not_laid, 3 if game.laid else int(game.step is Step.SCORE), 0
+        return 0, not_laid, 2, 2 * to_take + (game.step is Step.REFILL)
+    return 0, not_laid, 3 if game.laid else int(game.step is Step.SCORE), 0

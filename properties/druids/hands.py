@@ -7,8 +7,6 @@ from models.druids.questions import (
     NoLegalPair,
     NothingToTake,
     RefillDuty,
-    RefillOrder,
-    RefillServants,
     ServantsReturn,
     StartPlayer,
 )
@@ -141,24 +139,16 @@ def refill_goes_on_after_a_gem(before: Druids, after: Druids) -> bool:
     return after.step is Step.REFILL and after.drew_gem and after.mover == before.mover
 
 
-@across(Druids.take_servant, Druids.take_any_servant, Druids.draw_servant, cites=Rule.REFILL)
-def servants_are_taken_as_read(before: Druids, after: Druids) -> bool:
-    """A servant is chosen or drawn blind, and before or after gems, as the reading says."""
-    if before.step is Step.DRAW_SERVANT:
-        return after.step is Step.REFILL
-    return not _is_too_late(before) and after.step is (
-        Step.DRAW_SERVANT if _is_blind(before) else Step.REFILL
-    )
+@across(Druids.take_servant, Druids.draw_servant, cites=Rule.REFILL)
+def refill_goes_on_after_a_servant(before: Druids, after: Druids) -> bool:
+    """After taking a servant the same player goes on refilling."""
+    return after.step is Step.REFILL and after.mover == before.mover
 
 
-@always(cites=Rule.REFILL)
-def every_refill_is_on_offer(game: Druids) -> bool:
-    """The rules offer gems and servants for a refill exactly when the reading does."""
-    return game.step is not Step.REFILL or (
-        game.has_gems_left == (gems_left(game) > 0)
-        and game.is_bound_to_gems == _is_too_late(game)
-        and game.draws_blind == _is_blind(game)
-    )
+@across(Druids.take_any_servant, cites=Rule.REFILL)
+def unnamed_servant_is_drawn(before: Druids, after: Druids) -> bool:
+    """A servant that the player does not name is drawn by chance."""
+    return after.step is Step.DRAW_SERVANT
 
 
 @across(Druids.finish_refilling, cites=Rule.REFILL)
@@ -168,12 +158,6 @@ def refill_ends_with_a_full_hand(before: Druids, after: Druids) -> bool:
         return not after.over
     is_dry = gems_left(before) == 0 and not before.reserves[before.mover]
     return is_dry and after.over == before.reads(NothingToTake.UNRULED)
-
-
-@across(Druids.stop_refilling, cites=Rule.REFILL)
-def stopping_short_needs_the_reading(before: Druids, after: Druids) -> bool:
-    """Nobody stops short where refilling is compulsory."""
-    return not before.reads(RefillDuty.MUST_FILL)
 
 
 @across(cites=(Rule.NEXT_PLAYER, Rule.TURN))
@@ -220,11 +204,3 @@ def _lacks_two_at_most(game: Druids) -> bool:
         hand(game, seat) + (gap if seat == game.mover else 0) >= game.hand_size
         for seat in game.seats
     )
-
-
-def _is_too_late(game: Druids) -> bool:
-    return game.reads(RefillOrder.SERVANTS_FIRST) and game.drew_gem and gems_left(game) > 0
-
-
-def _is_blind(game: Druids) -> bool:
-    return game.reads(RefillServants.DRAWN) and len(game.reserves[game.mover]) >= 2

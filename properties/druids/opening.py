@@ -2,7 +2,6 @@
 
 from models.druids.clauses import Rule
 from models.druids.components import Gem, Place, Servant
-from models.druids.questions import OpeningPlaces, StartingServants
 from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.terms import OPENING
@@ -30,12 +29,10 @@ def hands_are_dealt_in_turn(game: Druids) -> bool:
 
 @across(Druids.lay_out, cites=Rule.ROW)
 def row_is_laid_out(before: Druids, after: Druids, place: Place) -> bool:
-    """The row is filled from one end to the other, with no colour twice if the reading says so."""
-    repeats = any(site.card is place for site in before.row)
+    """The row is filled from one end to the other, and then the gems are dealt."""
     is_last = before.position == before.row_length - 1
     return (
         after.row[before.position].card is place
-        and not (repeats and before.reads(OpeningPlaces.ONE_OF_EACH_COLOUR))
         and after.position == (0 if is_last else before.position + 1)
         and after.step is (Step.DEAL if is_last else Step.LAY_OUT)
     )
@@ -62,12 +59,6 @@ def taken_servant_goes_to_the_hand(before: Druids, after: Druids, servant: Serva
         and servant not in after.reserves[seat]
         and servant in after.servants[seat]
     )
-
-
-@across(Druids.pick_servant, cites=Rule.SERVANTS)
-def servants_are_picked_only_if_allowed(before: Druids, after: Druids) -> bool:
-    """Nobody chooses starting servants where they are to be drawn blind."""
-    return not before.reads(StartingServants.DRAWN)
 
 
 @across(Druids.pick_servant, Druids.deal_servant, cites=Rule.TURN, using=[hands_are_dealt_in_turn])

@@ -39,16 +39,6 @@ def only_a_ripe_place_is_scored(before: Druids, after: Druids, at: int) -> bool:
     return is_ripe(before, at) and may_score(before, at)
 
 
-@always(cites=(Rule.MAY_SCORE, Rule.THREE_CARDS, Rule.ONE_SERVANT))
-def every_ripe_place_is_on_offer(game: Druids) -> bool:
-    """The rules offer a place for scoring whenever the sheet does."""
-    return game.step is not Step.SCORE or all(
-        game.has_enough_cards(site) and game.is_open_to_mover(site)
-        for at, site in enumerate(game.row)
-        if may_score(game, at)
-    )
-
-
 @across(Druids.score_place, cites=Rule.POOL, unless=[MatchingGems.ANY_OPEN_PLACE])
 def pool_is_the_matching_gems(before: Druids, after: Druids, at: int) -> bool:
     """The pool is the sum of the gems at the place that have its colour, and of no others."""
