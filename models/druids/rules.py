@@ -15,7 +15,7 @@ MINI = {
     "starting_gems": 1,
     "starting_servants": 1,
     "hand_size": 2,
-    "ripe_size": 2,
+    "ripe_size": 4,  # Rarer scorings keep the states down to about a million.
     "last_scoring": 4,
     "track_cards": 3,
     "card_spaces": 1,
