@@ -110,16 +110,26 @@ class Bids(Board):
         hand = self.hands[self.bidder]
         spare = self.usable_gondolas() - gondolas
         riders = sum(hand.count(card) for card in DISTRICTS if card is aboard)
-        for length in range(1, self.district_cards + 1):
-            # The longest districts, counted layer by layer, which needs no sorting.
-            as_long = sum(
-                hand.count(card) >= length
-                for card in DISTRICTS
-                if card is not self.district and card is not aboard
-            )
-            riders += min(spare, as_long)
+        riders += self.most_riders(aboard, spare)
         best = self.strength(self.bidder) + hand.count(self.district) + riders
         if gondolas + spare > 0 and self.reads(GondolaWorth.ONE):
             # Every further gondola needs a first passenger of its own.
             best += gondolas + min(spare, riders - (passenger is not None))
         return best > self.strength(self.rival)
+
+    def most_riders(self, aboard: Card | None, gondolas: int) -> int:
+        """The cards of the bidder's longest districts that need a gondola, one district for each.
+
+        For any length, the gondolas carry at most that many each, and what the districts have
+        beyond it. The least such bound is exact, and needs no sorting.
+        """
+        hand = self.hands[self.bidder]
+        return min(
+            gondolas * length
+            + sum(
+                max(hand.count(card) - length, 0)
+                for card in DISTRICTS
+                if card is not self.district and card is not aboard
+            )
+            for length in range(self.district_cards + 1)
+        )

@@ -65,7 +65,11 @@ def round_size(game: "Board") -> int:
 
 
 def most_offered(game: "Board") -> int:
-    return max(most_actions(game), most_numbers(game))
+    return max(game.round_actions, game.round_numbers)
+
+
+def most_waiting(game: "Board") -> int:
+    return max(most_offered(game), game.doges)
 
 
 def even_mix(game: "Board") -> tuple[int, ...]:
@@ -112,7 +116,8 @@ class Board(Game):
     second_offer: Bag[Card] = zone(copies=most_offered)
 
     taker: Seat = state(label="taking cards")
-    waiting: Bag[Card] = zone(copies=most_offered, label="still to act")
+    is_last_offer: bool = state(label="second offer taken")
+    waiting: Bag[Card] = zone(copies=most_waiting, label="still to act")
     drawing: Drawing | None = state(label="drawing for")
     draws_left: int = number(0, lambda game: max(game.spy_cards, game.bonus_cards))
 

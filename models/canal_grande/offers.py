@@ -79,9 +79,11 @@ class Offers(Board):
     @automatic(during=Step.RESOLVE, cites=Rule.DIVIDER_FOLLOWS)
     def finish_offer(self) -> None:
         require(not self.waiting)
-        if self.taker == self.divider:
+        if self.is_last_offer:
+            self.is_last_offer = False
             self.step = Step.END_ROUND
         else:
+            self.is_last_offer = True
             self.taker = self.divider
             self.second_offer.move_all(self.waiting)
             self.step = Step.TAKE

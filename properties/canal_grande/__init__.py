@@ -8,4 +8,5 @@ from properties.canal_grande.draws import *
 from properties.canal_grande.bids import *
 from properties.canal_grande.votes import *
 from properties.canal_grande.phases import *
+from properties.canal_grande.legal import *
 from properties.canal_grande.goals import *

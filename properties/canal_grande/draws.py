@@ -22,10 +22,13 @@ from verify import across, always, lemma
 
 @lemma(cites=(Rule.TURN_UP, Rule.TRAITOR), using=[*STAGES, no_card_misses_the_offers])
 def few_traitors_lie_out(game: CanalGrande) -> bool:
-    """No more traitors lie out than a round turns up, besides one that has just been drawn."""
-    out = game.waiting.count(Card.TRAITOR) + game.second_offer.count(Card.TRAITOR)
+    """No more traitors and spies lie out than a round turns up, besides a traitor just drawn."""
+    out = sum(
+        game.waiting.count(card) + game.second_offer.count(card)
+        for card in (Card.TRAITOR, Card.SPY)
+    )
     is_drawn = game.step is Step.STEAL and game.drawing is not None
-    return game.over or out + (game.drawing is Drawing.SPY) <= game.round_actions + is_drawn
+    return game.over or out <= game.round_actions + is_drawn
 
 
 @always(

@@ -58,3 +58,15 @@ def game_can_go_on_for_ever(game: CanalGrande) -> bool:
     phase.
     """
     return game.step is Step.TURN_UP and not game.hands[0] and not game.hands[1]
+
+
+@possible(CanalGrande.choose, cites=Rule.SPLIT)
+def first_offer_can_be_one_card(before: CanalGrande, after: CanalGrande) -> bool:
+    """The first offer can be a single card."""
+    return len(before.first_offer) == 1
+
+
+@possible(CanalGrande.choose, cites=Rule.SPLIT)
+def second_offer_can_be_one_card(before: CanalGrande, after: CanalGrande) -> bool:
+    """The second offer can be a single card."""
+    return len(before.second_offer) == 1

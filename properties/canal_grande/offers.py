@@ -129,7 +129,7 @@ def free_order_is_a_real_choice(before: CanalGrande, after: CanalGrande, card: C
     )
 
 
-@across(CanalGrande.finish_offer, cites=Rule.DIVIDER_FOLLOWS)
+@across(CanalGrande.finish_offer, cites=Rule.DIVIDER_FOLLOWS, using=STAGES)
 def divider_takes_the_other_offer(before: CanalGrande, after: CanalGrande) -> bool:
     """When every card of the chooser has acted, the divider takes the other offer. After that
     one the round is over.

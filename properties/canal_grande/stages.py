@@ -50,16 +50,22 @@ def turned_up_cards_fit_the_step(game: CanalGrande) -> bool:
 @lemma(cites=(Rule.CHOOSE, Rule.OTHER_OFFER_WAITS), using=[draws_have_a_reason])
 def offers_fit_the_step(game: CanalGrande) -> bool:
     """Both offers lie out until the choice, and one of them until the chooser has finished."""
+    is_taking = game.step not in NO_OFFER_TAKEN and game.drawing is not Drawing.BONUS
+    if game.is_last_offer != (is_taking and game.taker == game.divider):
+        return False
     if game.step in DIVIDING and game.taker == game.divider:
         return False
     if game.step in (Step.LAY_OUT, Step.CHOOSE):
         return True
-    is_between = game.step in NO_OFFER_TAKEN
-    is_chooser = game.taker != game.divider and game.drawing is not Drawing.BONUS
-    return not game.first_offer and (not game.second_offer or (is_chooser and not is_between))
+    return not game.first_offer and (
+        not game.second_offer or (is_taking and not game.is_last_offer)
+    )
 
 
-@lemma(cites=(Rule.TRAITOR, Rule.SPY, Rule.DOGE), using=[draws_have_a_reason])
+@lemma(
+    cites=(Rule.TRAITOR, Rule.SPY, Rule.DOGE),
+    using=[draws_have_a_reason, cards_keep_to_their_places],
+)
 def acting_cards_are_waiting(game: CanalGrande) -> bool:
     """A traitor, spy or Doge lies out while it acts, and none is left when the round is over."""
     waiting = game.waiting
