@@ -125,7 +125,8 @@ class Machine:
 
     def _ratings(self, policy: Policy) -> Table[Routine] | None:
         functions = [None, *(lower_rating(self.program, policy, m) for m in self.program.moves)]
-        return Table(one and self.routine(one) for one in functions) if policy.ratings else None
+        routines = (self.routine(one) if one else None for one in functions)
+        return Table(routines) if policy.ratings else None
 
     def _packed(self, state: Words) -> Packed:
         packed = np.zeros((1, self.rules.packed_words), np.uint64)

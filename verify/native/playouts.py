@@ -97,7 +97,7 @@ def actions_of(
 
 def numbers_of(games: Games) -> Words:
     if isinstance(games, range):
-        return Words(np.arange(games.start, games.stop, games.step, np.int64))
+        return Words(np.arange(games.start, games.stop, games.step, dtype=np.int64))
     return Words.of(games)
 
 

@@ -1,6 +1,5 @@
 """What the native engine can look out for while it plays."""
 
-import functools
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -49,7 +48,9 @@ class Plan(NamedTuple):
 
 
 def plan(program: Program, watch: Watch, from_set_up: bool) -> Plan:
-    everywhere = functools.partial(dict.fromkeys, [None, *program.moves])
+    def everywhere(function: Function) -> dict[Move | None, Function]:
+        return dict.fromkeys([None, *program.moves], function)
+
     if isinstance(watch, Peak):
         return Plan(Watcher(when=AT_REST, is_peak=True), everywhere(watch.function))
     if isinstance(watch, Truth):

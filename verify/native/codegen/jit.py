@@ -4,9 +4,11 @@ Each function is compiled on its own and known by its text, so an edit to a mode
 the functions that it changes.
 """
 
+import ctypes
 import functools
 import itertools
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,34 +17,41 @@ import llvmlite.binding as llvm
 
 from verify.cache import Cache
 
-ENTRY = "entry"
+ENTRY, CONSTANTS = "entry", "constants"
+"""The function that a text defines, and an array of words that it may refer to."""
+
 _cache = Cache("code", most_bytes=100 * 2**20)
 _libraries = itertools.count()
 _loading = threading.Lock()
+_seen_before: set[int] = set()
 
 
 class Code:
-    """A loaded function, which is unloaded when nothing refers to it any more."""
+    """A loaded function, which is unloaded when nothing refers to it any more.
 
-    def __init__(self, image: bytes) -> None:
-        builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
-        self._library = builder.export_symbol(ENTRY).link(_linker(), f"code{next(_libraries)}")
+    `quick` code is not optimised and not written to disk. But a text that comes a second time, as
+    do the parts that mutants share, is worth the wait.
+    """
+
+    def __init__(self, text: str, constants: Sequence[int] = (), quick: bool = False) -> None:
+        self._constants = (ctypes.c_int64 * len(constants))(*constants)
+        with _loading:
+            if quick and hash(text) not in _seen_before:
+                _seen_before.add(hash(text))
+                image = _cache.read(_toolchain() + text) or _compiled(text, quick=True)
+            else:
+                image = _optimised(text)
+            builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+            builder.import_symbol(CONSTANTS, ctypes.addressof(self._constants))
+            self._library = builder.export_symbol(ENTRY).link(_linker(), f"code{next(_libraries)}")
         self.address: int = self._library[ENTRY]
 
 
-def load(text: str, quick: bool = False) -> Code:
-    with _loading:
-        return _load(text, quick)
-
-
 @functools.lru_cache(maxsize=1024)
-def _load(text: str, quick: bool) -> Code:
-    if quick:
-        return Code(_compiled(text, quick))
-    key = _toolchain() + text
-    if (image := _cache.read(key)) is None:
-        _cache.write(key, image := _compiled(text, quick))
-    return Code(image)
+def _optimised(text: str) -> bytes:
+    if (image := _cache.read(_toolchain() + text)) is None:
+        _cache.write(_toolchain() + text, image := _compiled(text, quick=False))
+    return image
 
 
 @functools.cache

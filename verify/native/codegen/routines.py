@@ -87,15 +87,17 @@ class _Writer:
     def finish(self, quick: bool) -> Routine:
         code = self.code
         code.leave("ret i64 0")
-        for fault, label in self.faults.items():
+        # The codes stay out of the text, which therefore does not change when a model's lines move.
+        code.module.parts.append(f"@{jit.CONSTANTS} = external constant [{len(self.faults)} x i64]")
+        for at, (fault, label) in enumerate(self.faults.items()):
             code.enter(label)
             if fault == faults.OVERFLOW:
                 code.set(self.word("%config", OVERFLOWED), 1)
-            code.leave(f"ret i64 {fault}")
+            code.leave(f"ret i64 {code.get(self.word('@' + jit.CONSTANTS, at))}")
         state = f"ptr noalias align 8 dereferenceable({self.memory.words * 8}) %state"
         others = "ptr noalias %config, ptr noalias %other, i64 %number, ptr noalias %out"
         code.finish(f"i64 @{jit.ENTRY}({state}, {others})")
-        return Routine(jit.load(str(code.module), quick))
+        return Routine(jit.Code(str(code.module), list(self.faults), quick))
 
     def body(self, statements: list[ir.Stmt]) -> None:
         for statement in statements:
