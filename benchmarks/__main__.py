@@ -1,0 +1,134 @@
+"""Runs each comparison several times, turn and turn about, and prints the tables as Markdown."""
+
+import importlib.util
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from benchmarks import peers
+from benchmarks.measure import apart, middle, spread, table
+
+Row = list[str]
+BOARDS = ((4, 4), (4, 5), (5, 4), (4, 6))
+
+
+@click.command()
+@click.option("--rounds", default=5, type=click.IntRange(1), help="Runs of each side.")
+def main(rounds: int) -> None:
+    """Measure our speed beside SPIN's, OpenSpiel's and the reference engine's."""
+    if not (shutil.which("spin") and shutil.which("gcc") and importlib.util.find_spec("pyspiel")):
+        raise click.ClickException(
+            "Install the peers: apt install spin gcc; pip install open-spiel"
+        )
+    games = apart("ours.bundled_games")
+    comparisons = [*searches(rounds), *playouts(rounds, games), two_cores(rounds, games[-1])]
+    print(table(["work", "ours", "peer", "ratio (range)", "target"], comparisons), end="\n\n")
+    head = ["Connect Four", "states", "time a state (range)", "memory a state"]
+    print(table(head, growth(rounds)), end="\n\n")
+    head = ["cold compilation", "rules (range)", "with all properties (range)", "target"]
+    print(table(head, compilation(rounds, games)))
+
+
+def alternately(what: str, rounds: int, *sides: Callable[[], Any]) -> list[Sequence[Any]]:
+    """The results of each side. Taking turns spreads the machine's moods over all of them."""
+    click.echo(f"Measuring {what}…", err=True)
+    return list(zip(*([side() for side in sides] for _ in range(rounds)), strict=True))
+
+
+def compared(
+    work: str, ours: Sequence[float], peer: str, theirs: Sequence[float], unit: str, target: float
+) -> Row:
+    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
+    goal = judged(f"{target:g}×", statistics.median(ratios) >= target)
+    return [work, middle(ours, unit), f"{peer}: {middle(theirs, unit)}", spread(ratios, "×"), goal]
+
+
+def judged(target: str, is_met: bool) -> str:
+    return f"{target}: {'met' if is_met else 'MISSED'}"
+
+
+def searches(rounds: int) -> Iterator[Row]:
+    work = "exhaust Connect Four 5×4"
+    with tempfile.TemporaryDirectory() as folder:
+        peers.build_spin(Path(folder))
+        sides = alternately(
+            work,
+            rounds,
+            partial(apart, "ours.exhaust_connect_four", 5, 4),
+            partial(peers.exhaust_with_spin, Path(folder)),
+        )
+    if len({run.states for side in sides for run in side}) != 1:
+        raise click.ClickException(f"The searches do not count the same states: {sides}")
+    ours, spin = ([run.states / run.seconds / 1e6 for run in side] for side in sides)
+    yield compared(work, ours, "SPIN", spin, "M states/s", 3)
+    ours, spin = ([run.bytes / run.states for run in side] for side in sides)
+    ratios, unit = [a / b for a, b in zip(ours, spin, strict=True)], " bytes a state"
+    goal = judged("32 bytes", max(ours) <= 32)
+    yield [
+        "its memory",
+        middle(ours, unit),
+        f"SPIN: {middle(spin, unit)}",
+        spread(ratios, "×"),
+        goal,
+    ]
+
+
+def playouts(rounds: int, games: Sequence[str]) -> Iterator[Row]:
+    work = "random Connect Four 7×6"
+    ours, theirs = alternately(
+        work,
+        rounds,
+        partial(apart, "ours.connect_four_games_a_second", 500_000),
+        partial(apart, "peers.open_spiel_games_a_second", 100_000),
+    )
+    yield compared(work, ours, "OpenSpiel", theirs, " games/s", 5)
+    for game in games:
+        ours, theirs = alternately(
+            f"random {game}",
+            rounds,
+            partial(apart, "ours.games_a_second", game, 20_000),
+            partial(apart, "ours.reference_games_a_second", game, 20),
+        )
+        yield compared(f"random `{game}`", ours, "reference engine", theirs, " games/s", 100)
+
+
+def two_cores(rounds: int, game: str) -> Row:
+    def simulate(jobs: int) -> float:
+        options = ["--games", "100000", "--jobs", str(jobs), "--json"]
+        command = [sys.executable, "-m", "verify", "simulate", game, *options]
+        answer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        return float(answer["games"] / answer["seconds"])
+
+    work = f"`verify simulate {game} --jobs 2`"
+    two, one = alternately(work, rounds, partial(simulate, 2), partial(simulate, 1))
+    return compared(work, two, "`--jobs 1`", one, " games/s", 1.7)
+
+
+def growth(rounds: int) -> Iterator[Row]:
+    for board in BOARDS:
+        name = "×".join(map(str, board))
+        [runs] = alternately(name, rounds, partial(apart, "ours.exhaust_connect_four", *board))
+        times = spread([run.seconds / run.states * 1e9 for run in runs], " ns")
+        sizes = middle((run.bytes / run.states for run in runs), " bytes")
+        yield [name, f"{runs[0].states:,}", times, sizes]
+
+
+def compilation(rounds: int, games: Sequence[str]) -> Iterator[Row]:
+    for game in games:
+        [runs] = alternately(f"{game}, cold", rounds, partial(apart, "ours.cold_seconds", game))
+        rules, whole = zip(*runs, strict=True)
+        goal = judged("3 s for the rules", statistics.median(rules) <= 3)
+        yield [f"`{game}`", spread(rules, " s"), spread(whole, " s"), goal]
+
+
+if __name__ == "__main__":
+    main()

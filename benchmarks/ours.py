@@ -1,0 +1,76 @@
+"""Our side of each comparison. Each function runs in a process of its own."""
+
+import os
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.measure import Exhausted, peak_bytes
+from verify.model.model import Model
+from verify.model.workspace import Workspace
+from verify.native.machine import Machine
+from verify.native.playouts import playouts
+from verify.native.search import Search
+from verify.reference.engine import Engine
+from verify.reference.playout import Dice, play
+
+
+def exhaust_connect_four(width: int, height: int) -> Exhausted:
+    model = _connect_four()
+    machine = Machine(model, model.setup(settings={"width": width, "height": height}))
+    Search(machine, most_states=1000).run()
+    at_rest, began = peak_bytes(resource.getrusage(resource.RUSAGE_SELF)), time.process_time()
+    search = Search(machine).run()
+    seconds = time.process_time() - began
+    assert search.complete
+    peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
+    return Exhausted(search.states, seconds, peak - at_rest)
+
+
+def connect_four_games_a_second(games: int) -> float:
+    return _native_rate(Machine(_connect_four()), games)
+
+
+def games_a_second(game: str, games: int) -> float:
+    model = Workspace.bundled().load(game)
+    return _native_rate(Machine(model, model.setup(model.game.players[-1])), games)
+
+
+def reference_games_a_second(game: str, games: int) -> float:
+    model = Workspace.bundled().load(game)
+    engine, began = Engine(model, model.setup(model.game.players[-1])), time.process_time()
+    for number in range(games):
+        for _ in play(engine, engine.start(), Dice(0, number)):
+            pass
+    return games / (time.process_time() - began)
+
+
+def cold_seconds(game: str) -> tuple[float, float]:
+    """From a loaded model to its first game, and on to its first game with all properties."""
+    model = Workspace.bundled().load(game)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RULES_VERIFY_CACHE"] = folder
+        began = time.process_time()
+        machine = Machine(model, model.setup(model.game.players[-1]))
+        playouts(machine, 0, range(1))
+        rules = time.process_time() - began
+        playouts(machine, 0, range(1), watch=list(model.properties.values()))
+        return rules, time.process_time() - began
+
+
+def bundled_games() -> list[str]:
+    return list(Workspace.bundled().games)
+
+
+def _connect_four() -> Model:
+    return Workspace.at(Path(__file__).parents[1] / "examples").load("connect-four")
+
+
+def _native_rate(machine: Machine, games: int) -> float:
+    playouts(machine, 0, range(0))
+    began = time.process_time()
+    results = playouts(machine, 0, range(games))
+    seconds = time.process_time() - began
+    assert results.outcomes.all()
+    return games / seconds
