@@ -41,7 +41,9 @@ def test_a_legal_log_gives_its_result(replay):
 
 
 def test_a_log_as_people_save_it_gives_the_same(replay):
-    untidy = "\ufeff# Sunday\r\n\r\n GAME :  Kuhn Poker \r\n1. Deal(KING)\r\n2) deal\tJack # hm\r\n"
+    untidy = (
+        "\ufeff# Sunday\r\n\r\n GAME :  Kuhn Poker \r\n1. 0: Deal(KING)\r\n2) deal\tJack # hm\r\n"
+    )
     untidy += "0 : CHECK\r\nSeat 1:Bet\r\n call \r\nScores: 2 -2\r\nENDING: Showdown"
     assert replay(untidy, "--json", name="Züge vom Sonntag.TXT") == replay(HAND, "--json")
 
@@ -59,6 +61,7 @@ def test_an_illegal_move_comes_with_its_clause_and_the_legal_moves(replay):
     [
         ("deal jack", "deal king", "move", 3, 1),
         ("seat 1: bet", "seat 0: bet", "mover", 5, 3),
+        ("deal jack", "0: deal jack", "mover", 3, 1),
         ("2, -2", "1, -1", "scores", 7, 5),
         ("ending: showdown", "ending: fold", "ending", 8, 5),
         ("winners: 0", "winners: 0, 1", "winners", 9, 5),
@@ -79,7 +82,8 @@ def test_a_log_that_fails_only_by_the_baseline_gets_its_reading(replay):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "No game is named"),
+        ("", "hand.log is empty"),
+        ("deal king", "No game is named"),
         (HAND.replace("jack", "jock"), "hand.log:3: 'jock' is no card of the move deal. Did you"),
         (HAND.replace("call", "cal"), "hand.log:6: Unknown move 'cal'. Did you mean 'call'?"),
         (HAND.replace("call", "call 3"), "Write it as: call"),

@@ -128,6 +128,13 @@ def test_a_seat_cannot_tell_games_apart_that_differ_in_a_hidden_card(
     assert seen(first, ()) != seen(second, ())
 
 
+def test_a_seat_hears_of_questions_once_the_game_is_over(play):
+    shown = play(*DEAL, "check", "view 1", "bet", "questions", options=("--policy", "sensible"))
+    during, _, after = shown.partition("of the questions arose")
+    assert "arises" not in during
+    assert "bet-after-check arises in step 4" in after
+
+
 def test_a_seat_cannot_undo_unawares_what_showed_it_a_card(play):
     shown = play("auto all", "undo", "undo anyway", options=("--seat", 0))
     assert "may have told you about hidden cards" in shown

@@ -165,4 +165,4 @@ class _Follower(Engine):
         return self.apply(state, action) if is_legal else None
 
     def _holds(self, claim: Claim, state: Game) -> Game | None:
-        return state if actual(self, state, claim.what) == claim.value else None
+        return state if actual(self, state, claim) == claim.value else None

@@ -59,12 +59,10 @@ def judge(log: Log) -> Judgement:
     run = replay(log.model, log.trace)
     played = len(run.actions)
     for claim in log.claims:
-        # A state in which the game broke down has no mover to ask for.
-        if claim.steps >= (played if run.fault else len(run.states)):
+        # An illegal move, or a fault, comes before what is claimed of it.
+        if claim.steps >= (played if run.fault or claim.move else len(run.states)):
             break
-        if (found := actual(run.engine, run.states[claim.steps], claim.what)) != claim.value:
-            if claim.what == "mover" and claim.steps == played:
-                break
+        if (found := actual(run.engine, run.states[claim.steps], claim)) != claim.value:
             kept = claim.steps + 1
             cut = replace(
                 run,
@@ -78,21 +76,18 @@ def judge(log: Log) -> Judgement:
     return Judgement(log, run, _stop(log, run))
 
 
-def actual(engine: Engine, state: Game, what: str) -> Any:
+def actual(engine: Engine, state: Game, claim: Claim) -> Any:
     """What the model has where a log makes a claim."""
-    if what == "mover":
-        return engine.mover(state, engine.legal(state))
-    if what == "ending":
+    if claim.move:
+        return engine.actor(state, claim.move)
+    if claim.what == "ending":
         return engine.ending(state)
-    return engine.scores(state) if what == "scores" else engine.winners(state)
+    return engine.scores(state) if claim.what == "scores" else engine.winners(state)
 
 
 def _false_claim(run: Replay, claim: Claim, found: Any) -> Problem:
-    if claim.what == "mover":
-        choices = run.engine.legal(run.states[-1])
-        mover = "chance" if found is None else f"seat {found}"
-        text = f"The log has seat {claim.value} move, but it is the move of {mover}."
-        move = choices[0].action.move
+    if move := claim.move:
+        text = f"The log has seat {claim.value} move, but it is the move of seat {found}."
         return Problem(
             "mover", claim.steps + 1, claim.line, text, move.cites, move.where, _legal_moves(run)
         )

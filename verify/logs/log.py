@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from verify.errors import VerifyError, look_up
 from verify.logs.spelling import MOST_CHARACTERS, read_move, words_of
+from verify.model.members import Move
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
@@ -28,6 +29,8 @@ class Claim(NamedTuple):
     what: str
     value: Any
     line: int
+    move: Move | None = None
+    """The move that comes next, in a claim about its mover."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,10 @@ class Heading:
     def resolve(self, workspace: Workspace, given: "Heading") -> tuple[Model, Setup]:
         """What is `given` overrules this heading."""
         if not (game := given.game or self.game):
-            raise VerifyError("No game is named. Start with a line `game: NAME`, or give --game.")
+            raise VerifyError(
+                "No game is named. Start with a line `game: NAME`, or give --game. "
+                "If this is a JSON trace, it must start with {."
+            )
         model = workspace.load("-".join(words_of(game)))
         players = self.players if given.players is None else given.players
         if players is None and len(model.game.players) > 1:
@@ -81,6 +87,8 @@ class Heading:
 def read_log(text: str, name: str, workspace: Workspace, given: Heading | None = None) -> Log:
     """A text that starts like JSON is a trace, and any other a plain log."""
     given = given or Heading()
+    if not text.strip():
+        raise VerifyError(f"{name} is empty.")
     if not text.lstrip().startswith(("{", "[")):
         return _plain_log(text, name, workspace, given)
     trace = trace_file.loads(text, name)
@@ -129,11 +137,13 @@ def _plain_log(text: str, name: str, workspace: Workspace, given: Heading) -> Lo
             if key in CLAIMS:
                 claims.append(Claim(len(steps), key, _claimed(model, key, value), line))
                 continue
-            if seat := _SEAT.fullmatch(key or ""):
-                claims.append(Claim(len(steps), "mover", int(seat[1]), line))
-            elif key is not None:
+            seat = _SEAT.fullmatch(key or "")
+            if key is not None and not seat:
                 look_up("heading", key, dict.fromkeys((*HEADINGS, *CLAIMS, "seat N")))
-            steps.append(Step.of(read_move(shape, value)))
+            action = read_move(shape, value)
+            if seat and action.move.by:
+                claims.append(Claim(len(steps), "mover", int(seat[1]), line, action.move))
+            steps.append(Step.of(action))
             lines.append(line)
     return Log(name, model, Trace(model.id, setup, tuple(steps)), tuple(lines), tuple(claims))
 

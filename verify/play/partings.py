@@ -16,6 +16,7 @@ from verify.reference.view import view
 from verify.results.trace import Step
 
 _MOST_LISTED = 4
+_MOST_LETTERS = 60
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,11 @@ def _difference(played: _Result, other: _Result) -> str:
     if told := [line for line in other.told if line not in played.told]:
         return f"Instead: {' '.join(told[:_MOST_LISTED])}"
     if played.table != other.table:
-        changed = [f"{k}: {v}" for k, v in other.table.items() if played.table[k] != v]
+        changed = [
+            f"{label}: {content if len(content) < _MOST_LETTERS else 'other cards'}"
+            for label, content in other.table.items()
+            if played.table[label] != content
+        ]
         return f"The table would have {'; '.join(sorted(changed, key=len)[:_MOST_LISTED])}."
     parts = []
     for these, those, verdict in ((other, played, "legal too"), (played, other, "illegal")):

@@ -48,13 +48,9 @@ class Prompt:
             mover = self.session.mover
         except Fault:
             return "stuck> "
-        return (
-            "over> "
-            if self.session.state.over
-            else "chance> "
-            if mover is None
-            else f"seat {mover}> "
-        )
+        if self.session.state.over:
+            return "over> "
+        return "chance> " if mover is None else f"seat {mover}> "
 
     def do_moves(self, start: str) -> None:
         """[START]: all legal moves, or those that start so. Play one by name or number."""
@@ -123,11 +119,10 @@ class Prompt:
             self.screen.step(number)
 
     def do_questions(self, _: str) -> None:
-        """: each point at which another reading would have changed this game."""
+        """: where each other reading would first have changed this game."""
         if not self.session.state.over:
             self._require_open_table("questions")
-        steps = range(len(self.session.states))
-        if not sum(self.screen.questions(number, in_full=True) for number in steps):
+        if not self.screen.questions(range(len(self.session.states)), afresh=True):
             self.screen.say("No question has arisen.")
 
     def do_find(self, goal: str) -> None:
@@ -241,10 +236,9 @@ class Prompt:
         self.screen.step(number)
         # That a question arises can depend on hidden cards, so a seat hears of it afterwards.
         if session.seat is None or not session.has_secrets:
-            self.screen.questions(number)
+            self.screen.questions([number])
         elif session.state.over:
-            for earlier in range(len(session.states)):
-                self.screen.questions(earlier)
+            self.screen.count_questions()
 
     def _play_on(self, rolls: bool = False) -> None:
         """Make the moves of bots and luck, then show where that leads."""

@@ -1,7 +1,7 @@
 """What the prompt prints. Every line is for the session's seat, if it has one."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
@@ -102,22 +102,31 @@ class Screen:
         if told := narrate(session.engine, events or session.events[number], session.seat):
             self.grid([(f"{number:>3}", " ".join(told))], ("dim", ""))
 
-    def questions(self, number: int, in_full: bool = False) -> bool:
-        """Say which questions arise in a step, and whether any does."""
-        session = self.session
-        before, action = session.events[number][0][:2]
-        found = list(partings(session.engine, before, action))
-        for question, group in itertools.groupby(found, lambda parting: type(parting.option)):
-            self._question(question, list(group), number, in_full)
-        return bool(found)
+    def questions(self, steps: Iterable[int], afresh: bool = False) -> bool:
+        """Explain each option where it first parts in these steps, and say whether any does."""
+        if afresh:
+            self._explained.clear()
+        explained = len(self._explained)
+        for number in steps:
+            found = [one for one in self._partings(number) if one.option not in self._explained]
+            self._explained.update(one.option for one in found)
+            for question, group in itertools.groupby(found, lambda one: type(one.option)):
+                self._question(question, group, number)
+        return len(self._explained) > explained
 
-    def _question(
-        self, question: type[Question], found: list[Parting], number: int, in_full: bool
-    ) -> None:
+    def count_questions(self) -> None:
+        steps = range(len(self.session.states))
+        if arisen := {type(one.option) for number in steps for one in self._partings(number)}:
+            self.say(
+                f"? {len(arisen)} of the questions arose. `questions` says where.", "yellow", 2
+            )
+
+    def _partings(self, number: int) -> Iterator[Parting]:
+        first = self.session.events[number][0]
+        return partings(self.session.engine, first.before, first.action)
+
+    def _question(self, question: type[Question], found: Iterable[Parting], number: int) -> None:
         about, engine = question.about(), self.session.engine
-        if not in_full and self._explained.issuperset(one.option for one in found):
-            return
-        self._explained.update(one.option for one in found)
         played = engine.model.options(about.id)[engine.setup.readings[about.id]]
         self.say(f"? {about.id} arises in step {number}. {about.text}", "yellow", 2)
         self.say(f"Played as {played.id}: {played.text}", "", 4)

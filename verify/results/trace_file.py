@@ -36,7 +36,7 @@ def loads(text: str, name: str = "the trace") -> Trace:
     except ValueError as error:
         raise VerifyError(f"{name} is not a trace: {error}") from error
     data = _expect(data, dict, name, "the file")
-    if data.get("format") != FORMAT:
+    if _expect(data.get("format"), int, name, '"format"') != FORMAT:
         raise VerifyError(f'{name} needs "format": {FORMAT}. A higher one needs a newer release.')
     _refuse_other_keys(data, (*_KEYS, "moves"), name)
     moves = _expect(data.get("moves"), list, name, '"moves"')
