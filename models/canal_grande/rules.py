@@ -10,9 +10,11 @@ from models.canal_grande.phases import Phases
 from models.canal_grande.votes import Votes
 from verify import Seat, Secret, chance, require, weight
 
+# As at full size, every kind of card is there, both endings and an endless play are possible, and
+# there are more district cards than the players can share without one of them winning.
 MINI = {
     "districts": 2,
-    "district-cards": 3,
+    "district-cards": 2,
     "gondolas": 1,
     "traitors": 2,
     "spies": 1,
