@@ -5,6 +5,7 @@ from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind
+from verify.language.names import kebab
 from verify.results.trace import Trace
 from verify.smt.prover import prove
 
@@ -22,13 +23,16 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
 
 
 def _prove(task: Task, players: int) -> Findings:
-    model, setup = task.model, task.plan.setup(task.model, players)
+    model, plan = task.model, task.plan
+    setup = plan.setup(model, players)
     wanted = [id for id in task.subjects if id in FAULTS]
     wanted += [claim.id for claim in task.claims if not claim.is_goal]
     if {NO_LOOP, ENDING_IN_REACH} & set(task.subjects):
         wanted += [id for id, one in model.properties.items() if one.kind is ClaimKind.TERMINATES]
     with gathering(Z3, players) as found:
-        found.attempts = prove(model.shape(setup), wanted)
+        unknowns = {name: setup.unknowns[name] for name in map(kebab, plan.unknowns)}
+        shape = model.shape(setup)
+        found.attempts = prove(shape, wanted, readings=plan.readings, unknowns=unknowns)
         for id, attempt in found.attempts.items():
             if attempt.is_counterexample and attempt.setup:
                 found.sight(id, Trace.of(model, attempt.setup, ()))

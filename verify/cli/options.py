@@ -11,10 +11,12 @@ from typing import Any
 import click
 
 from verify.errors import VerifyError
+from verify.language.policies import Policy
 from verify.lowering.lower import validate
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.reference.playout import policy_named
 from verify.reference.replay import Replay, replay
 from verify.results import trace_file
 from verify.results.trace import Trace
@@ -119,6 +121,14 @@ def pairs(option: str, given: Iterable[str]) -> dict[str, str]:
         if found.setdefault(name, value) != value:
             raise VerifyError(f"{option} gives {name} two values. Keep one.")
     return found
+
+
+def policies(model: Model, names: str, players: int) -> list[Policy]:
+    """One for each seat, from one name or from one a seat."""
+    named = [policy_named(model, name.strip()) for name in names.split(",")]
+    if len(named) not in (1, players):
+        raise VerifyError(f"--policy takes one name, or {players}: one for each seat.")
+    return named * (players // len(named))
 
 
 def workspace() -> Workspace:

@@ -5,10 +5,7 @@ import click
 from verify.checking.simulation import Tally, simulate
 from verify.cli import options
 from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
-from verify.errors import VerifyError
-from verify.language.policies import Policy
-from verify.model.model import Model
-from verify.reference.playout import MOST_MOVES, policy_named
+from verify.reference.playout import MOST_MOVES
 
 
 @click.command("simulate")
@@ -43,7 +40,7 @@ def command(
     """
     model = options.workspace().load(game)
     setup = wanted.setup(model)
-    policies = _policies(model, policy, setup.players)
+    policies = options.policies(model, policy, setup.players)
     with showing_progress() as progress:
         tally = simulate(model, setup, policies, seed, games, engine == "native", jobs, progress)
     trace = str(save_trace(tally.broken, "fault")) if tally.broken else None
@@ -66,13 +63,6 @@ def command(
     if tally.fault:
         return Status.FAILED
     return Status.OK if tally.games == games and not tally.unfinished else Status.UNDECIDED
-
-
-def _policies(model: Model, names: str, players: int) -> list[Policy]:
-    policies = [policy_named(model, name.strip()) for name in names.split(",")]
-    if len(policies) not in (1, players):
-        raise VerifyError(f"--policy takes one name, or {players}: one for each seat.")
-    return policies * (players // len(policies))
 
 
 def _print(tally: Tally, trace: str | None) -> None:

@@ -23,8 +23,8 @@ SHRINKING_MOVES = 15_000
 _MOST_STEPS = 1_000
 
 
-class _OutOfMoves(BaseException):
-    """Not an Exception, which Hypothesis would take for another failure."""
+class _OutOfMoves(KeyboardInterrupt):
+    """Hypothesis lets only an interrupt end a run at once."""
 
 
 def typical_length(model: Model, setup: Setup) -> int:
