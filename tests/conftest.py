@@ -1,6 +1,7 @@
 """Fixtures for all tests."""
 
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,11 @@ class Call(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def pytest_configure():
+    """Compiled code is shared between runs, but apart from the user's own cache."""
+    os.environ["RULES_VERIFY_CACHE"] = str(ROOT / ".verify" / "test-cache")
 
 
 @pytest.fixture

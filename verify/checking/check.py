@@ -9,15 +9,17 @@ from verify.checking.findings import Findings, Task
 from verify.checking.judge import Judge
 from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Checked, Plan
 from verify.checking.proofs import prove_and_play
-from verify.checking.pursuit import pursue
+from verify.checking.pursuit import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.stateful_play import play_with_hypothesis
-from verify.checking.subjects import FAIR_POLICIES, HIDDEN
+from verify.checking.subjects import COVERAGE, FAIR_POLICIES, HIDDEN
 from verify.checking.survey import look_for_leaks, survey
 from verify.jobs import Jobs
+from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
 
 Job = partial[list[Findings]]
+MOST_SHORTENED = 3
 
 
 def check_game(
@@ -71,10 +73,34 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
 
 
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
-    if PLAYOUTS in task.plan.engines:
-        for verdict in _verdicts(task, findings):
-            if not verdict.is_settled():
-                yield partial(pursue, task, verdict)
+    if PLAYOUTS not in task.plan.engines:
+        return
+    judge, verdicts = Judge(task, findings), _verdicts(task, findings)
+    own = [one for one in verdicts if one.property in task.model.properties]
+    if violated := [one for one in own if one.verdict is Evidence.VIOLATED and one.trace]:
+        # One bug often breaks many properties, and fails many more proofs.
+        for one in [one for one in violated if one.engine == PLAYOUTS][:MOST_SHORTENED]:
+            yield partial(_as_list, shorten, task, one.property, one.trace, one.engine)
+        return
+    for one in own:
+        yield from _pursuits(task, one, findings)
+    if any(one.property in COVERAGE and not one.is_ok() for one in verdicts):
+        yield partial(_as_list, seek_coverage, task, {id: judge.exercised(id) for id in COVERAGE})
+
+
+def _pursuits(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterator[Job]:
+    id, counts = verdict.property, task.plan.player_counts(task.model)
+    ends = [task.plan.setup(task.model, n) for n in dict.fromkeys((counts[0], counts[-1]))]
+    if not verdict.is_ok() and task.model.properties[id].is_goal:
+        yield partial(_as_list, seek_witness, task, id)
+    elif not verdict.is_ok():
+        attempts = (found.attempts[id] for found in reversed(findings) if id in found.attempts)
+        suspects = [attempt.setup for attempt in attempts if attempt.setup]
+        yield partial(_as_list, seek_violation, task, id, [ends[0], *suspects[:1]])
+    for left_out in verdict.exclusions:
+        if left_out.trace is None:
+            setups = [setup.reading(*left_out.reading.split("=")) for setup in ends]
+            yield partial(_as_list, seek_violation, task, id, setups)
 
 
 _ROUNDS = {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from verify.checking.findings import Findings
 from verify.checking.plan import Reveal
 from verify.checking.subjects import CLAUSES, ENDINGS, MOVES, OPTIONS
 from verify.language.claims import ClaimKind
@@ -46,6 +47,10 @@ class Coverage:
     @property
     def is_complete(self) -> bool:
         return all(len(self.exercised[id]) == len(it) for id, it in self._wanted.items())
+
+    def hand_to(self, found: Findings) -> None:
+        found.exercised, found.samples = self.exercised, self.samples
+        found.reveals = list(self.reveals)
 
     def add(self, run: Replay) -> None:
         self._note(run.engine, run.actions, [event for step in run.events for event in step])

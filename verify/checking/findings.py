@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -108,7 +108,7 @@ class Findings:
     doubts: dict[str, str] = field(default_factory=dict)
     """By id, what keeps this engine from vouching for it."""
     samples: list[Trace] = field(default_factory=list)
-    exercised: dict[str, Collection[str]] = field(default_factory=dict)
+    exercised: dict[str, set[str]] = field(default_factory=dict)
     """By the id of a coverage property, what some replayed game has used."""
     reveals: list[Reveal] = field(default_factory=list)
 

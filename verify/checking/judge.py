@@ -36,24 +36,25 @@ class Judge:
         verdict = self._violation(subject) or self._best_evidence(subject)
         return replace(verdict, exclusions=tuple(self._exclusions(subject)))
 
+    def exercised(self, id: str) -> set[str]:
+        return {item for one in self.findings for item in one.exercised.get(id, ())}
+
     def _goal(self, subject: Subject, goal: Property) -> Verdict:
         fitting = [it for it in self._sightings(subject) if self.task.admits(goal, it.trace.setup)]
         if confirmed := shortest_confirmed(self.model, subject, fitting):
             return self._shown(subject, Evidence.WITNESSED, confirmed)
         scope = self._scope_of(self.task.home_of(goal, self.counts[0]))
         scope = replace(scope, players=self.counts, unknowns=self._scope(subject).unknowns)
-        refuted = {it.players: it for it in self.findings if goal.id in it.refuted}
-        if set(refuted) >= set(self.counts):
-            first = refuted[self.counts[0]]
-            reason = f"No game gets there. {first.refuted[goal.id]}"
-            return self._made(subject, Evidence.VIOLATED, scope, first.engine, reason=reason)
+        for found in self.findings:
+            if goal.id in found.refuted:
+                reason = f"No game gets there: {found.refuted[goal.id]}."
+                return self._made(subject, Evidence.VIOLATED, scope, found.engine, reason=reason)
         games = sum(one.games[goal.id] for one in self.findings)
         reason = self._advised(subject, f"No witness is stored, or among {games:,} random games.")
         return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
 
     def _coverage(self, subject: Subject) -> Verdict:
-        seen = {item for one in self.findings for item in one.exercised.get(subject.id, ())}
-        wanted = to_exercise(self.model)[subject.id]
+        seen, wanted = self.exercised(subject.id), to_exercise(self.model)[subject.id]
         scope = Scope((), None, "", effort=f"{len(seen)} of {len(wanted)}, in games of any size")
         if missing := [item for item in wanted if item not in seen]:
             reason = self._advised(subject, f"No game has {', '.join(missing)}.")

@@ -1,6 +1,83 @@
-from verify.checking.findings import Findings, Task
-from verify.results.verdict import Verdict
+"""Searching on purpose for what random play has not turned up, and shortening what it has."""
+
+from collections.abc import Iterator, Sequence
+
+from verify.checking.coverage import Coverage, to_exercise
+from verify.checking.findings import Findings, Task, gathering
+from verify.checking.subjects import ENDINGS, OPTIONS
+from verify.language.claims import ClaimKind
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.reference.replay import replay
+from verify.results.trace import Trace
+from verify.search.effort import GUIDED, Budget
+from verify.search.find import find, shrink
+from verify.search.goals import Goal
+
+MOVES = 4_000_000
+"""What one search may cost, at one player count."""
+SHRINKING_MOVES = 500_000
+_GUIDED = Budget(moves=MOVES, engines=(GUIDED,))
 
 
-def pursue(task: Task, verdict: Verdict) -> list[Findings]:
-    return []
+def seek_witness(task: Task, id: str) -> Findings:
+    goal, model = task.model.properties[id], task.model
+    counts = task.plan.player_counts(model)
+    with gathering(GUIDED, counts[0]) as found:
+        reasons = []
+        for players in counts if goal.kind is ClaimKind.POSSIBLE else ():
+            setup = task.home_of(goal, players)
+            target = Goal.of(model.shape(setup), goal)
+            finding = find(model, setup, target, Budget(moves=MOVES), seed=task.plan.seed)
+            found.engine = finding.engine
+            if finding.traces:
+                found.sight(id, finding.traces[0])
+                break
+            reasons += [finding.reason] * (finding.status == "impossible")
+        # A search plays one value of the unknowns, and a witness may use any.
+        if len(reasons) == len(counts) and len(task.plan.unknowns) == len(model.unknowns):
+            found.refuted[id] = reasons[0]
+    return found
+
+
+def seek_violation(task: Task, id: str, setups: Sequence[Setup]) -> Findings:
+    claim = task.model.properties[id]
+    with gathering(GUIDED, setups[0].players) as found:
+        if trace := next(_reaching(task, claim, setups), None):
+            found.sight(id, trace)
+    return found
+
+
+def shorten(task: Task, id: str, trace: Trace, engine: str) -> Findings:
+    model, setup = task.model, trace.setup
+    with gathering(engine, setup.players) as found:
+        goal = Goal.of(model.shape(setup), model.properties[id])
+        actions = shrink(model, setup, goal, replay(model, trace).actions, SHRINKING_MOVES)
+        found.sight(id, Trace.of(model, setup, actions))
+    return found
+
+
+def seek_coverage(task: Task, exercised: dict[str, set[str]]) -> Findings:
+    """Head for each ending and option that no game has had. Moves and clauses may come along."""
+    model, coverage = task.model, Coverage(task.model)
+    counts, wanted = task.plan.player_counts(model), to_exercise(model)
+    with gathering(GUIDED, counts[0]) as found:
+        for players in dict.fromkeys((counts[0], counts[-1])):
+            setup = task.plan.setup(model, players)
+            for id, item in ((id, item) for id in (ENDINGS, OPTIONS) for item in wanted[id]):
+                question, _, option = item.partition("=")
+                is_known = item in exercised[id] or item in coverage.exercised[id]
+                if is_known or (option and setup.readings[question] == option):
+                    continue
+                shape = model.shape(setup)
+                goal = Goal.parting(shape, question, option) if option else Goal.ending(shape, item)
+                for trace in find(model, setup, goal, _GUIDED, seed=task.plan.seed).traces:
+                    coverage.add(replay(model, trace))
+        coverage.hand_to(found)
+    return found
+
+
+def _reaching(task: Task, claim: Property, setups: Sequence[Setup]) -> Iterator[Trace]:
+    for setup in setups:
+        goal = Goal.of(task.model.shape(setup), claim)
+        yield from find(task.model, setup, goal, _GUIDED, seed=task.plan.seed).traces

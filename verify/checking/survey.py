@@ -44,8 +44,7 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
                 if coverage.is_complete or coverage.moves_played > COVERAGE_MOVES:
                     break
                 coverage.add_random_game(Engine(task.model, setup), dice)
-        found.exercised, found.samples = dict(coverage.exercised), coverage.samples
-        found.reveals = list(coverage.reveals)
+        coverage.hand_to(found)
     return found
 
 

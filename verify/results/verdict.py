@@ -66,8 +66,3 @@ class Verdict:
         if self.verdict in _STRENGTH and self.needs in _STRENGTH:
             return _STRENGTH.index(self.verdict) >= _STRENGTH.index(self.needs)
         return self.verdict is self.needs
-
-    def is_settled(self) -> bool:
-        """Whether no further witness is wanted for it."""
-        decided = self.is_ok() or self.verdict is Evidence.VIOLATED
-        return decided and all(one.trace for one in self.exclusions)
