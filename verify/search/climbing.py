@@ -1,6 +1,5 @@
 """Kernels of the guided search: change one game a little, and keep the change if it is no worse.
 
-This is late-acceptance hill climbing (Burke and Bykov), which needs no scale for its costs.
 A game that reaches the goal costs its length, so the same climb then shrinks it.
 """
 
@@ -17,7 +16,7 @@ FARTHEST = 2**40
 """Distances are cut off here, so that costs fit into a word."""
 NEARNESS = 2**20
 """What the nearest point of a game counts for, beside its last."""
-REACHED = -(2**62)
+REACHED, UNPLAYED = -(2**62), 2**62
 
 
 class Course(Struct):
@@ -29,7 +28,7 @@ class Course(Struct):
     length: int = 0
     nearest: int = 0
     """After how many moves its distance was least."""
-    cost: int = 2**62
+    cost: int = UNPLAYED
     is_hit: bool = False
 
 
@@ -51,12 +50,10 @@ class Climb(Struct):
     current: Course
     draft: Course
     best: Course
-    history: Words
-    memory: int = 0
-    """How much of `history` is in use. With 0, every game is a fresh random one."""
+    is_climbing: bool = False
+    """If not, every game is a fresh random one."""
     idle: int = 0
-    """Games since `current` was last better than any before it in this climb."""
-    lowest: int = 0
+    """Games since `current` last got better."""
     games: int = 0
     work: int = 0
     """Moves made, and one for each game."""
@@ -67,7 +64,7 @@ def climb(job: Climb, until: int, patience: int) -> None:
     """Stop at this much work, after this many idle games, or at the first hit."""
     was_hit = job.best.is_hit
     while job.work < until and job.idle < patience and job.best.is_hit == was_hit:
-        if job.memory and job.current.length:
+        if job.is_climbing and job.current.length:
             _vary(job)
         else:
             _load(job, 0, 0)
@@ -83,11 +80,8 @@ def restart(job: Climb, from_script: bool) -> None:
         _rewind(job)
     else:
         _load(job, 0, 0)
-    job.current.is_hit = False
+    job.is_climbing, job.current.is_hit, job.current.cost = True, False, UNPLAYED
     _play(job, 0, 0, False)
-    for at in range(job.memory):
-        job.history[at] = job.draft.cost
-    job.lowest, job.idle, job.current.cost = job.draft.cost, 0, job.draft.cost
     _judge(job)
 
 
@@ -183,7 +177,7 @@ def _swerve(job: Climb, wanted: int) -> int:
     action = action_of(run.choices[below(run, run.count - 1)])
     if action == wanted:
         action = action_of(run.choices[run.count - 1])
-    if below(run, 4):
+    if below(run, 2):
         trade(job.script, job.script.heads[run.rules.move_of[action].number], action, wanted)
     return action
 
@@ -233,16 +227,11 @@ def _price(course: Course) -> None:
 def _judge(job: Climb) -> None:
     draft, best = job.draft, job.best
     job.games += 1
-    job.idle += 1
+    job.idle = 0 if draft.cost < job.current.cost else job.idle + 1
     if draft.cost < best.cost:
         for at in range(draft.length):
             best.actions[at] = draft.actions[at]
         best.length, best.nearest, best.is_hit = draft.length, draft.nearest, draft.is_hit
         best.cost, best.distances[draft.nearest] = draft.cost, draft.distances[draft.nearest]
-    if draft.cost < job.lowest:
-        job.lowest, job.idle = draft.cost, 0
-    if job.memory:
-        slot = job.games % job.memory
-        if draft.cost <= max(job.current.cost, job.history[slot]):
-            job.current, job.draft = draft, job.current
-        job.history[slot] = job.current.cost
+    if draft.cost <= job.current.cost:
+        job.current, job.draft = draft, job.current

@@ -5,6 +5,7 @@ import functools
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, NoReturn
 
 from verify.errors import Location, ModelError, VerifyError
@@ -18,7 +19,17 @@ from verify.lowering.context import MOST_ROUNDS, Frame
 from verify.lowering.lower import Results, as_number, as_truth, finish, lower
 from verify.lowering.operators import usable
 from verify.lowering.statements import Lowerer
-from verify.lowering.values import Group, Place, Scalar, Span, Value, as_scalar, scalar
+from verify.lowering.values import (
+    Group,
+    Place,
+    Scalar,
+    Span,
+    Static,
+    Value,
+    as_scalar,
+    is_text,
+    scalar,
+)
 from verify.model.members import Property
 from verify.model.model import Shape
 from verify.model.setup import Setup
@@ -71,7 +82,7 @@ class Expression:
     @functools.cached_property
     def claim(self) -> Property:
         """The expression as a `possible` property, which every engine can watch."""
-        truth = self._lowered(as_truth)
+        truth = self._lowered(_as_condition)
 
         def holds(game: Game) -> bool:
             return bool(self._interpret(truth, game)[0])
@@ -123,6 +134,8 @@ class Expression:
         return interpret(function, self.layout.encode(game), self.layout.encode_setup(setup))
 
     def _parse(self) -> ast.expr:
+        if (comment := self.text.find("#")) >= 0:
+            raise ExpressionError(self.text, comment, "a comment would hide the rest", "drop it.")
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text, mode="eval").body
@@ -151,6 +164,9 @@ class Expression:
         except ModelError as error:
             inside = "" if error.where in (None, _WHERE) else f" (in {error.where})"
             self._refuse(lowerer.node or self.tree, error.reason + inside, error.fix)
+        if failing := next(_certain_faults(function.body), None):
+            fix = "check its numbers. Seats count from 0, and --players sets how many there are."
+            self._refuse(self.tree, f"this never has a value: {failing.message}", fix)
         if _operations(function.body) > MOST_OPERATIONS:
             reason = f"this can take more than {MOST_OPERATIONS:,} operations for each state"
             self._refuse(self.tree, reason, "use fewer or shorter loops.")
@@ -200,12 +216,36 @@ class _Limited(Lowerer):
         if self.parts > MOST_PARTS:
             self.refuse(f"this unrolls into more than {MOST_PARTS:,} parts", "simplify it.")
         value = super().evaluate(node)
+        is_typed = not self.frame.source
+        if is_typed and isinstance(value, Static) and isinstance(value.value, ModuleType):
+            self.refuse("this is a module", "name what is in it without the module.")
         if isinstance(value, Span) and value.times.low > MOST_ROUNDS:
             self.refuse(f"a range has more than {MOST_ROUNDS:,} items", "compare with <=.")
-        if (size := sum(1 for _ in _flat(value))) > MOST_ITEMS and not self.frame.source:
+        if (size := sum(1 for _ in _flat(value))) > MOST_ITEMS and is_typed:
             self.refuse(f"a tuple has more than {MOST_ITEMS:,} items", "use sum, any or all.")
         self.parts += size // 8
         return value
+
+
+def _as_condition(lowerer: Lowerer, value: Value) -> list[ir.Expr]:
+    """Python would take any text or tuple for true, which nobody means."""
+    if is_text(value):
+        lowerer.refuse("this is a text, and not a condition", "leave out the inner quotes.")
+    if isinstance(value, Group):
+        fix = "join conditions with `and`, or compare one number, as in max(scores) > 0."
+        lowerer.refuse("this is a tuple, and not a condition", fix)
+    return as_truth(lowerer, value)
+
+
+def _certain_faults(body: list[ir.Stmt]) -> Iterator[ir.Check]:
+    """The checks that fail in every state, up to the first branch that may skip them."""
+    for one in body:
+        if isinstance(one, ir.Check) and one.condition.high == 0:
+            yield one
+        elif isinstance(one, ir.Block) or (isinstance(one, ir.For) and one.times.low > 0):
+            yield from _certain_faults(one.body)
+        if any(isinstance(inner, ir.Exit) for inner in ir.walk([one])):
+            return
 
 
 def _flat(value: Value) -> Iterator[Value]:

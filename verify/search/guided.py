@@ -14,10 +14,8 @@ from verify.search.scripts import Script
 
 SLICE = 100_000
 """The moves of one call of a kernel. Ctrl-C and the clock are heard in between."""
-FIRST_PATIENCE = 1000
-"""Idle games after which a climb is given up. Each new climb waits longer, and remembers more."""
-GAMES_PER_MEMORY = 100
-MOST_MEMORY = 10_000
+FIRST_PATIENCE = 20_000
+"""Idle games after which a climb is given up. Each new climb waits half as long again."""
 
 
 class Climber:
@@ -57,7 +55,6 @@ class Climber:
             current=course(),
             draft=course(),
             best=course(),
-            history=Words.zeros(MOST_MEMORY),
         )
         self.job.run.dice = Dice(seed, stream).state
         self._patience = 0
@@ -79,7 +76,7 @@ class Climber:
 
     def play(self, moves: int) -> None:
         """Random games, until one is a hit or about this many moves are made."""
-        self.job.memory = self._patience = 0
+        self.job.is_climbing, self._patience = False, 0
         self._climb(self.job.work + moves, 2**62)
 
     def advance(self, moves: int) -> None:
@@ -88,7 +85,6 @@ class Climber:
         while job.work < until and not self.is_hit:
             if not self._patience or job.idle >= self._patience:
                 self._patience = self._patience * 3 // 2 or FIRST_PATIENCE
-                job.memory = min(self._patience // GAMES_PER_MEMORY, MOST_MEMORY)
                 restart(job, False)
             if not self.is_hit:
                 self._climb(until, self._patience)
@@ -99,7 +95,7 @@ class Climber:
         """Make a game that is a hit shorter, for as long as that pays and the moves last."""
         job, until = self.job, self.job.work + moves
         job.script.actions.array[: len(actions)] = [action.number for action in actions]
-        job.script.length, job.memory = len(actions), 1
+        job.script.length = len(actions)
         restart(job, True)
         while self.is_hit and job.best.length and job.work < until and goes_on():
             if job.idle >= (patience := 2000 + 50 * job.best.length):

@@ -1,8 +1,10 @@
 """The names that a user's expression can use: the game's own, and those of the model's modules."""
 
 import ast
+import difflib
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from enum import EnumType
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -75,7 +77,7 @@ class Qualifier(ast.NodeTransformer):
 
     def __init__(self, shape: Shape, namespace: Mapping[str, Any], refuse: Refuse) -> None:
         self.own = [*shape.structure.fields, *vars(shape.scale), *public_names(shape.model.game)]
-        self.namespace, self.refuse = namespace, refuse
+        self.game, self.namespace, self.refuse = shape.model.id, namespace, refuse
         self.bound = [GAME]
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
@@ -85,9 +87,17 @@ class Qualifier(ast.NodeTransformer):
             game = ast.copy_location(ast.Name(GAME, ast.Load()), node)
             return ast.copy_location(ast.Attribute(game, node.id, ast.Load()), node)
         if node.id not in self.namespace:
-            known = [*self.bound, *self.own, *self.namespace, "True", "False", "None"]
-            self.refuse(node, f"unknown name '{node.id}'", suggestion(node.id, known))
+            self.refuse(node, f"unknown name '{node.id}'", self._advice(node.id))
         return node
+
+    def _advice(self, name: str) -> str:
+        for owner, of in self.namespace.items():
+            if isinstance(of, EnumType) and name.upper() in of.__members__:
+                return f"Did you mean '{owner}.{name.upper()}'?"
+        known = [*self.bound, *self.own, *self.namespace, "True", "False", "None"]
+        if difflib.get_close_matches(name, known):
+            return suggestion(name, known)
+        return f"`verify show {self.game}` lists the names."
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if node.attr.startswith("_"):
