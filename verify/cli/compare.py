@@ -174,6 +174,8 @@ def _show_witness(found: Comparison, tale: Tale | None, path: Path | None) -> No
     say()
     if tale.table:
         print_table(["The table", ""], [(spot.label, spot.text) for spot in tale.table])
+    if tale.in_both:
+        say(f"{tale.steps:>5}  {tale.in_both}\n")
     for branch in tale.branches:
         say(f"Then, under {branch.reading}:", "bold")
         spots = (f"{spot.label}: {spot.text}" for spot in branch.table)

@@ -14,7 +14,7 @@ from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, MANIFEST, Folder
 from verify.report.staleness import complaints, index_complaints
 
-GAMES = 2000
+GAMES = 5000
 
 
 @click.command("report")

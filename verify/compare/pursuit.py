@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from verify.compare.parting import Option
 from verify.compare.witnesses import Answer, Hunt, Search, actions_in, confirmed
-from verify.graph.explore import Origin
 from verify.model.workspace import Workspace
-from verify.reference.engine import Engine
+from verify.search.effort import GUIDED
+from verify.search.find import Budget, find, shrink
 from verify.search.goals import Goal
-from verify.search.guided import Climber
 
-GUIDED_MOVES = 1_000_000
+GUIDED_MOVES = 4_000_000
 SHRINKING_MOVES = 200_000
 
 
@@ -25,11 +24,9 @@ def pursue(
     model, setup = workspace.load(game), hunt.setup
     if setup.readings[option.question] == option.option:
         return Search(setup.players, Answer.NEVER, "they are the same option")
-    distance = Goal.parting(model.shape(setup), *option).distance
-    climber = Climber(Origin(Engine(model, setup)), distance, other=option, seed=hunt.seed)
-    climber.advance(GUIDED_MOVES)
-    if climber.is_hit:
-        return confirmed(model, setup, option, climber.actions, "a guided search")
+    goal, budget = Goal.parting(model.shape(setup), *option), Budget(GUIDED_MOVES, None, (GUIDED,))
+    if traces := find(model, setup, goal, budget, seed=hunt.seed).traces:
+        return confirmed(model, setup, option, actions_in(model, traces[0]), "a guided search")
     return replace(tried, how=f"{tried.how}; a guided search of {GUIDED_MOVES:,} moves")
 
 
@@ -40,8 +37,6 @@ def shorten(
     if not trace or found.shortest:
         return found
     setup = trace.setup.reading(option.question, baseline)
-    climber = Climber(Origin(Engine(model, setup)), None, other=option)
-    climber.shrink(actions_in(model, trace), SHRINKING_MOVES)
-    if not climber.is_hit or len(climber.actions) >= len(trace.steps):
-        return found
-    return confirmed(model, setup, option, climber.actions, found.how)
+    goal = Goal.parting(model.shape(setup), *option)
+    actions = shrink(model, setup, goal, actions_in(model, trace), SHRINKING_MOVES)
+    return confirmed(model, setup, option, actions, found.how)

@@ -80,13 +80,13 @@ def measures(model: Model, players: int) -> list[Measure]:
         ]
 
     def ending(code: int, name: str) -> Measure:
-        return Measure(Topic.ENDING, f"ending “{name}”", lambda games: games.outcomes == code)
+        return Measure(Topic.ENDING, f"games ending “{name}”", lambda games: games.outcomes == code)
 
     return [
         Measure(Topic.SCORE, "average score", lambda games: games.scores.mean(axis=1)),
         *(measure for seat in range(players) for measure in of_seat(seat)),
         Measure(Topic.TIES, "shared wins", lambda games: games.winners.sum(axis=1) > 1),
-        Measure(Topic.LENGTH, "decisions in a game", lambda games: games.decisions),
+        Measure(Topic.LENGTH, "decisions per game", lambda games: games.decisions),
         *(ending(code, name) for code, name in enumerate(model.endings, 1)),
         Measure(
             Topic.ENDING,
@@ -134,7 +134,7 @@ def shift(
     size = max(change.low, -change.high, 0) / (span_of(before) / 2)
     if measure.topic is Topic.LENGTH:
         # An option that only adds a decision lengthens a game without changing much.
-        size /= 2
+        size /= 4
     means = rounded(before.mean()), rounded(after.mean())
     return Shift(measure.topic, measure.label, *means, change, change.excludes(0), rounded(size))
 

@@ -49,12 +49,13 @@ def mean(values: Values, span: float, family: int = 1) -> Estimate:
     """A mean with Student's interval, corrected for a family of comparisons (Bonferroni).
 
     A difference between two options is 0 in most games if they seldom part, and a plain interval
-    is then far too narrow. So the spread is padded with z²/2 made-up games that are off by `span`,
-    much as Agresti and Coull pad a share.
+    is then far too narrow. So the spread is padded, much as Agresti and Coull pad a share, with
+    z²/2 made-up games that are off by `span` or by as much as any real one.
     """
     games, centre = len(values), float(values.mean())
     z, t = _quantiles(family, max(games - 1, 1))
-    squares = float(np.square(values - centre).sum()) + z * z / 2 * span * span
+    off = np.square(values - centre)
+    squares = float(off.sum() + z * z / 2 * max(span * span, off.max()))
     reach = t * math.sqrt(squares / max(games - 1, 1) / games)
     return Estimate.rounded(centre, centre - reach, centre + reach)
 

@@ -43,11 +43,19 @@ class Brief:
 @dataclass(frozen=True)
 class Comparison:
     option: Option
+    usual: Setup
+    """The first of the brief's setups."""
     measured: tuple[Measured, ...]
     searches: tuple[Search, ...]
     """One for each of the brief's setups."""
     witness: Search | None
     robustness: Robustness | None
+
+    @property
+    def needs_other_unknowns(self) -> bool:
+        """Whether the witness is one with unknowns other than those that were measured."""
+        trace = self.witness and self.witness.trace
+        return bool(trace and trace.setup.unknowns != self.usual.unknowns)
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,7 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
     comparisons = [
         Comparison(
             option,
+            brief.setups[0],
             tuple(measured(model, sample, option, family) for sample in samples),
             tuple(searches[option]),
             witnesses.get(option),

@@ -1,19 +1,17 @@
 """A witness in plain words: the last steps, the table, and what happens under each option."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
-from verify.language.game import Game
+from verify.compare.table import Spot, differences, spots, table_of
 from verify.language.moves import MoveKind
 from verify.model.model import Model
-from verify.reference.narration import describe, listed, story
+from verify.reference.narration import describe, narrate, story
 from verify.reference.replay import Replay, replay
-from verify.reference.view import Area, view
 from verify.results.trace import Trace
 
 LAST_STEPS = 5
-_MOST_LISTED = 10
 _MOST_MOVES_NAMED = 3
 _ONLOOKER = -1
 
@@ -21,14 +19,6 @@ _ONLOOKER = -1
 @dataclass(frozen=True)
 class Line:
     step: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Spot:
-    """A place on the table, and what is there."""
-
-    label: str
     text: str
 
 
@@ -49,9 +39,11 @@ class Tale:
     setting: str
     steps: int
     lead_up: tuple[Line, ...]
-    """The last steps; of a parting, those before the one that the branches tell."""
+    """The last steps; of a parting, those before the very last."""
     table: tuple[Spot, ...]
     """As it stands after `lead_up`."""
+    in_both: str = ""
+    """How the last step of a parting begins, whichever option is played."""
     branches: tuple[Branch, ...] = ()
 
 
@@ -65,15 +57,17 @@ def tell_parting(runs: Sequence[Replay], question: str) -> Tale:
     """`runs` are the same moves under two options, which part with the last."""
     first, last = runs[0], len(runs[0].trace.steps)
     shared = [Line(*line) for line in story(first) if line[0] < last]
-    branches = (_branch(one, other, question) for one, other in (runs, runs[::-1]))
-    table = _table(first, first.states[last - 1]) if last else ()
+    ours, theirs = map(_last_words, runs)
+    alike = [one for one, _ in takewhile(_is_twice, zip(ours, theirs, strict=False))]
+    branches = tuple(_branch(one, other, question, len(alike)) for one, other in (runs, runs[::-1]))
+    table = tuple(spots(table_of(first.engine, first.states[last - 1]))) if last else ()
     setting = setting_of(first, but=question)
-    return Tale(setting, last, tuple(shared[-LAST_STEPS:]), table, tuple(branches))
+    return Tale(setting, last, tuple(shared[-LAST_STEPS:]), table, " ".join(alike), branches)
 
 
 def tell_game(run: Replay) -> Tale:
     lines = [Line(*line) for line in story(run)]
-    table = _table(run, run.states[-1]) if run.states else ()
+    table = tuple(spots(table_of(run.engine, run.states[-1]))) if run.states else ()
     return Tale(setting_of(run), len(run.actions), tuple(lines[-LAST_STEPS:]), table)
 
 
@@ -96,57 +90,39 @@ def setting_of(run: Replay, but: str = "") -> str:
     return "; ".join(parts)
 
 
-def is_heap(area: Area) -> bool:
-    """Whether it is shown by its size alone: nobody's, and with too many different cards."""
-    return area.owner is None and len(area.cards or ()) > _MOST_LISTED
+def _is_twice(pair: tuple[str, str]) -> bool:
+    return pair[0] == pair[1]
 
 
-def _table(run: Replay, state: Game) -> tuple[Spot, ...]:
-    areas = (area for line in view(run.engine.shape, state).lines for area in line)
-    return tuple(Spot(area.label, _brief(area)) for area in areas if area.cards != ())
-
-
-def _brief(area: Area) -> str:
-    return f"{_counts(area).total()} cards" if is_heap(area) else str(area)
-
-
-def _branch(run: Replay, other: Replay, question: str) -> Branch:
-    happens = _last_words(run)
+def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
+    """`told` sentences of the last step are the same in both runs."""
+    happens = " ".join(_last_words(run)[told:])
     reading = run.engine.setup.readings[question]
-    if run.fault or other.fault or run.states[-1].stopped() or other.states[-1].stopped():
+    if any(one.fault or one.states[-1].stopped() for one in (run, other)):
         return Branch(reading, happens, (), "" if run.fault else _then(_next_moves(run), {}))
-    ours, theirs = (view(one.engine.shape, one.states[-1]) for one in (run, other))
-    table = tuple(_differences(sum(ours.lines, ()), sum(theirs.lines, ())))
+    ours, theirs = (table_of(one.engine, one.states[-1]) for one in (run, other))
+    table = tuple(differences(sum(ours.lines, ()), sum(theirs.lines, ())))
     moves, other_moves = _next_moves(run), _next_moves(other)
-    if not table and moves.keys() == other_moves.keys() and happens == _last_words(other):
+    if not table and moves.keys() == other_moves.keys() and _last_words(run) == _last_words(other):
         # The fields off the table are bookkeeping, and told only if nothing else shows the parting.
-        table = tuple(_differences(ours.status, theirs.status))
+        table = tuple(differences(ours.status, theirs.status))
     then = _then(moves, other_moves)
-    if not then and not table and moves and _chances(run) != _chances(other):
-        then = "The chances of what comes next differ."
+    if not then and not table and _chances(run) != _chances(other):
+        then = f"The odds of what comes next are {' : '.join(map(str, _chances(run).values()))}."
     return Branch(reading, happens, table, then)
 
 
-def _last_words(run: Replay) -> str:
-    return " ".join(text for step, text in story(run) if step >= len(run.trace.steps))
+def _last_words(run: Replay) -> list[str]:
+    sentences = narrate(run.engine, run.events[-1])
+    if run.fault:
+        return [*sentences, f"The game breaks down: {run.fault}."]
+    if run.states[-1].stopped():
+        return [*sentences[:-1], "Here the game stops: no rule says how to go on."]
+    return sentences
 
 
-def _differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[Spot]:
-    for area, other in zip(ours, theirs, strict=True):
-        if area == other:
-            continue
-        text = _brief(area)
-        if text != str(area) and 0 < (more := _counts(area) - _counts(other)).total() <= 4:
-            text += f", with {listed(more.elements())}"
-        yield Spot(area.label, text)
-
-
-def _counts(area: Area) -> Counter[str]:
-    return Counter(card.name for card in area.cards or () for _ in range(card.copies))
-
-
-def _chances(run: Replay) -> list[tuple[int, int]]:
-    return [(action.number, weight) for action, weight in run.engine.legal(run.states[-1])]
+def _chances(run: Replay) -> dict[int, int]:
+    return {action.number: weight for action, weight in run.engine.legal(run.states[-1])}
 
 
 def _next_moves(run: Replay) -> dict[str, None]:

@@ -31,6 +31,8 @@ def how_often(rate: Rate) -> str:
 
 def share_span(rates: Sequence[Rate]) -> str:
     """The least and the greatest of some shares."""
+    if not any(rate.count for rate in rates):
+        return "not seen"
     low, high = (percent(pick(rate.value for rate in rates)) for pick in (min, max))
     return low if low == high else f"{low} to {high}"
 
@@ -90,8 +92,8 @@ def survival(found: Robustness) -> str:
         return told
     clear = [draw.shift for draw in found.draws if draw.shift and draw.shift.significant]
     same = sum(shift.change.value * usual.change.value > 0 for shift in clear)
-    told += f" The shift in {usual.label} is measurable, in the same direction, in {same} of them"
-    return told + (f"; in {len(clear) - same} it is reversed." if len(clear) > same else ".")
+    told += f" It measurably moves the {usual.label} the same way with {same} of them"
+    return told + (f", and the other way with {len(clear) - same}." if len(clear) > same else ".")
 
 
 def interplay(found: Interaction) -> str:
@@ -100,7 +102,7 @@ def interplay(found: Interaction) -> str:
         figure = f"it arises in {percent(found.then)} of games, not {percent(found.usually)}"
     else:
         then, usually = (signed(found, value) for value in (found.then, found.usually))
-        figure = f"it moves {found.label} by {then}{_unit(found)}, not {usually}"
+        figure = f"it moves the {found.label} by {then}{_unit(found)}, not {usually}"
     return f"If {question} is read as {option}, {figure}."
 
 

@@ -49,7 +49,7 @@ def build(
     breaches = [breach for entry in properties for breach in entry.breaches]
     interplay = _interplay(workspace, model, studied, top, jobs)
     questions = question_entries(model, order, breaches, interplay, exhibits)
-    graph = flow(model, usual, checked.samples)
+    graph = flow(model, usual, [*checked.samples, *exhibits.traces.values()], games=3)
     policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
     counts = plan.player_counts(model)
     report = Report(
@@ -104,7 +104,7 @@ def _interplay(
     usual = studied.samples[0]
     seen = tuple(option for option in top if usual.parted(option).any())
     priced = [option for option in seen if option in usual.under]
-    fewer = replace(usual.trial, games=max(usual.trial.games // 2, 1), options=seen, priced=priced)
+    fewer = replace(usual.trial, games=max(usual.trial.games // 4, 1), options=seen, priced=priced)
     trials = with_other_readings(model, fewer)
     label = f"{model.id}: combining readings"
     samples = run_trials(workspace, model.id, list(trials.values()), jobs, label)

@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from verify.compare.telling import both_ways, is_heap
+from verify.compare.table import groups, is_heap, table_of
+from verify.compare.telling import both_ways
 from verify.model.model import Model
 from verify.reference.narration import story
 from verify.reference.replay import Replay, replay
-from verify.reference.view import Area, view
+from verify.reference.view import Area, View
 from verify.report.data import Example, Report
 from verify.results.trace import Trace
 
@@ -25,33 +26,31 @@ class _Studio:
         self.cards, self.contents, self.texts = _Numbered(), _Numbered(), _Numbered()
 
     def film(self, title: str, example: Example, runs: Sequence[Replay], sides: list[Json]) -> Json:
-        """`frames` are what all runs share, and each side has the step with which they part."""
+        """`frames` are what all runs share, and each side has the last step."""
         first = runs[0]
-        blank = view(first.engine.shape, first.engine.shape.blank(first.engine.setup))
-        told, last = [_sentences(run) for run in runs], len(first.actions)
+        told, last = _sentences(first), len(first.actions)
         table: list[int] = []
         frames = []
         for step in range(last):
             before, table = table, self.table(first, step)
             changed = [(at, one) for at, one in enumerate(table) if before[at : at + 1] != [one]]
-            frames.append([self.texts[told[0].get(step, "")], *sum(changed, ())])
-        for side, run, own in zip(sides, runs, told, strict=True):
-            side |= {"happens": own.get(last, ""), "table": self.table(run, last)}
+            frames.append([self.texts[told.get(step, "")], *sum(changed, ())])
+        layout = _view(first, 0)
         return {
             "title": title,
             "setting": example.tale.setting,
-            "lines": [[area.label for area in line] for line in blank.lines],
-            "status": [area.label for area in blank.status],
+            "lines": [groups(line) for line in layout.lines],
+            "status": [area.label for area in layout.status],
             "frames": frames,
-            "sides": sides,
+            "last": example.tale.in_both if runs[1:] else told.get(last, ""),
+            "sides": [
+                side | {"table": self.table(run, last)}
+                for side, run in zip(sides, runs, strict=True)
+            ],
         }
 
     def table(self, run: Replay, step: int) -> list[int]:
-        """After a fault, the table as it was last seen."""
-        shape = run.engine.shape
-        states = run.states or [shape.blank(run.engine.setup)]
-        areas = view(shape, states[min(step, len(states) - 1)]).areas
-        return [self.contents[self.content(area)] for area in areas]
+        return [self.contents[self.content(area)] for area in _view(run, step).areas]
 
     def content(self, area: Area) -> Hashable:
         """A text, the size of a heap, or cards as (card, copies)."""
@@ -69,7 +68,7 @@ def films(model: Model, report: Report, traces: Mapping[str, Trace]) -> Json:
             if example := option.example:
                 runs = both_ways(model, traces[example.file], question.id, question.baseline.id)
                 sides = [
-                    {"name": one.id, "text": one.text, "then": branch.then}
+                    {"name": one.id, "text": one.text, "happens": f"{branch.happens} {branch.then}"}
                     for one, branch in zip(
                         (question.baseline, option), example.tale.branches, strict=True
                     )
@@ -81,6 +80,12 @@ def films(model: Model, report: Report, traces: Mapping[str, Trace]) -> Json:
             made[example.file] = studio.film(claim.text, example, [run], [{}])
     pools = {name: list(pool) for name, pool in vars(studio).items()}
     return {**pools, "films": made}
+
+
+def _view(run: Replay, step: int) -> View:
+    """After a fault, the table as it was last seen."""
+    states = run.states or [run.engine.shape.blank(run.engine.setup)]
+    return table_of(run.engine, states[min(step, len(states) - 1)])
 
 
 def _sentences(run: Replay) -> dict[int, str]:

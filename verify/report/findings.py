@@ -1,7 +1,7 @@
 """Which findings matter most, and each in a sentence or two."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from verify.compare.parting import Option
 from verify.compare.shifts import Measured, chief
@@ -54,12 +54,13 @@ def frequency(found: Comparison) -> str:
     if outlook(found) is Outlook.NEVER:
         return "In no game: it is proved that the two readings always play alike."
     if any(one.arises.count for one in found.measured):
-        return f"In {listed(_by_policy(found.measured))}."
+        return _seen_in(found.measured)
     games = sum(one.arises.games for one in found.measured)
     bound = percent(max(one.arises.high for one in found.measured))
     unseen = f"In none of {games:,} games played, so in at most {bound} of such games"
     if any(search.trace for search in found.searches):
-        return f"{unseen}; yet a legal game gets there."
+        other = " with other values of the unknown numbers" * found.needs_other_unknowns
+        return f"{unseen}; yet a legal game{other} gets there."
     if found.witness:
         return f"{unseen}; only a scaled-down game was found that gets there."
     return f"{unseen}; no example was found, and no proof that there is none."
@@ -68,17 +69,19 @@ def frequency(found: Comparison) -> str:
 def effect(found: Comparison) -> str:
     match outlook(found):
         case Outlook.HOLE:
-            return "The game cannot go on until the players make up a rule."
+            return "Play stops there, until the players make up a rule."
         case Outlook.UNMEASURED:
             return "Single games go differently, but over many there is no measurable change."
         case Outlook.CHANGES:
             most = max(filter(_has_effect, found.measured), key=_size)
-            changes = [moved(shift) for shift in chief(most.shifts)[:3]]
+            changes = []
             if (winner := most.winner_changes) and winner.count:
-                changes.insert(0, f"other winners in {percent(winner.value)} of games")
-            where = f"{player_counts([most.players])}, {most.policy} play"
-            told = "; ".join(changes)
-            return f"{told[0].upper()}{told[1:]} ({where}{_if_largest(found)})."
+                changes.append(f"changes who wins in {percent(winner.value)} of games")
+            if shifts := chief(most.shifts)[:3]:
+                changes.append(f"takes {listed(f'the {moved(shift)}' for shift in shifts)}")
+            where = f"{player_counts([most.players])} and {most.policy} play"
+            largest = ", where the effect is largest" * (len(found.measured) > 1)
+            return f"It {', and '.join(changes)} (with {where}{largest})."
     return ""
 
 
@@ -91,10 +94,8 @@ def summary(questions: Sequence[QuestionEntry], properties: Sequence[PropertyEnt
     if holes:
         told.append(f"{holes} of them can stop a game, because no rule says how to go on.")
     if changes:
-        which = "more" if holes else "of them"
-        told.append(
-            f"{changes} {which} measurably change{'s' * (changes == 1)} scores, wins, length or endings."
-        )
+        which, verb = "more" if holes else "of them", "changes" if changes == 1 else "change"
+        told.append(f"{changes} {which} measurably {verb} scores, wins, length or endings.")
     if failing := sum(not one.ok for one in properties):
         told.append(f"Of {counted(len(properties), 'check')} on the model, {failing} did not pass.")
     return " ".join(told)
@@ -104,15 +105,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def _by_policy(measured: Sequence[Measured]) -> Iterator[str]:
-    for at, policy in enumerate(dict.fromkeys(one.policy for one in measured)):
+def _seen_in(measured: Sequence[Measured]) -> str:
+    policies: dict[str, list[str]] = {}
+    for policy in dict.fromkeys(one.policy for one in measured):
         rates = [one.arises for one in measured if one.policy == policy]
         span = share_span(rates) if any(rate.count for rate in rates) else "none"
-        yield f"{span}{' of games' * (at == 0)} under {policy} play"
-
-
-def _if_largest(found: Comparison) -> str:
-    return ", where it is largest" if len(found.measured) > 1 else ""
+        policies.setdefault(span, []).append(policy)
+    told = (
+        f"{span}{' of the games' * (at == 0)} under {listed(names)} play"
+        for at, (span, names) in enumerate(policies.items())
+    )
+    return f"In {', and '.join(told)}."
 
 
 def _has_effect(one: Measured) -> bool:

@@ -23,7 +23,7 @@
 
   function drawCard([number, copies]) {
     const [name, face, tint] = reel.cards[number];
-    const card = make("span", face.length > 3 ? "card" : "card short", face);
+    const card = make("span", face.length > 2 ? "card" : "card short", face);
     card.title = name;
     if (CSS.supports("color", tint)) card.style.setProperty("--tint", tint);
     if (copies > 1) card.append(make("sub", "", `×${copies}`));
@@ -31,6 +31,7 @@
   }
 
   function drawContent(content) {
+    if (content === "none") return drawContent([]);
     if (typeof content === "string") return make("b", "", content);
     if (typeof content === "number") return make("div", "cards", make("span", "card heap short", content));
     return make("div", "cards", ...(content.length ? content.map(drawCard) : [make("span", "card gap")]));
@@ -38,20 +39,27 @@
 
   // The lines of the table and the other fields. Areas that differ from `other` are marked.
   function drawTable(film, table, other) {
-    let at = -1;
-    const drawArea = (label) => {
-      const isMarked = other.length > ++at && other[at] !== table[at];
-      return make("div", isMarked ? "area marked" : "area", make("small", "", label), drawContent(reel.contents[table[at]]));
+    let first = 0;
+    const drawArea = ([label, offset]) => {
+      const at = first + offset, content = reel.contents[table[at]];
+      const look = at in other && other[at] !== table[at] ? "marked" : content.length === 0 ? "empty" : "";
+      return make("div", `area ${look}`, make("small", "", label), drawContent(content));
     };
-    const lines = film.lines.map((labels) => make("div", "line", ...labels.map(drawArea)));
-    return [make("div", "table", ...lines), film.status.map(drawArea)];
+    const drawGroup = ([name, areas]) =>
+      name ? make("fieldset", "", make("legend", "", name), ...areas.map(drawArea)) : drawArea(areas[0]);
+    const lines = film.lines.map((groups) => {
+      const line = make("div", "line", ...groups.map(drawGroup));
+      first += groups.flatMap(([, areas]) => areas).length;
+      return line;
+    });
+    return [make("div", "table", ...lines), film.status.map((label, at) => drawArea([label, at]))];
   }
 
   function drawSide(side, number, step) {
     const isLast = step === film.frames.length, isParted = isLast && film.sides.length > 1;
     const other = isParted ? film.sides[1 - number].table : sharedTable(film, step - 1);
     const [table, status] = drawTable(film, isLast ? side.table : sharedTable(film, step), other);
-    const told = isLast ? `${side.happens} ${side.then ?? ""}` : reel.texts[film.frames[step][0]];
+    const told = (isLast ? film.last : reel.texts[film.frames[step][0]]) || (step ? "" : "The game is set up.");
     const more = make("details", "status", make("summary", "", "More about this position"), ...status);
     more.hidden = !status.length;
     more.open = showsAll;
@@ -61,8 +69,8 @@
       for (const one of viewer.querySelectorAll(".status")) one.open = showsAll;
     });
     const heading = side.name ? [`${side.name}${number ? "" : " (baseline)"}: `, make("span", "", side.text)] : [];
-    const happens = make("p", "happens", told.trim() || (step ? "" : "The game is set up."));
-    return make("section", isParted ? "side parted" : "side", make("h5", "", ...heading), happens, table, more);
+    const happens = make("p", "happens", told, " ", make("b", "", isParted ? side.happens : ""));
+    return make("section", "side", make("h5", "", ...heading), happens, table, more);
   }
 
   function show(wanted) {

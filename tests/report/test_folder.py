@@ -1,0 +1,120 @@
+"""Writing reports again, telling stale ones, and leaving a user's files alone."""
+
+import json
+
+import pytest
+
+from tests.compare.race import RULES
+from tests.report.hostile import QUICKLY
+from verify.errors import VerifyError
+from verify.report.folder import Entry, Folder, digest
+
+WITNESS = "reports/witnesses/race/opening-six--bonus.json"
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def put(path, texts):
+    folder = Folder(path)
+    folder.put("game", Entry({name: digest(text) for name, text in texts.items()}), texts)
+    return folder
+
+
+def test_the_report_is_the_same_in_another_place_and_with_more_jobs(cli, copied, reported):
+    assert cli("report", "--html", *QUICKLY, "--jobs", 2).status == 0
+    assert contents(copied / "reports") == contents(reported / "reports")
+
+
+def test_a_fresh_report_passes_the_check_with_other_line_ends_and_without_pages(cli, copied):
+    for path in (copied / "reports").rglob("*.*"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    (copied / "reports/race.html").unlink()
+    call = cli("report", "--check", "--json")
+    assert (call.status, call.json["stale"]) == (0, [])
+    assert WITNESS in call.json["files"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "complaint"),
+    [
+        (RULES, "else 3", "else 4", "changed since"),
+        ("properties/race.py", "> 1\n", "> 2\n", "changed since"),
+        (RULES, "else 1)", "else int(face is not Face.SIX))", "no longer replays: at step 1"),
+        (WITNESS, '"six"', '"blank"', "no longer replays: at step 1"),
+        (WITNESS, '"moves"', "moves", "no longer replays"),
+        ("reports/race.md", "16%", "61%", "was edited"),
+        ("reports/index.md", "Race", "Chase", "was edited"),
+    ],
+)
+def test_a_stale_report_fails_the_check(cli, copied, file, old, new, complaint):
+    edit(copied / file, old, new)
+    before = contents(copied / "reports")
+    call = cli("report", "--check")
+    assert call.status == 1 and complaint in call.out
+    assert contents(copied / "reports") == before
+
+
+def test_what_is_missing_or_left_over_fails_the_check(cli, copied):
+    assert "has no report of race" in cli("report", "--check", "--out", "elsewhere").out
+    (copied / WITNESS).unlink()
+    assert "is missing" in cli("report", "--check").out
+    (copied / RULES).rename(copied / "models/chase.py")
+    call = cli("report", "--check")
+    assert call.status == 1 and "race, which is no game" in call.out
+
+
+@pytest.mark.parametrize("name", ["race.md", "race.json", "index.md", "manifest.json"])
+def test_a_users_file_in_the_way_stops_the_report_before_any_work(cli, copied, name):
+    (copied / "mine").mkdir()
+    (copied / "mine" / name).write_text("{}")
+    call = cli("report", "--out", "mine")
+    assert call.status == 2 and name in call.err and "--out" in call.err
+    assert list(contents(copied / "mine").values()) == [b"{}"]
+
+
+def test_stale_witnesses_go_and_a_users_files_stay(tmp_path):
+    put(tmp_path, {"game.md": "old", "witnesses/game/old.json": "old"})
+    (tmp_path / "witnesses/game/mine.json").write_text("mine")
+    with pytest.raises(VerifyError, match="was not written by a report"):
+        put(tmp_path, {"game.md": "new", "witnesses/game/mine.json": "new"})
+    assert (tmp_path / "game.md").read_text() == "old"
+    put(tmp_path, {"game.md": "new"})
+    assert [path.read_text() for path in (tmp_path / "witnesses/game").iterdir()] == ["mine"]
+
+
+def test_an_edit_to_a_report_is_kept_when_it_is_written_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    put(tmp_path / "out", {"game.md": "old", "game.json": "old"})
+    (tmp_path / "out/game.md").write_text("my notes")
+    [copy] = put(tmp_path / "out", {"game.md": "new"}).rescued.values()
+    assert copy.read_text() == "my notes"
+
+
+@pytest.mark.parametrize("name", ["../mine.md", "/mine.md", "witnesses/../../mine.md"])
+def test_a_manifest_cannot_name_a_file_outside_its_folder(tmp_path, name):
+    manifest = {"made_by": "verify report", "entries": {"game": {"files": {name: "0"}}}}
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(VerifyError, match="is damaged"):
+        Folder(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("rase",), "Did you mean 'race'?"),
+        (("--out", RULES), "is not a folder"),
+        (("--reading", "tie=latest"), "verify compare"),
+        (("--players", 9), "2 to 3 players"),
+    ],
+)
+def test_a_wrong_call_is_explained(cli, copied, arguments, message):
+    call = cli("report", *arguments)
+    assert call.status == 2 and message in call.err
