@@ -28,6 +28,7 @@ class Deck(Game):
     keep_one_in: int = setting(
         1, low=1, high=21, about="Thins the deck: each family keeps one card in so many."
     )
+    double_gifts: int = setting(1, low=0, high=1, about="1 to play with the ++ gifts, 0 without.")
 
     plain: tuple[int, ...] = split_of(Family.PLAIN)
     plus: tuple[int, ...] = split_of(Family.PLUS)
@@ -35,6 +36,8 @@ class Deck(Game):
     draw: tuple[int, ...] = split_of(Family.DRAW)
 
     def size(self, family: Family) -> int:
+        if family is Family.DOUBLE_GIFT and not self.double_gifts:
+            return 0
         return (SIZES[family] + self.keep_one_in - 1) // self.keep_one_in
 
     def copies(self, card: Card) -> int:
@@ -61,5 +64,5 @@ def row_cards(deck: Deck) -> int:
 
 
 def most_value(deck: Deck) -> int:
-    """No cards together have a higher value."""
-    return sum(deck.size(family) * values[-1] for family, values in VALUES.items())
+    """No zone can hold cards of a higher value together."""
+    return most_copies(deck) * sum(card.value for card in Card)

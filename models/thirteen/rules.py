@@ -35,7 +35,7 @@ class Thirteen(Table):
     endings = End
     questions = questions
     notes = NOTES
-    variants = {"mini": {"keep-one-in": 21, "bust-at": 4, "limit-bonus": 2}}
+    variants = {"mini": {"keep-one-in": 21, "double-gifts": 0, "bust-at": 4, "limit-bonus": 2}}
 
     def set_up(self) -> None:
         self.cite(Rule.PILE, Rule.FIRST_DEALER)
@@ -54,17 +54,23 @@ class Thirteen(Table):
         if self.step is Step.COUNT_OFF and self.stack and self.reads(ShortStack.DEALT_SHORT):
             self.step = Step.TURN_UP
 
+    @automatic(during=NEEDS_A_CARD, cites=Rule.RESHUFFLE)
+    def reshuffle_again(self) -> None:
+        """The pile is empty again, and the discards are shuffled once more."""
+        require(not self.pile and self.discards and self.reads(PileOutTwice.RESHUFFLE_AGAIN))
+        self.discards.move_all(self.pile)
+
+    @automatic(during=NEEDS_A_CARD, cites=Rule.RESHUFFLE)
+    def lack_a_rule(self) -> None:
+        """A card is needed, and the pile is empty again."""
+        require(not self.pile and self.reads(PileOutTwice.UNRULED))
+        self.stop_if_unruled(PileOutTwice)
+
     @automatic(during=NEEDS_A_CARD, cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION))
     def run_out(self) -> None:
         """A card is needed, and the pile is empty again."""
         require(not self.pile)
-        if self.stop_if_unruled(PileOutTwice):
-            return
-        if self.discards and self.reads(PileOutTwice.RESHUFFLE_AGAIN):
-            self.tell("The discards are shuffled once more")
-            self.discards.move_all(self.pile)
-        else:
-            self.finish(End.PILE_OUT_TWICE)
+        self.finish(End.PILE_OUT_TWICE)
 
     # A pass
 

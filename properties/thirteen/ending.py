@@ -10,7 +10,6 @@ from models.thirteen.questions import (
 )
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Stage, Step
-from properties.thirteen.invariants import one_card_in_play
 from properties.thirteen.passes import rows_are_banked
 from properties.thirteen.terms import (
     leaders,
@@ -63,7 +62,12 @@ def next_evaluation_is_the_last(before: Thirteen, after: Thirteen) -> bool:
     return after.ended(End.LAST_BUST) or after.stopped(FullTie)
 
 
-@across(Thirteen.run_out, cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION))
+@across(
+    Thirteen.reshuffle_again,
+    Thirteen.lack_a_rule,
+    Thirteen.run_out,
+    cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION),
+)
 def empty_second_pile_follows_the_reading(before: Thirteen, after: Thirteen) -> bool:
     """With no card to draw, everyone banks and the game ends, unless the reading says otherwise."""
     if before.pile or not needs_a_card(before):
@@ -102,21 +106,16 @@ def ties_are_broken_at_the_end(game: Thirteen) -> bool:
     return game.over or not any(game.tie_break)
 
 
-def is_counted(game: Thirteen) -> bool:
-    return game.ended() or game.stopped(FullTie)
-
-
 @across(
     Thirteen.evaluate_last,
     Thirteen.run_out,
     cites=Rule.TIE_BREAK,
-    using=[ties_are_broken_at_the_end, one_card_in_play],
+    using=[ties_are_broken_at_the_end],
 )
 def tie_break_counts_the_right_cards(before: Thirteen, after: Thirteen) -> bool:
     """Those who tie for the most points, and no others, add up the cards that the reading names."""
     leads = leaders(after)
-    is_tie = is_counted(after) and sum(leads) > 1
-
+    is_tie = sum(leads) > 1
     return all(
         after.tie_break[seat] == (tie_values(before, after, seat) if is_tie and leads[seat] else 0)
         for seat in after.seats
@@ -151,4 +150,4 @@ def only_a_full_tie_is_unruled(before: Thirteen, after: Thirteen) -> bool:
     """The count leaves the game undecided exactly if the best are level and no rule shares wins."""
     is_level = sum(is_best(after, seat) for seat in after.seats) > 1
     is_open = is_level and before.reads(FullTie.UNRULED)
-    return not is_counted(after) or after.stopped(FullTie) == is_open
+    return after.stopped(FullTie) == is_open

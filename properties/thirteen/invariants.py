@@ -14,10 +14,14 @@ COUNTS = (
 )
 
 
+def is_thinned(game: Thirteen) -> bool:
+    return game.keep_one_in > 1 or not game.double_gifts
+
+
 @fact(cites=Rule.PILE)
 def deck_is_complete(game: Thirteen) -> bool:
     """The families add up to 109 cards and 69 points."""
-    return game.keep_one_in > 1 or (len(game.pile) == 109 and points_of(game.pile) == 69)
+    return is_thinned(game) or (len(game.pile) == 109 and points_of(game.pile) == 69)
 
 
 def has_family(game: Thirteen, family: Family, cards: int, lowest: int, highest: int) -> bool:
@@ -33,7 +37,7 @@ def has_family(game: Thirteen, family: Family, cards: int, lowest: int, highest:
 def families_are_as_listed(game: Thirteen) -> bool:
     """Each family has the number of cards and the values that the sheet lists."""
     pile = game.pile
-    return game.keep_one_in > 1 or (
+    return is_thinned(game) or (
         has_family(game, Family.PLAIN, 21, 1, 4)
         and has_family(game, Family.PLUS, 21, 0, 4)
         and has_family(game, Family.DOUBLE_PLUS, 18, 1, 5)
