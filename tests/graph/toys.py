@@ -96,6 +96,7 @@ class Lock(Game):
     dials: Array[int] = number(0, 9, length=24)
     turns: int = number(0, 48)
     prize: int = number(0, 1)
+    is_open: bool
 
     def right(self) -> int:
         return sum(self.dials[at] == 1 + at * at % 7 for at in range(24))
@@ -104,10 +105,11 @@ class Lock(Game):
     def dial(self, digit: int) -> None:
         self.dials[self.turns % 24] = digit
         self.turns += 1
+        self.is_open = self.right() >= 24
 
     @automatic(cites=Rule.ONLY)
     def spring(self) -> None:
-        require(self.right() >= 24)
+        require(self.is_open)
         self.prize = self.reads(LastDigit.PAYS)
         self.end(End.WON)
 

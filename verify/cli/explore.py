@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from verify.cli import options
+from verify.cli.goal import scope_of
 from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
 from verify.errors import VerifyError, look_up
 from verify.files import refuse_existing, write_new
@@ -82,9 +83,10 @@ def command(
             _draw(graph, file, labels)
     drawn = file if not graph.is_interrupted else None
     if as_json:
-        print_json(_summary(graph, found) | {"graph": drawn and str(drawn)})
+        print_json(_summary(graph, found) | {"graph": drawn and str(drawn), "scope": scope_of(run)})
     else:
         _print(graph, found, drawn)
+        say(f"Scope: {scope_of(run)}.")
     if graph.faults or found.trapped:
         return Status.FAILED
     return Status.OK if found.complete else Status.UNDECIDED

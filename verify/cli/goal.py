@@ -1,4 +1,4 @@
-"""What `find` and `odds` share: their goal, and the words for the games that they speak of."""
+"""What the exploring commands share: a goal, and the words for the games that they speak of."""
 
 from dataclasses import replace
 

@@ -1,7 +1,8 @@
 """Writing a graph as SVG, DOT, GraphML or Mermaid. Labels stay text in each of them."""
 
 import re
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import networkx as nx
@@ -31,8 +32,8 @@ def to_dot(network: Network) -> str:
     for node, data in network.nodes(data=True):
         fill = _FILLS.get(data["kind"], "#f8fafc")
         lines.append(f'  {_name(node)} [label={quoted(data["label"])}, fillcolor="{fill}"]')
-    for source, target, data in network.edges(data=True):
-        looks = f"label={quoted(' ' + data['label'])}, style={_LINES.get(data['kind'], 'solid')}"
+    for source, target, kind, label in _bundles(network):
+        looks = f"label={quoted(textwrap.indent(label, ' '))}, style={_LINES.get(kind, 'solid')}"
         lines.append(f"  {_name(source)} -> {_name(target)} [{looks}]")
     return "\n".join([*lines, "}\n"])
 
@@ -59,9 +60,9 @@ def to_mermaid(network: Network) -> str:
         lines.append(
             f"  {_name(node)}" + (f"([{label}])" if data["kind"] in _FILLS else f"[{label}]")
         )
-    for source, target, data in network.edges(data=True):
-        label = f"|{quoted(data['label'])}|" if data["label"] else ""
-        lines.append(f"  {_name(source)} {_ARROWS[data['kind']]}{label} {_name(target)}")
+    for source, target, kind, label in _bundles(network):
+        arrow = _ARROWS[kind] + (f"|{quoted(label)}|" if label else "")
+        lines.append(f"  {_name(source)} {arrow} {_name(target)}")
     return "\n".join(lines) + "\n"
 
 
@@ -89,6 +90,17 @@ FORMATS = {
     ".mmd": Format(to_mermaid, (200, 500)),
     ".mermaid": Format(to_mermaid, (200, 500)),
 }
+
+
+def _bundles(network: Network) -> Iterator[tuple[int, int, str, str]]:
+    """One line for the moves of a kind between two nodes. Loops at one node would overlap."""
+    bundles: dict[tuple[int, int, str], list[dict[str, str]]] = {}
+    for source, target, data in network.edges(data=True):
+        bundles.setdefault((source, target, data["kind"] * (source != target)), []).append(data)
+    for (source, target, _), moves in bundles.items():
+        kinds = {move["kind"] for move in moves}
+        kind = next(one for one in _ARROWS if one in kinds)
+        yield source, target, kind, "\n".join(move["label"] for move in moves)
 
 
 def _name(node: int) -> str:

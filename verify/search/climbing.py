@@ -90,7 +90,7 @@ def _vary(job: Climb) -> None:
     run, script, current = job.run, job.script, job.current
     focus = current.length if below(run, 2) else max(current.nearest, 1)
     keep = below(run, focus) if below(run, 2) else focus - _any_size(run, focus)
-    script.is_even, script.taste = below(run, 2), run.dice
+    script.is_even, script.taste = below(run, 2) == 0, run.dice
     script.draws = 1 if below(run, 4) else 2 << below(run, 4)
     way = below(run, 8)
     if way < (4 if current.is_hit else 1):
@@ -155,7 +155,8 @@ def _play(job: Climb, keep: int, rolls: int, swerves: bool) -> None:
         if not fault and not outcome_of(state):
             fault = list_legal(run, state)
         is_hit = is_hit or run.last_trigger != NEVER or distance <= job.enough
-        is_hit = is_hit or (job.other and not fault and _has_parted(job))
+        if job.other and not fault and not is_hit:
+            is_hit = _has_parted(job)
         if is_hit or fault or outcome_of(state) or run.clock == most:
             break
         action = roll(run, job.script) if run.clock < keep + rolls else follow(run, job.script)

@@ -1,14 +1,12 @@
 """How far a state is from making a condition true, as an IR function.
 
-Each truth gets two companions: how much has to change to make it true, and to make it false.
-`a <= b` is `a - b` from true, `and` adds up, `or` takes the nearer. Both arms of a branch are
-run, so that a later condition counts before an earlier one holds. A distance only steers a
-search, and no answer rests on it.
+Both arms of a branch are run, so that a later condition counts before an earlier one holds. An
+ending or a flag is as far away as the conditions in front of the code that sets it. A distance
+only steers a search, and no answer rests on it.
 """
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from verify.ir import nodes as ir
 from verify.ir import ops
@@ -17,47 +15,41 @@ from verify.ir.program import MoveCode, Program
 from verify.ir.tidy import tidy
 from verify.model.structure import Cell
 from verify.search.exits import without_exits
+from verify.search.shadows import FAR, LOGIC, Shadowed, at_most, chosen, plain
 
-FAR = Const(2**20)
-MOST_ARGUMENTS = 32
-"""A move is tried with this many choices of its parameters, and the rest stay at their lowest."""
+MOST_ARGUMENTS, MOST_OPERATIONS = 32, 2000
+"""A move is tried with as many arguments as these allow. Other parameters stay at their lowest."""
 
 Site = Callable[[Stmt], Expr | None]
 """Whether a statement is what is sought: None if it never is, else a truth."""
 
 
-class Shadowed(NamedTuple):
-    value: Expr
-    to_true: Expr
-    to_false: Expr
-
-
 class Distances:
     """Collects the code of one function, which reads the state and cannot fault."""
 
-    def __init__(self, program: Program, follows_endings: bool = True) -> None:
-        self.program, self.layout = program, program.layout
+    def __init__(self, program: Program, depth: int = 2) -> None:
+        """`depth` is how many stores it looks behind: an ending, then a flag that brings it."""
+        self.program, self.layout, self.depth = program, program.layout, depth
         self.body: list[Stmt] = []
-        self._to_outcomes: dict[int, Expr] | None = {} if follows_endings else None
+        self._to_stores: dict[tuple[ir.Array, int], Expr] = {}
         self._start: list[Stmt] = []
         self._locals: dict[Local, Shadowed] = {}
         self._sources: dict[Expr, ir.Array] = {}
-        self._unordered = {
-            array
-            for part, array in self.layout.cells.items()
-            if isinstance(part, Cell) and (part.sort.of is not int or part.sort.is_seat)
-        } | {row.slots for row in self.layout.rows.values()}
+        sorts = {a: part.sort for part, a in self.layout.cells.items() if isinstance(part, Cell)}
+        self._flags = {a for a, sort in sorts.items() if sort.of is bool and not sort.optional}
+        self._unordered = {a for a, sort in sorts.items() if sort.of is not int or sort.is_seat}
+        self._unordered |= {row.slots for row in self.layout.rows.values()}
 
     def function(self, distance: Expr) -> ir.Function:
         return tidy(ir.Function("distance", (), self._start + self.body, (distance,)))
 
-    def nearest(self, parameters: Sequence[Local], measure: Callable[[list[Expr]], Expr]) -> Expr:
-        """The least of `measure(arguments)` over the values of some parameters."""
+    def nearest(self, move: MoveCode, measure: Callable[[list[Expr]], Expr]) -> Expr:
+        """The least of `measure(arguments)` over the arguments of a move."""
         least, outer = Local("nearest", 0, FAR.value, joined=True), self.body
         self.body.append(ir.Assign(least, FAR))
         arguments: list[Expr] = []
-        room = MOST_ARGUMENTS
-        for parameter in parameters:
+        room = min(MOST_ARGUMENTS, MOST_OPERATIONS // (1 + operations(move.guard.body)))
+        for parameter in move.guard.parameters:
             values = parameter.high - parameter.low + 1
             if values > room:
                 arguments.append(Const(parameter.low))
@@ -91,27 +83,25 @@ class Distances:
             return ops.add(legal, self._site_in(move.effect, arguments, site))
 
         distances = [
-            self.nearest(move.guard.parameters, functools.partial(of_move, move))
+            self.nearest(move, functools.partial(of_move, move))
             for move in self.program.moves.values()
             if has_site(move.guard) or has_site(move.effect)
         ]
-        return self._named(functools.reduce(ops.least, distances, FAR))
+        return self._named(functools.reduce(ops.least, distances or [FAR]))
 
-    def _to_outcome(self, code: int) -> Expr:
-        """How far the game is from ending so. It is worked out once, at the function's start."""
-        if self._to_outcomes is None:
-            return ops.ZERO
+    def _to_store(self, array: ir.Array, value: int) -> Expr:
+        """How far a move is from storing a value. Worked out once, at the function's start."""
 
-        def concludes(one: Stmt) -> Expr | None:
-            if not isinstance(one, ir.Store) or one.array is not self.layout.outcome:
+        def stores(one: Stmt) -> Expr | None:
+            if not isinstance(one, ir.Store) or one.array is not array:
                 return None
-            return None if (fits := ops.eq(one.value, Const(code))) == ops.FALSE else fits
+            return None if (fits := ops.eq(one.value, Const(value))) == ops.FALSE else fits
 
-        if code not in self._to_outcomes:
-            aside = Distances(self.program, follows_endings=False)
-            self._to_outcomes[code] = aside.site(concludes)
+        if self.depth and (array, value) not in self._to_stores:
+            aside = Distances(self.program, self.depth - 1)
+            self._to_stores[array, value] = aside.site(stores)
             self._start += aside._start + aside.body
-        return self._to_outcomes[code]
+        return self._to_stores.get((array, value), ops.ZERO)
 
     def _site_in(self, function: ir.Function, arguments: Sequence[Expr], site: Site) -> Expr:
         """The function's stores are left out, so its conditions read the state as it is now."""
@@ -135,7 +125,7 @@ class Distances:
         body: list[Stmt],
         rewrite: Callable[[list[Stmt]], list[Stmt]] = list,
     ) -> None:
-        self._locals = dict(zip(function.parameters, map(_plain, arguments), strict=True))
+        self._locals = dict(zip(function.parameters, map(plain, arguments), strict=True))
         self._run(without_exits(body, {}, rewrite))
 
     def _run(self, body: list[Stmt]) -> None:
@@ -149,16 +139,22 @@ class Distances:
                     loaded = Local(target.name, target.low, target.high)
                     self.body.append(ir.Load(loaded, array, tuple(inside)))
                     self._sources[loaded] = array
-                    self._assign(target, _plain(loaded))
+                    self._assign(target, self._flag(loaded, array))
                 case ir.If(condition, then, otherwise):
                     self._both_arms(condition, then, otherwise)
                 case ir.For(counter, times, inner):
                     loop = ir.For(Local("i", 0, counter.high), self._shadow(times).value, [])
-                    self._locals[counter] = _plain(loop.counter)
+                    self._locals[counter] = plain(loop.counter)
                     self.body.append(loop)
                     outer, self.body = self.body, loop.body
                     self._run(inner)
                     self.body = outer
+
+    def _flag(self, loaded: Local, array: ir.Array) -> Shadowed:
+        if array not in self._flags:
+            return plain(loaded)
+        away = ops.select(loaded, ops.ZERO, ops.add(ops.ONE, self._to_store(array, 1)))
+        return Shadowed(loaded, away, loaded)
 
     def _both_arms(self, condition: Expr, then: list[Stmt], otherwise: list[Stmt]) -> None:
         test = self._kept(self._shadow(condition))
@@ -171,7 +167,7 @@ class Distances:
             self._assign(local, old)
         self._run(otherwise)
         for local, one in zip(changed, taken, strict=True):
-            self._assign(local, _select(test, one, self._variable(local)))
+            self._assign(local, chosen(test, one, self._variable(local)))
 
     def _assign(self, target: Local, new: Shadowed) -> None:
         new = self._kept(new._replace(value=_clamp(new.value, target.low, target.high)))
@@ -205,34 +201,38 @@ class Distances:
 
     def _shadow(self, expression: Expr) -> Shadowed:
         if isinstance(expression, Const):
-            return _plain(expression)
+            return plain(expression)
         if isinstance(expression, Local):
             return self._variable(expression) if expression.joined else self._locals[expression]
         operands = [self._kept(self._shadow(one)) for one in expression.operands]
-        if expression.operator in _LOGIC:
-            return _LOGIC[expression.operator](*operands)
+        if expression.operator in LOGIC:
+            return LOGIC[expression.operator](*operands)
         a, b = (one.value for one in operands)
         if expression.operator in (Operator.DIV, Operator.MOD) and b.low <= 0 <= b.high:
             b = ops.select(ops.eq(b, ops.ZERO), ops.ONE, b)
         value = self._named(_ARITHMETIC[expression.operator](a, b))
         if isinstance(value, Const):
-            return _plain(value)
+            return plain(value)
         match expression.operator:
+            case Operator.EQ if (
+                b == ops.ONE and (a.low, a.high) == (0, 1) and a not in self._sources
+            ):
+                return operands[0]._replace(value=value)
             case Operator.EQ:
                 return Shadowed(value, ops.select(value, ops.ZERO, self._gap(a, b)), value)
             case Operator.LT if a == ops.ZERO and b.low >= 0:
                 return operands[1]._replace(value=value)
             case Operator.LT:
-                return _at_most(value, ops.add(a, ops.ONE), b)
+                return at_most(value, ops.add(a, ops.ONE), b)
             case Operator.LE:
-                return _at_most(value, a, b)
-        return _plain(value)
+                return at_most(value, a, b)
+        return plain(value)
 
     def _gap(self, a: Expr, b: Expr) -> Expr:
         """How far apart two unequal values are."""
         array = self._sources.get(a) or self._sources.get(b)
         if array is self.layout.outcome and isinstance(b, Const) and b.value > 0:
-            return ops.add(ops.ONE, self._to_outcome(b.value))
+            return ops.add(ops.ONE, self._to_store(self.layout.outcome, b.value))
         if array in self.layout.readings.values():
             return FAR
         if array in self._unordered:
@@ -240,44 +240,6 @@ class Distances:
         return ops.most(ops.sub(a, b), ops.sub(b, a))
 
 
-def _plain(value: Expr) -> Shadowed:
-    if isinstance(value, Const):
-        return Shadowed(value, *((ops.ZERO, FAR) if value.value > 0 else (FAR, ops.ZERO)))
-    return _at_most(value, ops.ONE, value)
-
-
-def _at_most(value: Expr, a: Expr, b: Expr) -> Shadowed:
-    excess = ops.sub(a, b)
-    return Shadowed(value, ops.most(excess, ops.ZERO), ops.most(ops.sub(ops.ONE, excess), ops.ZERO))
-
-
-def _not(a: Shadowed) -> Shadowed:
-    return Shadowed(ops.negate(a.value), a.to_false, a.to_true)
-
-
-def _and(a: Shadowed, b: Shadowed) -> Shadowed:
-    value = ops.both(a.value, b.value)
-    return Shadowed(value, ops.add(a.to_true, b.to_true), ops.least(a.to_false, b.to_false))
-
-
-def _or(a: Shadowed, b: Shadowed) -> Shadowed:
-    value = ops.either(a.value, b.value)
-    return Shadowed(value, ops.least(a.to_true, b.to_true), ops.add(a.to_false, b.to_false))
-
-
-def _select(test: Shadowed, a: Shadowed, b: Shadowed) -> Shadowed:
-    value = ops.select(test.value, a.value, b.value)
-    ways = zip(a[1:], b[1:], strict=True)
-    away = (ops.least(ops.add(test.to_true, x), ops.add(test.to_false, y)) for x, y in ways)
-    return Shadowed(value, *away)
-
-
-_LOGIC: Mapping[Operator, Callable[..., Shadowed]] = {
-    Operator.NOT: _not,
-    Operator.AND: _and,
-    Operator.OR: _or,
-    Operator.SELECT: _select,
-}
 _ARITHMETIC = {
     Operator.ADD: ops.add,
     Operator.SUB: ops.sub,
@@ -297,3 +259,12 @@ def _clamp(value: Expr, low: int, high: int) -> Expr:
     if value.low < low:
         value = ops.most(value, Const(low))
     return ops.least(value, Const(high)) if value.high > high else value
+
+
+def operations(body: list[ir.Stmt]) -> int:
+    """How many statements run, at most."""
+    return sum(
+        1
+        + (one.times.high if isinstance(one, ir.For) else 1) * sum(map(operations, ir.bodies(one)))
+        for one in body
+    )

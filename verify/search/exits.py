@@ -19,7 +19,7 @@ def without_exits(
         if not raised:
             return rest
         lowered: list[Stmt] = [ir.Assign(flag, ops.FALSE) for flag in raised]
-        return [ir.If(functools.reduce(ops.either, raised, ops.ZERO), [], lowered + rest)]
+        return [ir.If(functools.reduce(ops.either, list[ir.Expr](raised)), [], lowered + rest)]
 
     result: list[Stmt] = []
     tail = result

@@ -34,6 +34,7 @@ from verify.model.members import Property
 from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.source import Source
+from verify.search.distance import operations
 from verify.search.names import GAME, Qualifier, module_names
 
 MOST_CHARACTERS = 1000
@@ -167,7 +168,7 @@ class Expression:
         if failing := next(_certain_faults(function.body), None):
             fix = "check its numbers. Seats count from 0, and --players sets how many there are."
             self._refuse(self.tree, f"this never has a value: {failing.message}", fix)
-        if _operations(function.body) > MOST_OPERATIONS:
+        if operations(function.body) > MOST_OPERATIONS:
             reason = f"this can take more than {MOST_OPERATIONS:,} operations for each state"
             self._refuse(self.tree, reason, "use fewer or shorter loops.")
         return function
@@ -254,11 +255,3 @@ def _flat(value: Value) -> Iterator[Value]:
             yield from _flat(item)
     else:
         yield value
-
-
-def _operations(body: list[ir.Stmt]) -> int:
-    return sum(
-        1
-        + (one.times.high if isinstance(one, ir.For) else 1) * sum(map(_operations, ir.bodies(one)))
-        for one in body
-    )

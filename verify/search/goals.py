@@ -85,7 +85,7 @@ class Goal:
             return ops.add(legal, code.result(holds, arguments, claim.is_goal))
 
         distances = (
-            code.nearest(program.moves[move].guard.parameters, functools.partial(of_step, move))
+            code.nearest(program.moves[move], functools.partial(of_step, move))
             for move in claim.moves
         )
         return code.function(functools.reduce(ops.least, distances))
