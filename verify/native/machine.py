@@ -12,6 +12,7 @@ from verify.ir.nodes import Function
 from verify.language.game import Game
 from verify.language.policies import Policy
 from verify.lowering.lower import lower, lower_rating
+from verify.model.members import Move
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.native.codegen.buffers import Bytes, Routine, Table, Words
@@ -82,22 +83,28 @@ class Machine:
         return routine(self.memory, function, self.quick)
 
     def run(
-        self, watch: Sequence[Watch] = (), policies: Sequence[Policy] = (), from_set_up: bool = True
+        self,
+        watch: Sequence[Watch] = (),
+        policies: Sequence[Policy] = (),
+        from_set_up: bool = True,
+        first_only: bool = False,
     ) -> Run:
-        """Compiles the watches and the policies, of which there is none or one for each seat."""
+        """Compiles the watches and the policies, of which there is none or one for each seat.
+
+        `first_only` promises that the watchers see each game from `begin` on, and that only their
+        first trigger matters. They then skip the steps that cannot change their minds.
+        """
         players, moves = self.shape.players, [None, *self.program.moves]
         if len(policies) not in (0, players):
             raise ValueError(f"{len(policies)} policies cannot play {players} seats")
-        plans = [plan(self.program, one, from_set_up) for one in watch]
-        looks = (
-            Table(
-                Look(watcher=one.watcher, routine=self.routine(one.functions[move]))
-                for one in plans
-                if move in one.functions
-            )
-            for move in moves
-        )
-        results = (len(f.results) for one in plans for f in one.functions.values())
+        plans = [plan(self.program, one, from_set_up, first_only) for one in watch]
+        looks: dict[Move | None, list[Look]] = {move: [] for move in moves}
+        for one in plans:
+            for function, after in one.functions.items():
+                look = Look(watcher=one.watcher, routine=self.routine(function))
+                for move in after:
+                    looks[move].append(look)
+        results = (len(f.results) for one in plans for f in one.functions)
         return Run(
             rules=self.rules,
             config=Words.of([0] * FIRST_SETTING + self.program.layout.encode_setup(self.setup)),
@@ -107,7 +114,7 @@ class Machine:
             winners=Bytes.zeros(players),
             scores=Words.zeros(players),
             watchers=Table(one.watcher for one in plans),
-            looks=Table(looks),
+            looks=Table(map(Table, looks.values())),
             before=self.state(),
             needs_before=any(one.needs_before for one in plans),
             fired=Words.of([NEVER] * len(moves)),

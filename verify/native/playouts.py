@@ -132,7 +132,7 @@ def _job(
 ) -> _Job:
     count, players = len(games), machine.shape.players
     return _Job(
-        run=machine.run(watch, policies, from_set_up=start is None),
+        run=machine.run(watch, policies, from_set_up=start is None, first_only=True),
         seed=seed,
         games=numbers_of(games),
         start=machine.given(start),

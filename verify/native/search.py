@@ -63,7 +63,7 @@ class Search:
         self._most_states = MOST_STATES if most_states is None else min(most_states, MOST_STATES)
         self._most_bytes, self._state_bytes = most_bytes, 8 * machine.rules.packed_words + 4
         self._pace = Pace()
-        run = machine.run(watch, policies, from_set_up=start is None)
+        run = machine.run(watch, policies, from_set_up=start is None, first_only=not edges)
         run.keeps_watching = edges
         words, outcomes = machine.rules.packed_words, len(machine.model.outcomes) + 1
         size = BATCH + len(machine.shape.actions)

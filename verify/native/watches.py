@@ -1,9 +1,11 @@
 """What the native engine can look out for while it plays."""
 
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from verify.ir.nodes import Function
+from verify.ir.nodes import Array, Function, Load, Store, walk
 from verify.ir.program import Program
 from verify.language.claims import ClaimKind
 from verify.lowering.lower import lower_property
@@ -42,30 +44,36 @@ _WHEN = {
 
 class Plan(NamedTuple):
     watcher: Watcher
-    functions: dict[Move | None, Function]
-    """What to work out after a step of each move. None is the start."""
+    functions: Mapping[Function, Sequence[Move | None]]
+    """What to work out, and after the steps of which moves. None is the start."""
     needs_before: bool = False
 
 
-def plan(program: Program, watch: Watch, from_set_up: bool) -> Plan:
-    def everywhere(function: Function) -> dict[Move | None, Function]:
-        return dict.fromkeys([None, *program.moves], function)
-
+def plan(program: Program, watch: Watch, from_set_up: bool, first_only: bool) -> Plan:
     if isinstance(watch, Peak):
-        return Plan(Watcher(when=AT_REST, is_peak=True), everywhere(watch.function))
-    if isinstance(watch, Truth):
-        when = EVERY_STEP if watch.every_step else AT_REST
-        return Plan(Watcher(when=when), everywhere(watch.function))
-    watcher = Watcher(when=_WHEN.get(watch.kind, EVERY_STEP), is_goal=watch.is_goal)
-    if watch.moves:
-        # Unless it takes arguments, a property is the same function for all of its moves.
-        functions: dict[Move | None, Function] = {
-            move: lower_property(program, watch, move if watch.arguments else watch.moves[0])
-            for move in watch.moves
-        }
-        return Plan(watcher, functions, needs_before=True)
-    function = lower_property(program, watch, None)
-    if watch.kind is ClaimKind.FACT:
-        return Plan(watcher, {None: function} if from_set_up else {})
-    watcher.measures = len(function.results)
-    return Plan(watcher, everywhere(function), watch.kind is ClaimKind.TERMINATES)
+        watcher, function = Watcher(when=AT_REST, is_peak=True), watch.function
+    elif isinstance(watch, Truth):
+        watcher, function = (
+            Watcher(when=EVERY_STEP if watch.every_step else AT_REST),
+            watch.function,
+        )
+    else:
+        watcher = Watcher(when=_WHEN.get(watch.kind, EVERY_STEP), is_goal=watch.is_goal)
+        if watch.moves:
+            # Unless it takes arguments, a property is the same function for all of its moves.
+            groups = [[move] for move in watch.moves] if watch.arguments else [list(watch.moves)]
+            return Plan(watcher, {lower_property(program, watch, g[0]): g for g in groups}, True)
+        function = lower_property(program, watch, None)
+        if watch.kind is ClaimKind.FACT:
+            return Plan(watcher, {function: [None]} if from_set_up else {})
+        watcher.measures = len(function.results)
+    moves = list(program.moves)
+    if first_only and watcher.when == EVERY_STEP:
+        read = _arrays(function, Load)
+        moves = [move for move in moves if read & _arrays(program.moves[move].effect, Store)]
+    return Plan(watcher, {function: [None, *moves]}, watcher.when == GOING_ON)
+
+
+@functools.lru_cache(maxsize=1024)
+def _arrays(function: Function, access: type[Load | Store]) -> set[Array]:
+    return {one.array for one in walk(function.body) if isinstance(one, access)}

@@ -8,7 +8,6 @@ import ctypes
 import functools
 import itertools
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,8 @@ from verify.cache import Cache
 ENTRY, CONSTANTS = "entry", "constants"
 """The function that a text defines, and an array of words that it may refer to."""
 
+_MOST_OPTIMISED = 2_000_000
+"""Characters. LLVM takes seconds to optimise that many, and cannot be interrupted."""
 _cache = Cache("code", most_bytes=100 * 2**20)
 _libraries = itertools.count()
 _loading = threading.Lock()
@@ -27,31 +28,33 @@ _seen_before: set[int] = set()
 
 
 class Code:
-    """A loaded function, which is unloaded when nothing refers to it any more.
+    """A loaded function, which is unloaded when nothing refers to it any more."""
 
-    `quick` code is not optimised and not written to disk. But a text that comes a second time, as
-    do the parts that mutants share, is worth the wait.
-    """
-
-    def __init__(self, text: str, constants: Sequence[int] = (), quick: bool = False) -> None:
+    def __init__(self, image: bytes, constants: tuple[int, ...]) -> None:
         self._constants = (ctypes.c_int64 * len(constants))(*constants)
-        with _loading:
-            if quick and hash(text) not in _seen_before:
-                _seen_before.add(hash(text))
-                image = _cache.read(_toolchain() + text) or _compiled(text, quick=True)
-            else:
-                image = _optimised(text)
-            builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
-            builder.import_symbol(CONSTANTS, ctypes.addressof(self._constants))
-            self._library = builder.export_symbol(ENTRY).link(_linker(), f"code{next(_libraries)}")
+        builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
+        builder.import_symbol(CONSTANTS, ctypes.addressof(self._constants))
+        self._library = builder.export_symbol(ENTRY).link(_linker(), f"code{next(_libraries)}")
         self.address: int = self._library[ENTRY]
 
 
+def load(text: str, constants: tuple[int, ...] = (), quick: bool = False) -> Code:
+    """`quick` code is not optimised and not written to disk.
+
+    But a text that comes a second time, as do the parts that mutants share, is worth the wait.
+    """
+    with _loading:
+        if quick and hash(text) not in _seen_before:
+            _seen_before.add(hash(text))
+            return Code(_cache.read(_toolchain() + text) or _compiled(text, quick), constants)
+        return _optimised(text, constants)
+
+
 @functools.lru_cache(maxsize=1024)
-def _optimised(text: str) -> bytes:
+def _optimised(text: str, constants: tuple[int, ...]) -> Code:
     if (image := _cache.read(_toolchain() + text)) is None:
         _cache.write(_toolchain() + text, image := _compiled(text, quick=False))
-    return image
+    return Code(image, constants)
 
 
 @functools.cache
@@ -63,6 +66,7 @@ def host_features() -> str:
 
 
 def _compiled(text: str, quick: bool) -> bytes:
+    quick = quick or len(text) > _MOST_OPTIMISED
     target = _target(quick)
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = target.triple, str(target.target_data)

@@ -45,7 +45,7 @@ class Kernel(Generic[P, R]):
     def compiled(self) -> tuple[jit.Code, Callable[..., int]]:
         module = ModuleText()
         _define(self, module, {})
-        code = jit.Code(str(module))
+        code = jit.load(str(module))
         words = [ctypes.c_int64] * len(self.parameters)
         return code, ctypes.CFUNCTYPE(ctypes.c_int64, *words)(code.address)
 

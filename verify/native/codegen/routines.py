@@ -24,7 +24,7 @@ _TESTS = {*_COMPARISONS, *_CONNECTIVES, Operator.NOT}
 @functools.lru_cache(maxsize=1024)
 def routine(memory: Memory, function: Function, quick: bool) -> Routine:
     writer = _Writer(memory, function)
-    writer.call("%number")
+    writer.body(function.body)
     for position, result in enumerate(function.results):
         writer.code.set(writer.word("%out", position), writer.value(result))
     return writer.finish(quick)
@@ -34,20 +34,31 @@ def listing(memory: Memory, guard: Function, first_action: int, quick: bool) -> 
     """Writes a move's legal choices to `other`, and their count and total weight to `out`."""
     writer = _Writer(memory, guard)
     code, let = writer.code, writer.code.let
-    count, total = code.variable(), code.variable()
-    code.set(count, 0)
-    code.set(total, 0)
-    with code.counting(0, math.prod(map(_span, guard.parameters))) as (number, _, _):
-        writer.call(number)
-        # Read without its sign, a negative weight is too large as well.
-        weight = writer.value(guard.results[0])
-        weight = let(f"call i64 @llvm.umin.i64(i64 {weight}, i64 {MOST_WEIGHT + 1})")
-        action = let(f"add i64 {number}, {first_action}")
-        choice = let(f"or i64 {let(f'shl i64 {weight}, {ACTION_BITS}')}, {action}")
-        code.set(writer.word("%other", code.get(count)), choice)
-        is_legal = let(f"zext i1 {let(f'icmp ne i64 {weight}, 0')} to i64")
-        code.set(count, let(f"add i64 {code.get(count)}, {is_legal}"))
-        code.set(total, let(f"add i64 {code.get(total)}, {weight}"))
+    count, total, position = code.variable(), code.variable(), code.variable()
+    for variable in (count, total, position):
+        code.set(variable, 0)
+    actions, again, done = math.prod(map(_span, guard.parameters)), code.label(), code.label()
+    code.enter(again)
+    number = writer.number = code.get(position)
+    # A guard that says no without a look at the last arguments says so for all of their values.
+    if guard.parameters[1:]:
+        writer.alike = code.variable()
+        code.set(writer.alike, writer.strides[guard.parameters[0]])
+    writer.body(guard.body)
+    # Read without its sign, a negative weight is too large as well.
+    weight = writer.value(guard.results[0])
+    weight = let(f"call i64 @llvm.umin.i64(i64 {weight}, i64 {MOST_WEIGHT + 1})")
+    action = let(f"add i64 {number}, {first_action}")
+    choice = let(f"or i64 {let(f'shl i64 {weight}, {ACTION_BITS}')}, {action}")
+    code.set(writer.word("%other", code.get(count)), choice)
+    is_legal = let(f"icmp ne i64 {weight}, 0")
+    code.set(count, let(f"add i64 {code.get(count)}, {let(f'zext i1 {is_legal} to i64')}"))
+    code.set(total, let(f"add i64 {code.get(total)}, {weight}"))
+    step = let(f"select i1 {is_legal}, i64 1, i64 {code.get(writer.alike)}") if writer.alike else 1
+    code.set(position, following := let(f"add nuw nsw i64 {number}, {step}"))
+    code.go_on_if(let(f"icmp ult i64 {following}, {actions}"), done)
+    code.jump(again)
+    code.enter(done)
     code.set(writer.word("%out", 0), code.get(count))
     code.set(writer.word("%out", 1), code.get(total))
     return writer.finish(quick)
@@ -66,23 +77,21 @@ class _Writer:
         self.exits: dict[ir.Block, str] = {}
         self.faults: dict[int, str] = {}
         self.tables: dict[tuple[int, ...], str] = {}
+        self.number = "%number"
+        spans = [_span(one) for one in function.parameters]
+        self.strides = {one: math.prod(spans[at:]) for at, one in enumerate(function.parameters, 1)}
+        """How many numbers in a row share the value of each parameter."""
+        self.alike = ""
+        """If kept, a variable with the least stride of the parameters that were read."""
 
-    def call(self, number: str) -> None:
-        let, parameters = self.code.let, self.function.parameters
-        # Unused arguments stay out of the text, so that moves can share a property's code.
-        used = {local for one in self.expressions() for local in ir.locals_in(one)}
-        stride = 1
-        for parameter in reversed(parameters):
-            if parameter in used:
-                digit = let(f"udiv i32 {let(f'trunc i64 {number} to i32')}, {stride}")
-                digit = let(f"zext i32 {let(f'urem i32 {digit}, {_span(parameter)}')} to i64")
-                self.assign(parameter, let(f"add nsw i64 {digit}, {parameter.low}"))
-            stride *= _span(parameter)
-        self.body(self.function.body)
-
-    def expressions(self) -> list[Expr]:
-        inner = (one for statement in ir.walk(self.function.body) for one in ir.reads(statement))
-        return [*inner, *self.function.results] if self.function.parameters else []
+    def argument(self, parameter: ir.Local) -> str:
+        code, let, stride = self.code, self.code.let, self.strides[parameter]
+        if self.alike:
+            least = let(f"call i64 @llvm.umin.i64(i64 {code.get(self.alike)}, i64 {stride})")
+            code.set(self.alike, least)
+        digit = let(f"udiv i32 {let(f'trunc i64 {self.number} to i32')}, {stride}")
+        digit = let(f"zext i32 {let(f'urem i32 {digit}, {_span(parameter)}')} to i64")
+        return self.plus(digit, parameter.low)
 
     def finish(self, quick: bool) -> Routine:
         code = self.code
@@ -97,7 +106,7 @@ class _Writer:
         state = f"ptr noalias align 8 dereferenceable({self.memory.words * 8}) %state"
         others = "ptr noalias %config, ptr noalias %other, i64 %number, ptr noalias %out"
         code.finish(f"i64 @{jit.ENTRY}({state}, {others})")
-        return Routine(jit.Code(str(code.module), list(self.faults), quick))
+        return Routine(jit.load(str(code.module), tuple(self.faults), quick))
 
     def body(self, statements: list[ir.Stmt]) -> None:
         for statement in statements:
@@ -218,6 +227,8 @@ class _Writer:
             self.check("false", faults.OVERFLOW)
             return "1"
         if isinstance(expression, ir.Local):
+            if expression in self.strides:
+                return self.argument(expression)
             joined = expression.joined
             return self.code.get(self.variable(expression)) if joined else self.names[expression]
         operator, operands = expression.operator, expression.operands

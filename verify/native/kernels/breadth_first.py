@@ -132,11 +132,8 @@ def _arrive(frontier: Frontier, source: int, fault: int, edge: int) -> None:
     if fault:
         _note_fault(frontier, fault, frontier.run.clock)
         return
-    packed = batch.states[at * rules.packed_words :]
-    pack(rules, frontier.there, packed)
-    hashed = hash_of(packed, rules.packed_words)
-    expect(frontier.store, hashed)
-    batch.hashes[at], batch.sources[at], batch.edges[at] = hashed, source, edge
+    pack(rules, frontier.there, batch.states[at * rules.packed_words :])
+    batch.sources[at], batch.edges[at] = source, edge
     batch.outcomes[at], batch.count = outcome_of(frontier.there), at + 1
 
 
@@ -144,6 +141,9 @@ def _arrive(frontier: Frontier, source: int, fault: int, edge: int) -> None:
 def _store_batch(frontier: Frontier) -> bool:
     """Whether there was room for all of it."""
     batch, store, edges = frontier.batch, frontier.store, frontier.edges
+    for at in range(batch.count):
+        batch.hashes[at] = hash_of(batch.states[at * store.words :], store.words)
+        expect(store, batch.hashes[at])
     for at in range(batch.stored, batch.count):
         known, state = store.count, batch.states[at * store.words :]
         number = number_of(store, state, batch.hashes[at], batch.sources[at])
