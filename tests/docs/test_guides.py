@@ -14,7 +14,11 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PRELUDE = """
-verify() { "$PYTHON" -c 'from verify.cli.main import main; main()' "$@"; }
+verify() {
+    # Results do not depend on the cores, and starting workers costs more than these games do.
+    case $1 in check | compare | report) set -- "$@" --jobs 1 ;; esac
+    "$PYTHON" -c 'from verify.cli.main import main; main()' "$@"
+}
 pytest() { "$PYTHON" -m pytest -p verify.pytest_plugin "$@"; }
 """
 TYPED = re.compile(r"^(?:chance|seat \d)> (.*)", re.MULTILINE)

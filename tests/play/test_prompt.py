@@ -81,10 +81,10 @@ def test_a_bot_moves_by_its_policy_and_undo_goes_back_past_it(play):
 
 
 def test_find_and_odds_start_from_the_position(play):
-    shown = play(*DEAL, "bet", "odds --ending fold", "find scores[1] > 0", "find scorez[0] > 0")
+    shown = play(*DEAL, "bet", "odds --ending fold", "find scores[1] > 0", "find stakez[0] > 0")
     assert "50" in shown.partition("odds --ending fold")[2]
     assert "impossible" in shown.lower()
-    assert "Did you mean 'scores'" in shown
+    assert "Did you mean 'stakes'" in shown
 
 
 @pytest.mark.parametrize(
