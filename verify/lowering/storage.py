@@ -129,10 +129,10 @@ class ZoneCode:
     ) -> None:
         negative = f"a negative number of cards goes to or from {self.zone.name}"
         copies = self.context.checked(copies, 0, max(copies.high, 0), FaultKind.RANGE, negative)
-        count = by(self.copies_of(kind), copies)
-        self._store(
-            self.counts, kind, self.context.checked(count, 0, self.zone.copies, fault, message)
-        )
+        # Stored as a sum, even where only one value fits, so that conservation cancels by form.
+        count = self.context.named(by(self.copies_of(kind), copies))
+        self.context.check(ops.within(count, 0, self.zone.copies), fault, message)
+        self._store(self.counts, kind, count)
 
     def _put(self, kind: Expr, copies: Expr) -> None:
         message = f"{self.zone.name} would hold more than {self.zone.copies} of a kind"
