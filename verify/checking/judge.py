@@ -157,6 +157,8 @@ class Judge:
 
     def _advised(self, subject: Subject, lack: str) -> str:
         advice = f"Try `verify find … --out properties/witnesses/{self.model.id}/NAME.json`."
+        if subject.claim and subject.claim.kind is ClaimKind.CAN_LOOP:
+            advice = "Name a `variant` that can be exhausted, or store a trace with a loop_start."
         return " ".join([lack, *self._doubts(subject), advice])
 
     def _scope(self, subject: Subject) -> Scope:

@@ -61,10 +61,11 @@ def seek_coverage(task: Task, exercised: dict[str, set[str]]) -> Findings:
     """Head for each ending and option that no game has had. Moves and clauses may come along."""
     model, coverage = task.model, Coverage(task.model)
     counts, wanted = task.plan.player_counts(model), to_exercise(model)
+    sought = [(id, item) for id in (ENDINGS, OPTIONS) for item in wanted[id]]
     with gathering(GUIDED, counts[0]) as found:
         for players in dict.fromkeys((counts[0], counts[-1])):
             setup = task.plan.setup(model, players)
-            for id, item in ((id, item) for id in (ENDINGS, OPTIONS) for item in wanted[id]):
+            for id, item in sought:
                 question, _, option = item.partition("=")
                 is_known = item in exercised[id] or item in coverage.exercised[id]
                 if is_known or (option and setup.readings[question] == option):

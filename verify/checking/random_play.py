@@ -59,7 +59,8 @@ class _Player:
         self.sampled: set[object] = set()
         self.games = 0
         self.batch = 0
-        self.looks_for_loops = NO_LOOP in task.subjects
+        self.loops = [claim for claim in task.claims if claim.kind is ClaimKind.CAN_LOOP]
+        self.looks_for_loops = NO_LOOP in task.subjects or bool(self.loops)
         """Only in the longest games, since that takes the reference engine."""
 
     def play(self, setup: Setup, share: int = 1, policies: Sequence[Policy] = ()) -> None:
@@ -130,6 +131,7 @@ class _Player:
             state = engine.apply(state, action)
             if (first := seen.setdefault(engine.key(state), moves)) < moves:
                 trace = Trace.of(engine.model, engine.setup, actions[:moves], first)
-                self.found.sight(NO_LOOP, trace)
-                self.looks_for_loops = False
+                for id in (NO_LOOP, *(claim.id for claim in self.loops)):
+                    self.found.sight(id, trace)
+                self.looks_for_loops = bool(self.loops)
                 return

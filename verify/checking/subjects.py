@@ -67,7 +67,7 @@ def subjects(model: Model, plan: Plan) -> dict[str, Subject]:
 def _own(claim: Property) -> Subject:
     engines = _SAFETY_ENGINES
     if claim.is_goal:
-        engines = frozenset({PLAYOUTS, REFERENCE})
+        engines = frozenset({PLAYOUTS, GRAPH, REFERENCE})
     return Subject(claim.id, claim.text, claim.needs, claim.where, engines, claim)
 
 

@@ -23,6 +23,7 @@ from verify.results.trace import Trace
 COVERAGE_MOVES = 60_000
 """Random play stops sooner, once all is covered."""
 SECRECY_STEPS = 8_000
+MOST_GAMES = 200
 
 
 def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Findings:
@@ -40,7 +41,7 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
             for run in itertools.chain(stored, (replay(task.model, one) for one in samples)):
                 coverage.add(run)
             dice = Dice(task.plan.seed)
-            for setup in _setups(task, dice, with_variants=True):
+            for setup in itertools.islice(_setups(task, dice, with_variants=True), MOST_GAMES):
                 if coverage.is_complete or coverage.moves_played > COVERAGE_MOVES:
                     break
                 coverage.add_random_game(Engine(task.model, setup), dice)
@@ -50,9 +51,10 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
 
 def look_for_leaks(task: Task) -> Findings:
     secrecy, dice = Secrecy(), Dice(task.plan.seed)
+    wanted = {HIDDEN, FAIR_POLICIES} & set(task.subjects)
     with gathering(REFERENCE, task.setup.players) as found:
-        for games, setup in enumerate(_setups(task, dice)):
-            if secrecy.steps + games > SECRECY_STEPS or len(secrecy.leaks) == 2:
+        for setup in itertools.islice(_setups(task, dice), MOST_GAMES):
+            if secrecy.steps > SECRECY_STEPS or set(secrecy.leaks) >= wanted:
                 break
             Twins(Engine(task.model, setup), dice, secrecy).follow(most_steps=SECRECY_STEPS // 4)
         found.games.update(dict.fromkeys((HIDDEN, FAIR_POLICIES), secrecy.pairs))

@@ -42,10 +42,10 @@ def _list(models: list[Model], as_json: bool) -> None:
         print_json({"games": [model.id for model in models]})
         return
     rows = (
-        (m.id, m.title, span_of(m.game.players), *map(len, (m.clauses, m.questions, m.properties)))
+        (m.id, m.title, span_of(m.game.players), len(m.clauses), len(m.questions))
         for m in models
     )
-    print_table(("game", "title", "players", ">clauses", ">questions", ">properties"), rows)
+    print_table(("game", "title", "players", ">clauses", ">questions"), rows)
 
 
 def _describe(shape: Shape) -> dict[str, Any]:
@@ -104,12 +104,11 @@ def _names(shape: Shape) -> dict[str, str]:
     names |= {"scores": "a number for each seat", "seats": "all seats", "over": "a truth"}
     game = shape.model.game
     for name, member in class_members(game, object).items():
-        is_helper = inspect.isfunction(member) and not hasattr(member, "move")
         if name.startswith("_") or (hasattr(Game, name) and name not in ("score", "wins", "ended")):
             continue
         if isinstance(member, property):
             names[name] = summary(member)
-        elif is_helper and member.__annotations__.get("return") not in (None, "None"):
+        elif inspect.isfunction(member) and member.__annotations__.get("return") not in (None, "None"):
             parameters = ", ".join(list(inspect.signature(member).parameters)[1:])
             names[f"{name}({parameters})"] = summary(member)
     return names
@@ -133,7 +132,7 @@ def _type_of(part: Structure) -> str:
 def _print(game: dict[str, Any]) -> None:
     say(f"{game['title']} ({game['game']}), for {span_of(game['players'])} players", "bold")
     say(f"{game['source']}\n" if game["source"] else "")
-    tables = {
+    tables: dict[tuple[str, ...], list[tuple[object, ...]]] = {
         ("clause", "text", "place"): [(c["id"], c["text"], c["place"]) for c in game["clauses"]],
         ("question", "kind", "asks", "options, baseline first"): [
             (q["id"], q["kind"], q["text"], "\n".join(q["options"])) for q in game["questions"]

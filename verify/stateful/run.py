@@ -19,7 +19,7 @@ from verify.stateful.machine import Session, machine_for
 
 MOST_SHRUNK = 3
 """One bug often breaks many properties, and shrinking is slow."""
-SHRINKING_MOVES = 15_000
+SHRINKING_MOVES = 5_000
 _MOST_STEPS = 1_000
 
 
