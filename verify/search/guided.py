@@ -58,6 +58,8 @@ class Climber:
         )
         self.job.run.dice = Dice(seed, stream).state
         self._patience = 0
+        # Compile now, since two threads must not both do it.
+        self._kernels = climb.compiled, restart.compiled
 
     @property
     def is_hit(self) -> bool:

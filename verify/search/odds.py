@@ -99,6 +99,7 @@ def odds(
         is_hit = played.triggered[:, 0] != NEVER
         return int(is_hit.sum()), int((~is_hit & (played.outcomes == 0)).sum())
 
+    play(range(0))  # Compile now, since two threads must not both do it.
     # The pilot's games only size the sample. Stopping by what the sample itself shows would make
     # the interval cover less often than it says.
     total = _games_for(0.5, precision)
