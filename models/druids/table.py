@@ -50,10 +50,13 @@ class Step(Enum):
 class Site(Record):
     """One position in the row: a place, and the cards laid at it."""
 
-    card: Place | None
-    gems: Bag[Gem] = zone(copies=1, seen_by=NOBODY)
+    card: Place | None = state(label="colour")
+    gems: Bag[Gem] = zone(copies=1, seen_by=NOBODY, label="gems above")
     servants: Row[LaidServant] = zone(
-        capacity=lambda game: game.player_count * game.servant_values, copies=1, seen_by=NOBODY
+        capacity=lambda game: game.player_count * game.servant_values,
+        copies=1,
+        seen_by=NOBODY,
+        label="below",
     )
 
 

@@ -22,6 +22,7 @@ def hands_are_dealt_in_turn(game: Druids) -> bool:
             and _has_got(
                 game, seat, len(game.servants[seat]), game.starting_servants, Step.PICK_SERVANTS
             )
+            and len(game.servants[seat]) + len(game.reserves[seat]) == game.servant_values
             for seat in game.seats
         )
     )

@@ -46,21 +46,26 @@ def pool_is_the_matching_gems(before: Druids, after: Druids, at: int) -> bool:
     return after.pool == sum(gem.value for gem in site.gems if Place(gem.colour) is site.card)
 
 
-@across(Druids.score_place, cites=(Rule.MAY_SCORE, Rule.POOL))
-def scoring_opens_a_payout(before: Druids, after: Druids, at: int) -> bool:
-    """A scoring is counted and opens a payout. If any open place may match, those gems count."""
-    site = before.row[at]
-    on_show = sum(
+@across(Druids.score_place, cites=Rule.POOL)
+def pool_follows_the_reading(before: Druids, after: Druids, at: int) -> bool:
+    """Gems of another colour count only if so read, and only if a place in the row has it."""
+    site, is_wide = before.row[at], before.reads(MatchingGems.ANY_OPEN_PLACE)
+    return after.pool == sum(
         gem.value
         for gem in site.gems
-        if any(other.card is Place(gem.colour) for other in before.row)
+        if site.card is Place(gem.colour)
+        or (any(other.card is Place(gem.colour) for other in before.row) and is_wide)
     )
+
+
+@across(Druids.score_place, cites=(Rule.MAY_SCORE, Rule.LAST_SCORING))
+def scoring_opens_a_payout(before: Druids, after: Druids, at: int) -> bool:
+    """A scoring is counted, and opens a payout at the chosen place."""
     return (
         after.step is Step.PAY
         and after.position == at
         and after.scorings == before.scorings + 1
-        and after.is_lone == (len(site.servants) == 1)
-        and (before.reads(MatchingGems.SCORED_PLACE) or after.pool == on_show)
+        and after.is_lone == (len(before.row[at].servants) == 1)
     )
 
 
