@@ -8,7 +8,9 @@ SOURCE = "Short rules by Roland Winner, 22 August 2007 (SPIELEREI and H@LL9000, 
 class Rule(Clause):
     PLAYERS = clause("Two to five people play.", outside="published reviews of the game")
 
-    FIRST_DEALER = clause("One player starts as the dealer.", at=("Set-up", 1))
+    FIRST_DEALER = clause(
+        "One player takes the start-player card, and so is the dealer.", at=("Set-up", 1)
+    )
     PILE = clause("The 109 cards are shuffled into a face-down pile.", at=("Set-up", 2))
 
     COUNT_OFF = clause("The dealer takes one card per player from the pile.", at=("Pass", 1))
@@ -24,7 +26,9 @@ class Rule(Clause):
     SAFE = clause("A total under 13 has no effect.", at=("Pass", 9))
     NEXT_CARD = clause("The dealer then goes on to the next card.", at=("Pass", 10))
     BUST = clause("A total of 13 or more is a bust, and stops the pass at once.", at=("Pass", 11))
-    LEFTOVERS = clause("What is left of the stack returns to the pile, unseen.", at=("Pass", 12))
+    LEFTOVERS = clause(
+        "The rest of the stack goes back on top of the pile, unseen.", at=("Pass", 12)
+    )
 
     BUSTED_ROW = clause(
         "The player who busts puts the whole row on the face-up discards.", at=("Evaluation", 1)
@@ -35,7 +39,9 @@ class Rule(Clause):
     )
 
     ALL_SERVED = clause("The phase is over once everyone has had a card.", at=("Pass", 13))
-    NEXT_DEALER = clause("The deal moves one seat to the left, for a new pass.", at=("Pass", 14))
+    NEXT_DEALER = clause(
+        "The start-player card goes to the left neighbour, who deals a new pass.", at=("Pass", 14)
+    )
 
     RESHUFFLE = clause(
         "When the pile is used up, the discards are shuffled into a new one.", at=("End", 1)
@@ -106,11 +112,6 @@ NOTES = (
         Rule.CHECK,
         "Limit cards, Hands and gifts have no value, yet values are added up.",
         "Say that a card without a value counts 0.",
-    ),
-    Note(
-        Rule.LEFTOVERS,
-        "The sheet does not say where in the pile the leftover cards go.",
-        "Say 'on top of the pile'.",
     ),
     Note(
         Rule.ALL_SERVED,

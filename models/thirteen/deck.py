@@ -60,7 +60,8 @@ def most_copies(deck: Deck) -> int:
 
 def row_cards(deck: Deck) -> int:
     """How many cards can lie in a row: all but the arrows and gifts."""
-    return sum(deck.size(family) for family in (*VALUES, Family.LIMIT, Family.HAND))
+    never = (Family.ARROW, Family.GIFT, Family.DOUBLE_GIFT)
+    return sum(deck.size(family) for family in Family if family not in never)
 
 
 def most_value(deck: Deck) -> int:

@@ -19,9 +19,7 @@ class BustCheck(
     )
 
 
-class DrawChain(
-    Question, kind=CONFLICTING, cites=(Rule.DRAW, Rule.ONE_CARD_EACH), quote="nur genau 1 Karte"
-):
+class DrawChain(Question, kind=AMBIGUOUS, cites=Rule.DRAW, quote="nach Symbol darauf behandeln"):
     """If the extra card is a draw card too, does it bring another?"""
 
     CONTINUES = option(
@@ -63,7 +61,10 @@ class HandOnExtraCard(
 
 
 class HandOnBustCard(
-    Question, kind=CONFLICTING, cites=(Rule.HAND_EFFECT, Rule.BUST), quote="endet sofort"
+    Question,
+    kind=CONFLICTING,
+    cites=(Rule.HAND_EFFECT, Rule.CHECK),
+    quote="Sobald jemand 1 Karte erhält, prüft er",
 ):
     """Can a Hand refuse the card that would take the row to its limit?"""
 
@@ -146,18 +147,12 @@ class LimitDuration(
     )
 
 
-class SecondLimitCard(Question, kind=SILENT, cites=Rule.LIMIT_EFFECT):
-    """What does a second limit card in the same row do?"""
-
-    NO_EFFECT = option(
-        "Nothing: the limit stays at 18.", wording="Further limit cards do not raise it again."
-    )
-    RAISES_AGAIN = option(
-        "Each one raises the limit by 5.", wording="Each limit card raises your limit by 5."
-    )
-
-
-class DealerAfterBust(Question, kind=AMBIGUOUS, cites=(Rule.NEXT_DEALER, Rule.BUST)):
+class DealerAfterBust(
+    Question,
+    kind=AMBIGUOUS,
+    cites=(Rule.NEXT_DEALER, Rule.ALL_SERVED),
+    quote="Hat jeder Spieler 1 Karte erhalten",
+):
     """Does the deal also move on after a pass that a bust has cut short?"""
 
     PASSES = option(
@@ -195,26 +190,11 @@ class ShortStack(Question, kind=SILENT, cites=(Rule.COUNT_OFF, Rule.RESHUFFLE)):
     )
 
 
-class BustInReshufflePass(
-    Question, kind=AMBIGUOUS, cites=Rule.LAST_EVALUATION, quote="bis zur nächsten Auswertung"
-):
-    """Does a bust end the game in the very pass in which the pile was used up?"""
-
-    ENDS_GAME = option(
-        "It does: it brings the next evaluation.",
-        wording="The first bust after the shuffle ends the game, even in the current pass.",
-    )
-    PLAY_ON = option(
-        "No: that pass still belongs to the old pile.",
-        wording="Finish the current pass. The first bust in a later pass ends the game.",
-    )
-
-
 class PileOutTwice(Question, kind=SILENT, cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION)):
     """What happens when a card is needed and the pile has run out a second time?"""
 
     EVERYONE_BANKS = option(
-        "Everyone banks their + and ++ cards, and the game is over.",
+        "Everyone banks, even from a row that still awaits its check, and the game is over.",
         wording="If the pile runs out again, everyone banks their + and ++ cards; the game ends.",
     )
     RESHUFFLE_AGAIN = option(

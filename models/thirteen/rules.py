@@ -6,7 +6,6 @@ from models.thirteen.components import ARROW, HAND, LIMIT, Card, Family
 from models.thirteen.questions import (
     ArrowOnEmptyRow,
     BustCheck,
-    BustInReshufflePass,
     DealerAfterBust,
     DrawChain,
     FullTie,
@@ -20,7 +19,7 @@ from models.thirteen.questions import (
     TieBreakCards,
     WhichHand,
 )
-from models.thirteen.table import Stage, Step, Table
+from models.thirteen.table import Step, Table
 from verify import Seat, Secret, automatic, chance, decision, require, weight
 
 NEEDS_A_CARD = (Step.COUNT_OFF, Step.EXTRA_CARD)
@@ -47,10 +46,10 @@ class Thirteen(Table):
     @automatic(during=NEEDS_A_CARD + HAS_DRAWN, cites=Rule.RESHUFFLE)
     def reshuffle(self) -> None:
         """The pile is used up, and the discards are shuffled into a new one."""
-        require(self.stage is Stage.FIRST_PILE and not self.pile)
+        require(not self.reshuffled and not self.pile)
         require(self.step in NEEDS_A_CARD or self.reads(PileUsedUp.LAST_CARD_LEAVES))
         self.discards.move_all(self.pile)
-        self.stage = Stage.RESHUFFLED_IN_THIS_PASS
+        self.reshuffled = True
         if self.step is Step.COUNT_OFF and self.stack and self.reads(ShortStack.DEALT_SHORT):
             self.step = Step.TURN_UP
 
@@ -198,7 +197,7 @@ class Thirteen(Table):
         """{receiver} busts, and discards the row."""
         require(self.busts_with(self.receiver, 0))
         require(not self.extra_due or self.reads(BustCheck.EACH_CARD))
-        self.stack.move_all(self.pile)
+        self.stack.move_all(self.pile)  # Unseen cards on top are as good as shuffled in.
         self.rows[self.receiver].move_all(self.discards)
         self.extra_due = False
         self.step = Step.EVALUATE
@@ -218,8 +217,7 @@ class Thirteen(Table):
 
     @automatic(during=Step.EVALUATE, cites=Rule.LAST_EVALUATION)
     def evaluate_last(self) -> None:
-        require(self.stage is not Stage.FIRST_PILE)
-        require(self.stage is Stage.SECOND_PILE or self.reads(BustInReshufflePass.ENDS_GAME))
+        require(self.reshuffled)
         self.finish(End.LAST_BUST)
 
     @automatic(during=Step.EVALUATE, cites=Rule.OTHER_ROWS)
@@ -248,8 +246,6 @@ class Thirteen(Table):
         self.dealer, self.receiver = dealer, dealer
         for seat in self.seats:
             self.served[seat] = False
-        if self.stage is Stage.RESHUFFLED_IN_THIS_PASS:
-            self.stage = Stage.SECOND_PILE
         self.step = Step.COUNT_OFF
 
     # The end

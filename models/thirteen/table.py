@@ -4,12 +4,7 @@ from enum import Enum, auto
 
 from models.thirteen.components import HAND, LIMIT, Card
 from models.thirteen.deck import Deck, most_copies, most_value, row_cards
-from models.thirteen.questions import (
-    HandOnBustCard,
-    HandOnExtraCard,
-    LimitDuration,
-    SecondLimitCard,
-)
+from models.thirteen.questions import HandOnBustCard, HandOnExtraCard, LimitDuration
 from verify import NOBODY, OWNER, Bag, BySeat, Row, Seat, number, setting, state, zone
 
 
@@ -24,12 +19,6 @@ class Step(Enum):
     EVALUATE = auto()
 
 
-class Stage(Enum):
-    FIRST_PILE = auto()
-    RESHUFFLED_IN_THIS_PASS = auto()
-    SECOND_PILE = auto()
-
-
 class Table(Deck):
     bust_at: int = setting(13, low=1, high=40, about="The total at which a row busts.")
     limit_bonus: int = setting(5, low=1, high=20, about="What a limit card adds to that.")
@@ -37,13 +26,13 @@ class Table(Deck):
     table = (("pile", "discards", "stack", "in_play"), ("rows",), ("banks",))
 
     step: Step
-    stage: Stage
     pile: Bag[Card] = zone(copies=most_copies, seen_by=NOBODY)
     discards: Bag[Card] = zone(copies=most_copies)
     stack: Bag[Card] = zone(copies=most_copies, seen_by=NOBODY, label="dealer's stack")
     in_play: Card | None = state(label="card turned up")
     rows: BySeat[Row[Card]] = zone(capacity=row_cards, copies=most_copies, label="row")
     banks: BySeat[Bag[Card]] = zone(copies=most_copies, seen_by=OWNER, label="bank")
+    reshuffled: bool
     dealer: Seat
     receiver: Seat = state(label="in turn")
     """Who is handling a card; between cards, the dealer."""
@@ -64,10 +53,8 @@ class Table(Deck):
         return sum(card.value for card in self.rows[seat])
 
     def limit(self, seat: Seat) -> int:
-        cards = self.rows[seat].count(LIMIT)
-        if cards > 1 and self.reads(SecondLimitCard.RAISES_AGAIN):
-            return self.bust_at + cards * self.limit_bonus
-        if cards or (self.lost_limit[seat] and self.reads(LimitDuration.UNTIL_EVALUATION)):
+        is_raised = LIMIT in self.rows[seat]
+        if is_raised or (self.lost_limit[seat] and self.reads(LimitDuration.UNTIL_EVALUATION)):
             return self.bust_at + self.limit_bonus
         return self.bust_at
 

@@ -110,6 +110,13 @@ def arrow_takes_the_last_card(before: Thirteen, after: Thirteen) -> bool:
     )
 
 
+@across(Thirteen.play_arrow, cites=(Rule.ARROW, Rule.RIGHT_END), needs=TESTED)
+def arrow_keeps_the_order(before: Thirteen, after: Thirteen) -> bool:
+    """The cards that an arrow leaves stay in their places."""
+    row = before.rows[before.receiver]
+    return all(card is row[at] for at, card in enumerate(after.rows[before.receiver]))
+
+
 def is_dropped(game: Thirteen) -> bool:
     is_plain = game.card.family is Family.PLAIN
     return game.is_extra and is_plain and game.reads(PlainExtraCard.DISCARDED)

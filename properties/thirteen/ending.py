@@ -1,15 +1,9 @@
 """The reshuffle, the end and the winners."""
 
 from models.thirteen.clauses import End, Rule
-from models.thirteen.questions import (
-    BustInReshufflePass,
-    FullTie,
-    PileOutTwice,
-    ShortStack,
-    TieBreakCards,
-)
+from models.thirteen.questions import FullTie, PileOutTwice, ShortStack, TieBreakCards
 from models.thirteen.rules import Thirteen
-from models.thirteen.table import Stage, Step
+from models.thirteen.table import Step
 from properties.thirteen.passes import rows_are_banked
 from properties.thirteen.terms import (
     leaders,
@@ -30,34 +24,28 @@ def discards_become_the_pile(before: Thirteen, after: Thirteen) -> bool:
     return (
         reshuffle_is_due(before)
         and takes_in(before.pile, after.pile, before.discards)
-        and after.stage is Stage.RESHUFFLED_IN_THIS_PASS
+        and after.reshuffled
         and after.step is (Step.TURN_UP if deals_short else before.step)
     )
 
 
 @across(cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION))
-def stages_follow_the_pile(before: Thirteen, after: Thirteen) -> bool:
-    """The reshuffle comes as soon as it is due, and a new pass then belongs to the second pile."""
-    if before.stage is Stage.FIRST_PILE:
-        may_have_drawn = needs_a_card(before) or before.step in (Step.TURN_UP, Step.OFFER)
-        return (after.stage is not Stage.FIRST_PILE) == (
-            may_have_drawn and reshuffle_is_due(before)
-        )
-    is_new_pass = after.step is Step.COUNT_OFF and before.step is not Step.COUNT_OFF
-    return after.stage is (Stage.SECOND_PILE if is_new_pass else before.stage)
+def reshuffle_comes_when_due(before: Thirteen, after: Thirteen) -> bool:
+    """The reshuffle comes as soon as it is due, and is never forgotten."""
+    may_have_drawn = needs_a_card(before) or before.step in (Step.TURN_UP, Step.OFFER)
+    return after.reshuffled == (before.reshuffled or (may_have_drawn and reshuffle_is_due(before)))
 
 
 @always(cites=(Rule.RESHUFFLE, Rule.LAST_EVALUATION))
 def no_end_before_the_pile_is_out(game: Thirteen) -> bool:
     """The game ends only after the pile has run out."""
-    return game.stage is not Stage.FIRST_PILE or not game.ended()
+    return game.reshuffled or not game.ended()
 
 
 @across(Thirteen.evaluate, Thirteen.evaluate_last, cites=Rule.LAST_EVALUATION)
 def next_evaluation_is_the_last(before: Thirteen, after: Thirteen) -> bool:
-    """An evaluation ends the game exactly if it is the first that counts after the reshuffle."""
-    is_fresh = before.stage is Stage.RESHUFFLED_IN_THIS_PASS
-    if before.stage is Stage.FIRST_PILE or (is_fresh and before.reads(BustInReshufflePass.PLAY_ON)):
+    """An evaluation ends the game exactly if it comes after the reshuffle."""
+    if not before.reshuffled:
         return not after.over
     return after.ended(End.LAST_BUST) or after.stopped(FullTie)
 
@@ -97,7 +85,7 @@ STEPS_LEFT = {
 def game_ends(game: Thirteen) -> tuple[int, int, int, int]:
     """The game ends: there is one reshuffle, and each card turned up leaves fewer face down."""
     face_down = len(game.pile) + len(game.stack)
-    return game.stage is Stage.FIRST_PILE, face_down, STEPS_LEFT[game.step], len(game.pile)
+    return not game.reshuffled, face_down, STEPS_LEFT[game.step], len(game.pile)
 
 
 @lemma(cites=Rule.TIE_BREAK)

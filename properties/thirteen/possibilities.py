@@ -4,7 +4,6 @@ from models.thirteen.clauses import End, Rule
 from models.thirteen.components import ARROW
 from models.thirteen.questions import BustCheck, PileOutTwice
 from models.thirteen.rules import Thirteen
-from models.thirteen.table import Stage
 from properties.thirteen.terms import leaders, room
 from verify import can_loop, possible
 
@@ -43,4 +42,4 @@ def extra_arrow_saves_a_row(before: Thirteen, after: Thirteen) -> bool:
 @can_loop(cites=Rule.RESHUFFLE, under=[PileOutTwice.RESHUFFLE_AGAIN])
 def endless_reshuffling(game: Thirteen) -> bool:
     """If the discards are shuffled every time, a game can go on for ever."""
-    return game.stage is Stage.SECOND_PILE
+    return game.reshuffled

@@ -7,10 +7,9 @@ from models.thirteen.questions import (
     HandOnExtraCard,
     LimitDuration,
     PileUsedUp,
-    SecondLimitCard,
 )
 from models.thirteen.rules import Thirteen
-from models.thirteen.table import Stage, Step
+from models.thirteen.table import Step
 from verify import Bag, Row, Seat
 
 Zone = Bag[Card] | Row[Card]
@@ -31,12 +30,8 @@ def points_of(zone: Zone) -> int:
 
 
 def limit_of(game: Thirteen, seat: Seat) -> int:
-    raises = game.rows[seat].count(LIMIT)
-    if game.reads(SecondLimitCard.NO_EFFECT):
-        raises = min(raises, 1)
-    if game.reads(LimitDuration.UNTIL_EVALUATION) and game.lost_limit[seat]:
-        raises = max(raises, 1)
-    return game.bust_at + raises * game.limit_bonus
+    outlasts = game.reads(LimitDuration.UNTIL_EVALUATION) and game.lost_limit[seat]
+    return game.bust_at + (game.limit_bonus if outlasts or game.rows[seat].count(LIMIT) else 0)
 
 
 def room(game: Thirteen, seat: Seat) -> int:
@@ -64,7 +59,7 @@ def needs_a_card(game: Thirteen) -> bool:
 
 def reshuffle_is_due(game: Thirteen) -> bool:
     is_noticed = needs_a_card(game) or game.reads(PileUsedUp.LAST_CARD_LEAVES)
-    return game.stage is Stage.FIRST_PILE and not game.pile and is_noticed
+    return not game.reshuffled and not game.pile and is_noticed
 
 
 def changes_by(before: Zone, after: Zone, card: Card, copies: int) -> bool:

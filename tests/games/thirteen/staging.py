@@ -2,7 +2,7 @@
 
 from models.thirteen.components import Card
 from models.thirteen.rules import Thirteen
-from models.thirteen.table import Stage, Step
+from models.thirteen.table import Step
 from verify import Scenario
 
 CARDS = {str(card): card for card in Card}
@@ -39,7 +39,7 @@ class Staged(Scenario):
         return self
 
     def on_second_pile(self):
-        self.game.stage = Stage.SECOND_PILE
+        self.game.reshuffled = True
         return self
 
     def count_off(self, *cards):

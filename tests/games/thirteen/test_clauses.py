@@ -148,6 +148,12 @@ def test_only_a_bust_after_the_reshuffle_ends_the_game_and_it_is_still_evaluated
     assert (table.ending, table.game.scores) == ("last-bust", (2, 0))
 
 
+@shows(Rule.LAST_EVALUATION)
+def test_a_bust_in_the_pass_of_the_reshuffle_ends_the_game():
+    table = Staged().with_row(1, *TWELVE).with_pile("plain 2")
+    assert table.deal("plain 2", 1).ending == "last-bust"
+
+
 @shows(Rule.WINNER)
 def test_most_points_beat_higher_values():
     table = Staged().on_second_pile().with_bank(0, "plus 4").with_bank(1, "double gift")
@@ -177,6 +183,12 @@ def test_a_limit_card_allows_seventeen(card, busts):
 @shows(Rule.LIMIT_EFFECT)
 def test_a_limit_card_helps_only_its_owner():
     assert Staged().with_row(0, "limit").bust(1).has_busted
+
+
+@shows(Rule.LIMIT_EFFECT)
+def test_a_second_limit_card_adds_nothing():
+    table = Staged().with_row(1, "limit", "limit", *TWELVE, "double plus 5")
+    assert table.deal("plain 1", 1).has_busted
 
 
 @shows(Rule.DRAW)

@@ -81,12 +81,6 @@ def a_row_reaches_thirteen_after_losing_its_limit_card(table):
     return table.deal("plain 1", 1).has_busted
 
 
-@outcomes(q.SecondLimitCard, True, False)
-def a_row_with_two_limit_cards_reaches_twenty_two(table):
-    table.with_row(1, "limit", "limit", *TWELVE, "double plus 5")
-    return table.deal("double plus 5", 1).has_busted
-
-
 @outcomes(q.DealerAfterBust, 1, 0)
 def the_first_pass_ends_in_a_bust(table):
     return table.bust(1).game.dealer
@@ -101,12 +95,6 @@ def someone_busts_on_the_piles_last_cards(table):
 @outcomes(q.ShortStack, Step.COUNT_OFF, Step.TURN_UP)
 def the_pile_has_one_card_for_two_players(table):
     return table.with_pile("gift").count_off("gift").step
-
-
-@outcomes(q.BustInReshufflePass, "last-bust", None)
-def someone_busts_right_after_the_reshuffle(table):
-    table.with_row(1, *TWELVE).with_pile("plain 2")
-    return table.deal("plain 2", 1).ending
 
 
 @outcomes(
