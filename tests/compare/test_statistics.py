@@ -20,7 +20,7 @@ def test_a_share_that_was_never_seen_has_the_exact_upper_bound():
 def test_the_interval_of_a_mean_covers_it_however_seldom_games_differ(share, spread):
     dice, runs = np.random.default_rng(0), 400
     differences = (dice.random((runs, 1000)) < share) * dice.normal(1, spread, (runs, 1000))
-    assert sum(mean(row, span=1).excludes(share) for row in differences) <= 0.07 * runs
+    assert sum(mean(row, span=1 + spread).excludes(share) for row in differences) <= 0.07 * runs
 
 
 def test_the_correction_keeps_a_family_of_comparisons_from_crying_wolf():

@@ -47,14 +47,17 @@ class Standing(NamedTuple):
     state: Game | None
     choices: Sequence[Choice] = ()
     result: object = None
+    """The mover; at an ending the scores and winners; or the kind of the fault."""
 
 
 def advance(engine: Engine, state: Game | None, action: Action | None) -> Standing:
     """Make a legal move; with no state and no action, start the game."""
     try:
         after = engine.apply(state, action) if state and action else engine.start()
-        result = (engine.scores(after), engine.winners(after)) if after.ended() else None
-        return Standing(after, engine.legal(after), result)
+        if after.ended():
+            return Standing(after, result=(engine.scores(after), engine.winners(after)))
+        choices = engine.legal(after)
+        return Standing(after, choices, engine.mover(after, choices))
     except Fault as fault:
         return Standing(None, result=fault.kind)
 

@@ -1,8 +1,9 @@
-"""The costly ways to an answer: a proof, a guided search, and making a witness shorter."""
+"""The costly ways to an answer: a guided search, a proof, and making a witness shorter."""
 
 from dataclasses import replace
 
 from verify.compare.parting import Option
+from verify.compare.proof import never_parts
 from verify.compare.witnesses import Answer, Hunt, Search, actions_in, confirmed
 from verify.model.workspace import Workspace
 from verify.search.effort import GUIDED
@@ -27,7 +28,13 @@ def pursue(
     goal, budget = Goal.parting(model.shape(setup), *option), Budget(GUIDED_MOVES, None, (GUIDED,))
     if traces := find(model, setup, goal, budget, seed=hunt.seed).traces:
         return confirmed(model, setup, option, actions_in(model, traces[0]), "a guided search")
-    return replace(tried, how=f"{tried.how}; a guided search of {GUIDED_MOVES:,} moves")
+    if never_parts(model, setup, option, hunt.open_unknowns, lemmas):
+        anyhow = ", whatever the unknown numbers" * bool(hunt.open_unknowns)
+        return Search(
+            setup.players, Answer.NEVER, f"a proof shows each step to be the same{anyhow}"
+        )
+    more = f"a guided search of {GUIDED_MOVES:,} moves; and to prove that there is none"
+    return replace(tried, how=f"{tried.how}; {more}")
 
 
 def shorten(

@@ -93,8 +93,8 @@ def interactions(
         if option not in sample.partings:
             continue
         games = sample.trial.games
-        arises = (one.parted(option)[:games].astype(np.float64) for one in (usual, sample))
-        figures = [(ARISES, True, 1.0, *arises)]
+        before, after = (one.parted(option)[:games].astype(np.float64) for one in (usual, sample))
+        figures: list[tuple[str, bool, float, Values, Values]] = [(ARISES, True, 1, before, after)]
         if main and option in sample.under:
             measure = _measure_of(model, usual, main)
             before, after = (

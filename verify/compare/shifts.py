@@ -49,7 +49,7 @@ class Shift:
     change: Estimate
     significant: bool
     size: float
-    """The least change that the interval allows, in standard deviations of the baseline."""
+    """The least change that the interval allows, in standard deviations; of length, a tenth."""
 
     @property
     def is_share(self) -> bool:
@@ -134,7 +134,7 @@ def shift(
     size = max(change.low, -change.high, 0) / (span_of(before) / 2)
     if measure.topic is Topic.LENGTH:
         # An option that only adds a decision lengthens a game without changing much.
-        size /= 4
+        size /= 10
     means = rounded(before.mean()), rounded(after.mean())
     return Shift(measure.topic, measure.label, *means, change, change.excludes(0), rounded(size))
 

@@ -43,19 +43,13 @@ class Brief:
 @dataclass(frozen=True)
 class Comparison:
     option: Option
-    usual: Setup
-    """The first of the brief's setups."""
     measured: tuple[Measured, ...]
     searches: tuple[Search, ...]
     """One for each of the brief's setups."""
     witness: Search | None
     robustness: Robustness | None
-
-    @property
-    def needs_other_unknowns(self) -> bool:
-        """Whether the witness is one with unknowns other than those that were measured."""
-        trace = self.witness and self.witness.trace
-        return bool(trace and trace.setup.unknowns != self.usual.unknowns)
+    needs_other_unknowns: bool
+    """Whether no witness has the unknowns that were measured."""
 
 
 @dataclass(frozen=True)
@@ -98,15 +92,20 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
     comparisons = [
         Comparison(
             option,
-            brief.setups[0],
             tuple(measured(model, sample, option, family) for sample in samples),
             tuple(searches[option]),
             witnesses.get(option),
             robustness(model, samples[0], draws, option, family) if draws else None,
+            not any(_is_usual(search, brief) for search in searches[option]),
         )
         for option in brief.options
     ]
     return Study(comparisons, samples, family)
+
+
+def _is_usual(search: Search, brief: Brief) -> bool:
+    unknowns = [setup.unknowns for setup in brief.setups if setup.players == search.players]
+    return search.trace is not None and search.trace.setup.unknowns in unknowns
 
 
 def _search(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from verify.language.faults import Fault
 from verify.language.game import Game
@@ -12,6 +13,7 @@ from verify.reference.view import Area, View, view
 
 _MOST_LISTED = 12
 _MOST_NAMED = 4
+_SCORE = "(score)"
 
 
 @dataclass(frozen=True)
@@ -23,13 +25,18 @@ class Spot:
 
 
 def table_of(engine: Engine, state: Game) -> View:
+    """Lines that follow each other and hold only the seats' own things become one."""
     shown = view(engine.shape, state)
     try:
         scores = [str(score) for score in engine.scores(state)]
     except Fault:
         scores = ["none"] * engine.setup.players
-    line = (Area("", f"score, seat {seat}", seat, text=text) for seat, text in enumerate(scores))
-    return View((*shown.lines, tuple(line)), shown.status)
+    last = tuple(Area(_SCORE, f"score, seat {n}", n, text=text) for n, text in enumerate(scores))
+    lines: list[tuple[Area, ...]] = []
+    for are_owned, run in groupby((*shown.lines, last), _is_owned):
+        own = list(run)
+        lines += [sum(own, ())] if are_owned else own
+    return View(tuple(lines), shown.status)
 
 
 def groups(line: Sequence[Area]) -> list[tuple[str, list[tuple[str, int]]]]:
@@ -48,22 +55,23 @@ def groups(line: Sequence[Area]) -> list[tuple[str, list[tuple[str, int]]]]:
 
 
 def is_heap(area: Area) -> bool:
-    """Whether it is shown by its size alone: nobody's, and with too many different cards."""
-    return area.owner is None and len(area.cards or ()) > _MOST_LISTED
+    """Whether it is shown by its size alone: nobody's, and with too many cards."""
+    return area.owner is None and _counts(area).total() > _MOST_LISTED
 
 
-def spots(table: View) -> Iterator[Spot]:
-    """In words, without what is empty."""
-    *lines, scores = table.lines
-    for line in lines:
+def spots(table: View, start: View) -> Iterator[Spot]:
+    """In words. What is empty is left out, unless it held cards at the start of the game."""
+    for line, first in zip(table.lines, start.lines, strict=True):
         for name, members in groups(line):
-            filled = [(label, _brief(line[at])) for label, at in members if _is_filled(line[at])]
-            if name and filled:
-                yield Spot(name, "; ".join(f"{label} {text}" for label, text in filled))
-            elif filled:
-                yield Spot(*filled[0])
-    if any(area.text != "0" for area in scores):
-        yield Spot("scores", listed(area.text for area in scores))
+            told = [
+                (label, _brief(line[at]))
+                for label, at in members
+                if _is_filled(line[at]) or first[at].cards
+            ]
+            if name and told:
+                yield Spot(name, ", ".join(f"{label} ({text})" for label, text in told))
+            elif told:
+                yield Spot(*told[0])
 
 
 def differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[Spot]:
@@ -76,7 +84,11 @@ def differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[Spot]:
 
 
 def _is_filled(area: Area) -> bool:
-    return area.cards != () and area.text != "none"
+    return area.cards != () and area.text != ("0" if area.field == _SCORE else "none")
+
+
+def _is_owned(line: Sequence[Area]) -> bool:
+    return all(area.owner is not None for area in line)
 
 
 def _brief(area: Area) -> str:

@@ -60,14 +60,14 @@ def tell_parting(runs: Sequence[Replay], question: str) -> Tale:
     ours, theirs = map(_last_words, runs)
     alike = [one for one, _ in takewhile(_is_twice, zip(ours, theirs, strict=False))]
     branches = tuple(_branch(one, other, question, len(alike)) for one, other in (runs, runs[::-1]))
-    table = tuple(spots(table_of(first.engine, first.states[last - 1]))) if last else ()
+    table = _table(first, last - 1) if last else ()
     setting = setting_of(first, but=question)
     return Tale(setting, last, tuple(shared[-LAST_STEPS:]), table, " ".join(alike), branches)
 
 
 def tell_game(run: Replay) -> Tale:
     lines = [Line(*line) for line in story(run)]
-    table = tuple(spots(table_of(run.engine, run.states[-1]))) if run.states else ()
+    table = _table(run, -1) if run.states else ()
     return Tale(setting_of(run), len(run.actions), tuple(lines[-LAST_STEPS:]), table)
 
 
@@ -88,6 +88,10 @@ def setting_of(run: Replay, but: str = "") -> str:
         if question != but and option != model.baseline[question]
     ]
     return "; ".join(parts)
+
+
+def _table(run: Replay, step: int) -> tuple[Spot, ...]:
+    return tuple(spots(*(table_of(run.engine, run.states[at]) for at in (step, 0))))
 
 
 def _is_twice(pair: tuple[str, str]) -> bool:
@@ -127,7 +131,8 @@ def _chances(run: Replay) -> dict[int, int]:
 
 def _next_moves(run: Replay) -> dict[str, None]:
     """In words. A secret that only chance picks is left out, so that its outcomes are one move."""
-    state, moves = run.states[-1], {}
+    state = run.states[-1]
+    moves: dict[str, None] = {}
     for action, _ in run.engine.legal(state):
         seat = _ONLOOKER if action.move.kind is MoveKind.CHANCE else None
         moves[describe(run.engine, state, action, seat)] = None

@@ -50,6 +50,8 @@ def build(
     interplay = _interplay(workspace, model, studied, top, jobs)
     questions = question_entries(model, order, breaches, interplay, exhibits)
     graph = flow(model, usual, [*checked.samples, *exhibits.traces.values()], games=3)
+    # The holes have their place among the questions, and would crowd the picture.
+    graph.remove_nodes_from([node for node in graph if graph.nodes[node]["kind"] == "hole"])
     policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
     counts = plan.player_counts(model)
     report = Report(

@@ -140,6 +140,8 @@ class PropertyEntry:
     ok: bool
     scope: str
     reason: str
+    also: str
+    """What else was done that agrees with the verdict."""
     is_lemma: bool
     is_alarm: bool
     """Whether it shows a hole that no question declares: a violation, or an endless play."""

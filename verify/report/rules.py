@@ -65,6 +65,7 @@ def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> Proper
         verdict.is_ok(),
         str(verdict.scope),
         verdict.reason,
+        verdict.also,
         bool(claim and claim.is_lemma),
         is_endless or verdict.verdict is Evidence.VIOLATED,
         Code(name, *verdict.where) if verdict.where else None,

@@ -1,0 +1,75 @@
+"""Proving with Z3 that two options never part: no step of any game is different under them."""
+
+from collections.abc import Collection, Iterator
+
+from verify.compare.parting import Option
+from verify.language.faults import FaultKind
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.smt.claims import Claim, claim_of
+from verify.smt.decide import Budget
+from verify.smt.execute import Run
+from verify.smt.induction import Induction
+from verify.smt.logic import both, equal, every, implies
+from verify.smt.substitution import Substitution
+from verify.smt.system import System, system_of
+from verify.smt.terms import Term, constant
+
+BUDGET = 2_000_000
+"""In Z3's `rlimit` units."""
+
+
+def never_parts(
+    model: Model,
+    setup: Setup,
+    option: Option,
+    open_unknowns: Collection[str],
+    lemmas: Collection[str] = (),
+) -> bool:
+    """For every value of the open unknowns. The lemmas must be proved at this size.
+
+    False says nothing: a step may differ only in states that no game reaches.
+    """
+    system = system_of(model.shape(setup))
+    fixed = {name: values for name, values in setup.unknowns.items() if name not in open_unknowns}
+    scope = system.under(setup.readings, fixed)
+    assumed = [claim_of(system, one) for id, one in model.properties.items() if id in lemmas]
+    induction = Induction(system, scope, assumed)
+    return induction.gap(_sameness(system, setup, option), Budget(BUDGET)) is None
+
+
+def _sameness(system: System, setup: Setup, option: Option) -> Claim:
+    ours, theirs = (_reading(system, one) for one in (setup, setup.reading(*option)))
+
+    def alike(term: Term) -> Term:
+        return equal(ours(term), theirs(term))
+
+    def same(run: Run) -> Term:
+        values = every(map(alike, [*run.results, *run.writes.values()]))
+        faults = every(alike(run.avoids(kind)) for kind in FaultKind)
+        return both(faults, implies(ours(run.safe), values))
+
+    looks = list(_looks(system))
+    return Claim(
+        invariant=every(implies(when, same(run)) for when, run in looks),
+        set_up=same(system.set_up),
+        effects={move: same(system.effect(move)) for move in system.program.moves},
+        trusted=[fact for _, run in looks for fact in run.trusted],
+    )
+
+
+def _reading(system: System, setup: Setup) -> Substitution:
+    count = len(system.layout.readings)
+    return Substitution.of_values(system.config[:count], system.layout.encode_setup(setup)[:count])
+
+
+def _looks(system: System) -> Iterator[tuple[Term, Run]]:
+    """What decides the legal moves, the mover and the result in a state, and when it is asked."""
+    for move, code in system.program.moves.items():
+        guard = system.run(code.guard, system.probes[move])
+        yield system.is_asked(move), guard
+        if code.actor:
+            yield both(system.is_asked(move), guard.holds), system.run(code.actor)
+    for seat in range(system.shape.players):
+        for hook in (system.program.score, system.program.wins):
+            yield system.ended, system.run(hook, [constant(seat)])
