@@ -46,7 +46,9 @@ class Rule(Clause):
         at=("Laying", 2),
     )
     NOT_TWO_SERVANTS = clause("They may not both be servants.", at=("Laying", 3))
-    COLUMN = clause("The cards at a place form a column, in the order laid.", at=("Laying", 4))
+    COLUMN = clause(
+        "On each side of a place, the cards are laid one below the other.", at=("Laying", 4)
+    )
     NEXT_PLAYER = clause("The start player changes.", at=("Refilling", 1))
     REFILL = clause(
         "The player brings the hand back to seven cards, with any mix of gems and servants.",
@@ -94,9 +96,9 @@ NOTES = (
     ),
     Note(
         Rule.FACE_DOWN,
-        "The sheet does not say whether a servant's back shows its owner, as the model assumes,"
-        " or whether players may look again at cards that they have laid.",
-        "Say both.",
+        "The sheet does not say what players can see of laid cards. No move depends on it, but"
+        " tactics do: the sensible policy assumes that a servant's back shows its owner.",
+        "Add: a servant's back shows its owner, and nobody may look at laid cards again.",
     ),
     Note(
         Rule.NEXT_PLAYER,
@@ -107,6 +109,6 @@ NOTES = (
     Note(
         Rule.LAST_SCORING,
         "Players get no way to count the scorings.",
-        "Add: keep the scored places in a pile of their own, and count them.",
+        "Add: keep a tally of the scorings.",
     ),
 )

@@ -41,13 +41,6 @@ class WhoMayScore(Question, kind=SILENT, cites=(Rule.MAY_SCORE, Rule.ONE_SERVANT
     )
 
 
-class ScoringsPerTurn(Question, kind=AMBIGUOUS, cites=Rule.MAY_SCORE, quote="Ort werten"):
-    """May a player score more than one place in a turn?"""
-
-    ONE = option("No, one at most.", wording="You may score one place, and no more.")
-    SEVERAL = option("Yes, one after another.", wording="You may score any number of places.")
-
-
 class MatchingGems(Question, kind=AMBIGUOUS, cites=Rule.POOL, quote="zu den Mystischen Orten"):
     """The sheet matches gems to the places, in the plural. Which colour must a gem have?"""
 
@@ -138,16 +131,19 @@ class StartPlayer(Question, kind=AMBIGUOUS, cites=Rule.NEXT_PLAYER, quote="Start
         "Yes: turns simply go round to the left.", wording="Then it is the next player's turn."
     )
     NEW_EACH_ROUND = option(
-        "No: when all have had a turn, the next round starts one seat further left.",
+        "No: when all have had a turn, the next round starts one seat further left."
+        " Two players then take two turns each in a row.",
         wording="When all have had a turn, the player left of the start player starts a round.",
     )
 
 
-class RefillDuty(Question, kind=AMBIGUOUS, cites=Rule.REFILL, quote="beliebig"):
-    """Scoring is marked as optional and laying as compulsory. Is refilling compulsory?"""
+class RefillDuty(Question, kind=SILENT, cites=Rule.REFILL):
+    """Scoring is marked optional and laying compulsory. Which is refilling, which has no mark?"""
 
-    MUST_FILL = option("Yes, up to seven cards.", wording="You must refill to seven cards.")
-    MAY_STOP = option("No, a player may stop short.", wording="You may refill to seven or fewer.")
+    MUST_FILL = option("Compulsory.", wording="You must refill to seven cards.")
+    MAY_STOP = option(
+        "Optional: a player may stop short.", wording="You may refill to seven or fewer."
+    )
 
 
 class RefillOrder(Question, kind=SILENT, cites=Rule.REFILL):
@@ -168,11 +164,12 @@ class RefillServants(Question, kind=AMBIGUOUS, cites=Rule.REFILL, quote="beliebi
 
 
 class GemPileEmpty(Question, kind=SILENT, cites=(Rule.REFILL, Rule.GEMS_DISCARDED)):
-    """What happens when a player wants a gem, and the pile is empty?"""
+    """What happens when a player wants a gem, and the pile is empty but there are discards?"""
 
     RESHUFFLE = option(
         "The discards are shuffled into a new pile.",
-        wording="If you want a gem and the pile is empty, shuffle the discards into a new pile.",
+        wording="If you want a gem and the pile is empty, shuffle the discards into a new pile."
+        " With no discards either, fill up with servants as far as you can.",
     )
     UNRULED = option("The sheet does not say.")
 
@@ -202,14 +199,14 @@ class TrackCardMoves(Question, kind=SILENT, cites=(Rule.LAPPED, Rule.TRACK), quo
 class LappedMidPayout(
     Question, kind=AMBIGUOUS, cites=(Rule.LAPPED, Rule.MOVE_AT_ONCE), quote="sofort"
 ):
-    """A player is lapped in the middle of a payout. Which points still count?"""
+    """A player is lapped while a servant is being paid. Which points still count?"""
 
     PAYMENT_COMPLETED = option(
         "That servant's points count in full, and later servants get none.",
         wording="The servant being paid gets all its points; later servants get none.",
     )
     PAWN_STOPS = option(
-        "None: the pawn stays where the track ran out.",
+        "Only the steps up to the end of the track.",
         wording="The pawn stops where the track runs out, and all other points are lost.",
     )
     PAYOUT_COMPLETED = option(

@@ -6,7 +6,6 @@ from models.druids.questions import (
     LoneServant,
     MatchingGems,
     PlaceSupplyEmpty,
-    ScoringsPerTurn,
     ServantsReturn,
     ShortPool,
     TiedServants,
@@ -34,7 +33,8 @@ class Scoring(Table):
         """{actor} scores place {at}."""
         site = self.row[at]
         require(site.servants, Rule.ONE_SERVANT, "no servant lies there")
-        require(self.has_enough_cards(site), Rule.THREE_CARDS, "too few cards lie there")
+        cards = len(site.gems) + len(site.servants)
+        require(cards >= self.ripe_size, Rule.THREE_CARDS, "too few cards lie there")
         require(self.is_open_to_mover(site), Rule.ONE_SERVANT, "no servant there is the player's")
         self.reveal(CARDS_SHOWN)
         self.scorings += 1
@@ -99,9 +99,6 @@ class Scoring(Table):
         self.row[self.position].card = place
         self.resume_turn()
 
-    def has_enough_cards(self, site: Site) -> bool:
-        return len(site.gems) + len(site.servants) >= self.ripe_size
-
     def is_open_to_mover(self, site: Site) -> bool:
         has_own = any(servant.owner == self.mover for servant in site.servants)
         return has_own or self.reads(WhoMayScore.ANYONE)
@@ -136,8 +133,4 @@ class Scoring(Table):
 
     def resume_turn(self) -> None:
         self.position = 0
-        another = any(
-            site.servants and self.has_enough_cards(site) and self.is_open_to_mover(site)
-            for site in self.row
-        )
-        self.step = Step.SCORE if another and self.reads(ScoringsPerTurn.SEVERAL) else Step.LAY
+        self.step = Step.LAY

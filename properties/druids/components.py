@@ -2,6 +2,7 @@
 
 from models.druids.clauses import Rule
 from models.druids.components import Gem, LaidServant, Place, Servant
+from models.druids.questions import PlaceSupplyEmpty
 from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.terms import OPENING, PAYOUT, gem_copies, place_copies, servant_copies
@@ -17,6 +18,18 @@ def box_is_complete(game: Druids) -> bool:
         and len(game.supply) == 2 * game.colours
         and all(len(reserve) == game.servant_values for reserve in game.reserves)
         and max(game.scores) == 0
+    )
+
+
+@fact(cites=(Rule.ROW, Rule.GEMS, Rule.SERVANTS, Rule.TRACK, Rule.REFILL, Rule.LAST_SCORING))
+def numbers_are_the_sheets(game: Druids) -> bool:
+    """With all six colours there are 54 gems and 12 places, and all numbers are the sheet's."""
+    return game.colours < 6 or (
+        (len(game.pile), len(game.supply), game.row_length) == (54, 12, 6)
+        and all(len(reserve) == 6 for reserve in game.reserves)
+        and (game.starting_gems, game.starting_servants, game.hand_size) == (4, 3, 7)
+        and (game.ripe_size, game.last_scoring) == (3, 11)
+        and (game.track_cards, game.card_spaces) == (6, 5)
     )
 
 
@@ -70,6 +83,18 @@ def cards_lie_only_at_places(game: Druids) -> bool:
         and (game.step is not Step.LAY_OUT or (site.card is None) == (at >= game.position))
         and (game.step is not Step.NEW_PLACE or at != game.position or site.card is None)
         and (game.step not in PAYOUT or at != game.position or site.card is not None)
+        for at, site in enumerate(game.row)
+    )
+
+
+@always(cites=(Rule.ROW, Rule.NEW_PLACE), using=[cards_lie_only_at_places])
+def row_is_full_while_places_last(game: Druids) -> bool:
+    """A gap stays in the row only if the row may shrink, and only when no new place is left."""
+    if game.over or game.step is Step.LAY_OUT:
+        return True
+    has_shrunk = game.reads(PlaceSupplyEmpty.ROW_SHRINKS) and not game.supply
+    return all(
+        site.card is not None or has_shrunk or (game.step is Step.NEW_PLACE and at == game.position)
         for at, site in enumerate(game.row)
     )
 

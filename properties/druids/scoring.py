@@ -1,12 +1,11 @@
 """Which place is scored, what its pool is, and who gets how much of it."""
 
 from models.druids.clauses import Rule
-from models.druids.components import Gem, Place, Servant
+from models.druids.components import Gem, Place
 from models.druids.questions import (
     LoneServant,
     MatchingGems,
     PlaceSupplyEmpty,
-    ScoringsPerTurn,
     ServantsReturn,
     ShortPool,
     TiedServants,
@@ -98,15 +97,28 @@ def servants_are_paid_in_order(before: Druids, after: Druids) -> bool:
 
     Where the earliest of the highest takes the rest, it waits until it is alone.
     """
-    waiting, left = before.row[before.position].servants, after.row[before.position].servants
-    turn = before.next_to_pay()
-    paid = waiting[turn]
-    if waiting.count(paid) != left.count(paid) + 1 or after.payee != paid.owner:
-        return False
-    all_equal = len(waiting) > 1 and all(other.value == paid.value for other in waiting)
+    waiting, turn = before.row[before.position].servants, before.next_to_pay()
+    lowest, _ = min((servant.value, at) for at, servant in enumerate(waiting))
+    all_equal = 1 < len(waiting) == sum(servant.value == lowest for servant in waiting)
     if all_equal and before.reads(TiedServants.EARLIER_TAKES_REST):
         return turn == 1
-    return all((paid.value, turn) <= (other.value, at) for at, other in enumerate(waiting))
+    return all(
+        servant.value == lowest if at == turn else at > turn or servant.value > lowest
+        for at, servant in enumerate(waiting)
+    )
+
+
+@across(Druids.pay_servant, cites=Rule.RISING_ORDER)
+def one_servant_is_paid_at_a_time(before: Druids, after: Druids) -> bool:
+    """The servant whose turn it is leaves the column, and its owner is the one to be paid."""
+    waiting, left = before.row[before.position].servants, after.row[before.position].servants
+    paid = waiting[before.next_to_pay()]
+    return (
+        len(left) == len(waiting) - 1
+        and paid not in left
+        and after.payee == paid.owner
+        and after.step is Step.WALK
+    )
 
 
 @across(Druids.pay_servant, cites=(Rule.LOWEST_FIRST, Rule.LAST_TAKES_REST))
@@ -126,15 +138,12 @@ def each_servant_earns_its_share(before: Druids, after: Druids) -> bool:
     return after.owed == (min(value, pool) if is_capped else pool)
 
 
-@across(Druids.pay_servant, cites=(Rule.SERVANTS_RETURN, Rule.MOVE_AT_ONCE))
+@across(Druids.pay_servant, cites=Rule.SERVANTS_RETURN)
 def paid_servant_goes_home(before: Druids, after: Druids) -> bool:
-    """A paid servant goes to its owner's reserve, or hand if so read, and its pawn moves next."""
-    servant, seat = Servant(_value_paid(before)), after.payee
-    if after.step is not Step.WALK:
-        return False
+    """A paid servant goes to its owner's reserve, or to the hand if so read, never the other."""
     if before.reads(ServantsReturn.HAND):
-        return servant in after.servants[seat]
-    return servant in after.reserves[seat]
+        return all(len(after.reserves[seat]) == len(before.reserves[seat]) for seat in after.seats)
+    return all(len(after.servants[seat]) == len(before.servants[seat]) for seat in after.seats)
 
 
 @across(
@@ -156,8 +165,8 @@ def scored_place_is_cleared(before: Druids, after: Druids) -> bool:
 
 @across(Druids.replace_place, cites=(Rule.NEW_PLACE, Rule.TURN))
 def new_place_fills_the_gap(before: Druids, after: Druids, place: Place) -> bool:
-    """A new place goes where the scored one lay, and the same player's turn goes on."""
-    return after.row[before.position].card is place and _turn_goes_on(before, after)
+    """A new place goes where the scored one lay, and the player goes on to lay cards."""
+    return after.row[before.position].card is place and after.step is Step.LAY
 
 
 @across(Druids.run_out_of_places, cites=Rule.NEW_PLACE)
@@ -167,15 +176,8 @@ def empty_supply_follows_the_reading(before: Druids, after: Druids) -> bool:
         return False
     if before.reads(PlaceSupplyEmpty.RESHUFFLE):
         return after.step is Step.NEW_PLACE and not after.scored_places
-    return after.over or (not after.supply and _turn_goes_on(before, after))
+    return after.over or (not after.supply and after.step is Step.LAY)
 
 
 def _value_paid(before: Druids) -> int:
     return before.row[before.position].servants[before.next_to_pay()].value
-
-
-def _turn_goes_on(before: Druids, after: Druids) -> bool:
-    again = before.reads(ScoringsPerTurn.SEVERAL) and any(
-        may_score(after, at) for at in range(after.row_length)
-    )
-    return after.mover == before.mover and after.step is (Step.SCORE if again else Step.LAY)

@@ -73,6 +73,12 @@ def test_a_ripe_place_may_be_left_alone():
     assert table.play(Druids.skip_scoring).scores == (0, 0)
 
 
+@covers(Rule.MAY_SCORE)
+def test_a_turn_scores_one_place_at_most():
+    table = Table().put(blue(1, 2), [(0, 5)], at=1).score(red(1, 2), [(0, 4)])
+    assert not table.play(Druids.replace_place, Place(RED)).options(Druids.score_place)
+
+
 @covers(Rule.THREE_CARDS)
 def test_two_cards_are_too_few():
     with pytest.raises(VerifyError, match="too few cards"):

@@ -46,12 +46,6 @@ def places_on_offer(option):
     return table.options(Druids.score_place)
 
 
-@gives(q.ScoringsPerTurn, [], [(1,)])
-def second_scoring_on_offer(option):
-    table = Table(option).put(blue(1, 2), [(0, 5)], at=1).score(red(1, 2), [(0, 4)])
-    return table.play(Druids.replace_place, Place(RED)).options(Druids.score_place)
-
-
 @gives(q.MatchingGems, (2, 0), (9, 0))
 def blue_gem_at_the_red_place(option):
     return Table(option).score(red(2) + blue(7), [(0, 4)]).scores
