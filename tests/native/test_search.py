@@ -107,3 +107,14 @@ def test_states_with_one_hash_stay_apart():
     store = Store(words=2, states=states, parents=parents, slots=slots, mask=15, room=8)
     arrivals = [(1, 2), (1, 3), (0, 2), (1, 3), (1, 2), (0, 0)]
     assert [number_of(store, Words.of(one), -1, 0) for one in arrivals] == [0, 1, 2, 1, 0, 3]
+
+
+def test_arithmetic_on_every_pair_of_signs():
+    rules = """
+    @decision(by="turn", cites=Rule.ONLY, among={"a": range(-7, 8), "b": range(-3, 4)})
+    def add(self, a: int, b: int):
+        self.medium[0], self.medium[1] = a // b, a % b
+        self.medium[2] = abs(a) // max(b, 1) * 10 + min(a, b) * (abs(a) % abs(b)) - (a <= b)
+        self.end(End.DONE)
+    """
+    assert assert_same_graph(Machine(counter(rules))).terminal > 50
