@@ -48,6 +48,21 @@ def families_are_as_listed(game: Thirteen) -> bool:
     )
 
 
+def split_in_pile(game: Thirteen, family: Family) -> tuple[int, ...]:
+    return tuple(game.pile.count(card) for card in Card if card.family is family)
+
+
+@fact(cites=(Rule.PLAIN_COUNT, Rule.PLUS_COUNT, Rule.DRAW_COUNT))
+def values_follow_the_unknowns(game: Thirteen) -> bool:
+    """Each family splits over its values as its unknown says, from the lowest value up."""
+    return (
+        split_in_pile(game, Family.PLAIN) == game.plain
+        and split_in_pile(game, Family.PLUS) == game.plus
+        and split_in_pile(game, Family.DOUBLE_PLUS) == game.double_plus
+        and split_in_pile(game, Family.DRAW) == game.draw
+    )
+
+
 @fact(cites=(Rule.PLAYERS, Rule.FIRST_DEALER))
 def first_seat_deals(game: Thirteen) -> bool:
     """Two to five play, and seat 0 starts by counting off cards."""
