@@ -4,7 +4,7 @@ from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
-from verify.language.claims import ClaimKind
+from verify.language.claims import ClaimKind, Evidence
 from verify.language.names import kebab
 from verify.results.trace import Trace
 from verify.smt.prover import prove
@@ -23,12 +23,14 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
 
 
 def _prove(task: Task, players: int) -> Findings:
-    model, plan = task.model, task.plan
+    model, plan, subjects = task.model, task.plan, task.subjects
     setup = plan.setup(model, players)
-    wanted = [id for id in task.subjects if id in FAULTS]
-    wanted += [claim.id for claim in task.claims if not claim.is_goal]
-    if {NO_LOOP, ENDING_IN_REACH} & set(task.subjects):
-        wanted += [id for id, one in model.properties.items() if one.kind is ClaimKind.TERMINATES]
+    wanted = [id for id in subjects if id in FAULTS]
+    # A property that asks for less than a proof would only use up its budget, at each size.
+    provable = [claim for claim in model.properties.values() if claim.needs is Evidence.PROVED]
+    wanted += [claim.id for claim in provable if claim.id in subjects]
+    if {NO_LOOP, ENDING_IN_REACH} & set(subjects):
+        wanted += [claim.id for claim in provable if claim.kind is ClaimKind.TERMINATES]
     with gathering(Z3, players) as found:
         unknowns = {name: setup.unknowns[name] for name in map(kebab, plan.unknowns)}
         shape = model.shape(setup)
