@@ -76,8 +76,10 @@ class Bids(Board):
 
     def strength(self, seat: Seat) -> int:
         """What a player's cards in this vote count."""
-        cards, gondolas = len(self.laid[seat]), self.laid[seat].count(Card.GONDOLA)
-        return cards - gondolas if gondolas and self.reads(GondolaWorth.NONE) else cards
+        cards = sum(self.laid[seat].count(card) for card in DISTRICTS)
+        if Card.GONDOLA in self.laid[seat] and self.reads(GondolaWorth.ONE):
+            return cards + self.laid[seat].count(Card.GONDOLA)
+        return cards
 
     def may_reinforce(self) -> bool:
         if self.bid_begun:
@@ -104,32 +106,28 @@ class Bids(Board):
     def can_get_ahead(self, aboard: Card | None, passenger: Card | None, gondolas: int) -> bool:
         """Whether the bid can lead after a step that lays `gondolas` and perhaps a `passenger`.
 
-        At best the bidder lays every card of the vote's district, then every card of the district
-        `aboard` the open gondola, then the longest other districts, one for each spare gondola.
+        At best the bidder lays all cards of the vote's district and of the one `aboard` the open
+        gondola, and gives each spare gondola to one of the longest other districts. That strands
+        the shortest. To count them without sorting, cut those districts off at some length, and
+        take that length away once for each gondola. No cut leaves more than is stranded, and a
+        cut between the shortest district that rides and the longest that stays leaves just that.
         """
-        hand = self.hands[self.bidder]
         spare = self.usable_gondolas() - gondolas
-        riders = sum(hand.count(card) for card in DISTRICTS if card is aboard)
-        riders += self.most_riders(aboard, spare)
-        best = self.strength(self.bidder) + hand.count(self.district) + riders
+        best = self.strength(self.bidder) + self.districts_held()
         if gondolas + spare > 0 and self.reads(GondolaWorth.ONE):
             # Every further gondola needs a first passenger of its own.
-            best += gondolas + min(spare, riders - (passenger is not None))
-        return best > self.strength(self.rival)
-
-    def most_riders(self, aboard: Card | None, gondolas: int) -> int:
-        """The cards of the bidder's longest districts that need a gondola, one district for each.
-
-        For any length, the gondolas carry at most that many each, and what the districts have
-        beyond it. The least such bound is exact, and needs no sorting.
-        """
-        hand = self.hands[self.bidder]
-        return min(
-            gondolas * length
-            + sum(
-                max(hand.count(card) - length, 0)
-                for card in DISTRICTS
-                if card is not self.district and card is not aboard
-            )
-            for length in range(self.district_cards + 1)
+            others = self.districts_held() - self.hands[self.bidder].count(self.district)
+            best += gondolas + min(spare, others - (passenger is not None))
+        return all(
+            best - sum(self.on_shore(card, aboard, cut) for card in DISTRICTS) + spare * cut
+            > self.strength(self.rival)
+            for cut in range(self.district_cards + 1)
         )
+
+    def districts_held(self) -> int:
+        return sum(self.hands[self.bidder].count(card) for card in DISTRICTS)
+
+    def on_shore(self, district: Card, aboard: Card | None, cut: int) -> int:
+        """The bidder's cards of a district that needs a new gondola, but no more than `cut`."""
+        held = min(self.hands[self.bidder].count(district), cut)
+        return 0 if district in (self.district, aboard) else held

@@ -38,6 +38,7 @@ class Step(Enum):
     CLEAR_LOSER = auto()
     AWARD = auto()
     END_ROUND = auto()
+    OFFER_BONUS = auto()
     NEW_PHASE = auto()
 
 

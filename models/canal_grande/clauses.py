@@ -56,8 +56,8 @@ class Rule(Clause):
     )
     PASS_OR_RAISE = clause("The defender passes, or raises by bidding more cards.", at=(ROUND, 16))
     REINFORCE = clause(
-        "Having laid a district card, a player may instead lay a gondola with any number of cards"
-        " of one other district, which then count for the district of the vote.",
+        "In place of cards of the district, a player who has laid one may lay a gondola with any"
+        " number of cards of one other district, which then count for the district of the vote.",
         at=(ROUND, 17),
     )
     VOTE_WINNER = clause(

@@ -3,8 +3,8 @@
 from models.canal_grande.board import Board, Drawing, Step
 from models.canal_grande.clauses import Rule
 from models.canal_grande.components import Card
-from models.canal_grande.questions import BonusOnTie, NumberPileEmpty
-from verify import Seat, automatic, require
+from models.canal_grande.questions import BonusDuty, NumberPileEmpty
+from verify import automatic, decision, require
 
 
 class Phases(Board):
@@ -23,14 +23,21 @@ class Phases(Board):
             if not self.stop_if_unruled(NumberPileEmpty):
                 self.end_phase()
 
+    @decision(during=Step.OFFER_BONUS, by="taker", cites=Rule.BONUS)
+    def take_bonus(self) -> None:
+        """{actor} wants the bonus cards."""
+        self.begin_drawing(Drawing.BONUS)
+
+    @decision(during=Step.OFFER_BONUS, by="taker", cites=Rule.BONUS)
+    def decline_bonus(self) -> None:
+        """{actor} does without the bonus cards."""
+        self.step = Step.NEW_PHASE
+
     @automatic(during=Step.DRAW, cites=Rule.BONUS)
     def bonus_is_drawn(self) -> None:
         require(self.draws_left == 0 and self.drawing is Drawing.BONUS)
-        if self.sums_are_tied() and self.taker == self.chooser:
-            self.grant_bonus(self.divider)
-        else:
-            self.drawing = None
-            self.step = Step.NEW_PHASE
+        self.drawing = None
+        self.step = Step.NEW_PHASE
 
     @automatic(during=Step.NEW_PHASE, cites=(Rule.SHUFFLE, Rule.HANDS_STAY, Rule.TROPHIES_STAY))
     def new_phase(self) -> None:
@@ -42,22 +49,17 @@ class Phases(Board):
             self.numbers[seat].move_all(self.number_pile)
         self.begin_round(self.divider if stays else self.chooser)
 
-    def sums_are_tied(self) -> bool:
-        return self.number_sum(0) == self.number_sum(1)
-
     def end_phase(self) -> None:
         self.cite(Rule.PHASE_END)
-        self.tell(f"The phase ends, with sums of {self.number_sum(0)} and {self.number_sum(1)}")
-        if not self.sums_are_tied():
-            self.grant_bonus(0 if self.number_sum(0) < self.number_sum(1) else 1)
-            return
-        self.cite(Rule.TIE)
-        if self.reads(BonusOnTie.BOTH):
-            self.grant_bonus(self.chooser)
-        else:
+        first, second = self.number_sum(0), self.number_sum(1)
+        self.tell(f"The phase ends, with sums of {first} for seat 0 and {second} for seat 1")
+        if first == second:
+            self.cite(Rule.TIE)
             self.step = Step.NEW_PHASE
-
-    def grant_bonus(self, seat: Seat) -> None:
-        self.tell(f"Seat {seat} gets the bonus cards")
-        self.taker = seat
-        self.begin_drawing(Drawing.BONUS)
+            return
+        self.taker = 0 if first < second else 1
+        self.tell(f"Seat {self.taker} has the lower sum, which earns the bonus cards")
+        if self.reads(BonusDuty.MAY_DECLINE):
+            self.step = Step.OFFER_BONUS
+        else:
+            self.begin_drawing(Drawing.BONUS)

@@ -67,3 +67,8 @@ def fill_the_gondola(game: CanalGrande, passenger: Card) -> int:
 @SENSIBLE.rates(CanalGrande.lay_gondola)
 def longest_district_rides(game: CanalGrande, passenger: Card) -> int:
     return game.hands[game.bidder].count(passenger)
+
+
+@SENSIBLE.rates(CanalGrande.take_bonus)
+def more_cards_never_hurt(game: CanalGrande) -> int:
+    return 1

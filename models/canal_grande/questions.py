@@ -16,7 +16,7 @@ class OfferOrder(Question, kind=AMBIGUOUS, cites=(Rule.CHOOSE, Rule.TRAITOR, Rul
     )
 
 
-class StolenCard(Question, kind=AMBIGUOUS, cites=Rule.TRAITOR, quote="ziehen"):
+class StolenCard(Question, kind=SILENT, cites=Rule.TRAITOR):
     """Where does the card go that a traitor draws from the other hand?"""
 
     KEPT = option("To the hand of the traitor's owner.", wording="Add the card to your hand.")
@@ -118,7 +118,9 @@ class BanLength(Question, kind=AMBIGUOUS, cites=Rule.OTHER_DISTRICT, quote="ein 
     """Must a third vote in a round avoid both earlier districts, or only the last one?"""
 
     WHOLE_ROUND = option("Both.", wording="A district stays closed until the round is over.")
-    NEXT_VOTE = option("Only the last.", wording="A district is closed only for the next vote.")
+    NEXT_VOTE = option(
+        "Only the last.", wording="A district opens again once another one has been voted on."
+    )
 
 
 class Raising(Question, kind=AMBIGUOUS, cites=Rule.PASS_OR_RAISE, quote="PASSEN oder ERHÖHEN"):
@@ -191,7 +193,7 @@ class LosersPassengers(Question, kind=AMBIGUOUS, cites=Rule.VOTE_LOSER, quote="s
 
     LIKE_OTHER_CARDS = option(
         "No, they fare like the loser's other cards.",
-        wording="The loser loses the gondola, but not the cards on it.",
+        wording="Cards on a gondola count among the loser's other cards.",
     )
     LOST = option("Yes.", wording="The loser loses the gondola with all the cards on it.")
 
@@ -203,6 +205,16 @@ class LostCards(Question, kind=AMBIGUOUS, cites=Rule.VOTE_LOSER, quote="verliert
     TO_WINNER = option("To the winner's hand.", wording="The loser gives them to the winner.")
 
 
+class BonusDuty(Question, kind=AMBIGUOUS, cites=Rule.BONUS, quote="darf"):
+    """May the player with the lower sum do without the 3 cards?"""
+
+    MUST_DRAW = option("No, they are always drawn.", wording="The lower sum draws 3 action cards.")
+    MAY_DECLINE = option(
+        "Yes: all 3 or none.",
+        wording="The lower sum draws 3 action cards, or chooses to draw none.",
+    )
+
+
 class BonusTraitor(Question, kind=SILENT, cites=(Rule.BONUS, Rule.TRAITOR)):
     """What happens to a traitor among the 3 cards drawn at the end of a phase?"""
 
@@ -211,16 +223,9 @@ class BonusTraitor(Question, kind=SILENT, cites=(Rule.BONUS, Rule.TRAITOR)):
         "It is discarded, and not replaced.",
         wording="Discard a traitor among them, without using or replacing it.",
     )
-    UNRULED = option("The sheet does not say.")
-
-
-class BonusOnTie(Question, kind=SILENT, cites=(Rule.TIE, Rule.BONUS), quote="Gleichstand"):
-    """Who draws the 3 cards when a phase ends with equal sums?"""
-
-    NOBODY = option("Nobody.", wording="On a tie nobody draws.")
-    BOTH = option(
-        "Both players, the last chooser first.",
-        wording="On a tie both draw 3 cards, the last chooser first.",
+    UNRULED = option(
+        "The sheet does not say. As it discards only Doges and spies, a player might also keep the"
+        " traitor for later; that reading is not modelled."
     )
 
 

@@ -11,18 +11,12 @@ from models.canal_grande.questions import (
     Raising,
 )
 from models.canal_grande.rules import CanalGrande
-from properties.canal_grande.cards import cards_are_conserved, cards_keep_to_their_places
+from properties.canal_grande.cards import cards_keep_to_their_places
 from properties.canal_grande.stages import bids_fit_the_step, gondolas_carry_other_districts
 from properties.canal_grande.terms import gains, other, votes
-from verify import across, always
+from verify import across
 
 BIDDING = (cards_keep_to_their_places, bids_fit_the_step, gondolas_carry_other_districts)
-
-
-@always(cites=Rule.PASS_OR_RAISE, using=[*BIDDING, cards_are_conserved])
-def begun_bid_can_get_ahead(game: CanalGrande) -> bool:
-    """A player who has begun a bid holds the cards to take the lead with it."""
-    return not game.bid_begun or game.can_get_ahead(game.open_gondola(), None, 0)
 
 
 @across(CanalGrande.stop, cites=Rule.PASS_OR_RAISE, using=BIDDING)

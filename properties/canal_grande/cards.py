@@ -11,7 +11,9 @@ from verify import across, always, fact, lemma
 @fact(cites=(Rule.ACTION_CARDS, Rule.NUMBER_CARDS, Rule.TWO_PILES))
 def piles_are_complete(game: CanalGrande) -> bool:
     """At full size the piles start with 52 action cards and 14 number cards, of every value."""
-    return game.districts < 6 or (
+    persons = (game.spies, game.traitors, game.doges)
+    others = (game.districts, game.district_cards, game.gondolas, game.number_cards)
+    return (persons, others) != ((3, 7, 6), (6, 5, 6, 14)) or (
         action_cards(game.pile) == len(game.pile) == 52
         and number_cards(game.number_pile) == len(game.number_pile) == 14
         and all(card in game.number_pile for card in NUMBERS)

@@ -3,12 +3,12 @@
 from models.canal_grande.board import Drawing, Step
 from models.canal_grande.clauses import Rule
 from models.canal_grande.components import Card
-from models.canal_grande.questions import BonusOnTie, NumberPileEmpty
+from models.canal_grande.questions import BonusDuty, NumberPileEmpty
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.cards import cards_are_conserved
 from properties.canal_grande.stages import STAGES, draws_have_a_reason
 from properties.canal_grande.terms import other, same, total
-from verify import Seat, across, always, fact
+from verify import across, always, fact
 
 
 def limit_is_reached(game: CanalGrande) -> bool:
@@ -21,9 +21,9 @@ def numbers_run_out(game: CanalGrande) -> bool:
     return game.step is Step.END_ROUND and is_short and not limit_is_reached(game)
 
 
-def has_bonus(game: CanalGrande, seat: Seat) -> bool:
+def draws_bonus(game: CanalGrande) -> bool:
     is_bonus = game.step is Step.DRAW and game.drawing is Drawing.BONUS
-    return is_bonus and game.taker == seat and game.draws_left == game.bonus_cards
+    return is_bonus and game.draws_left == game.bonus_cards
 
 
 @across(
@@ -31,7 +31,7 @@ def has_bonus(game: CanalGrande, seat: Seat) -> bool:
 )
 def phase_ends_at_ten(before: CanalGrande, after: CanalGrande) -> bool:
     """After a round the roles swap, unless a sum is 10 or more or the numbers run out. Then the
-    phase ends, and the lower sum draws 3 cards; on a tie, whoever the reading says.
+    phase ends, and the lower sum, if there is one, gets the bonus.
     """
     if numbers_run_out(before) and before.reads(NumberPileEmpty.UNRULED):
         return after.stopped(NumberPileEmpty)
@@ -39,29 +39,25 @@ def phase_ends_at_ten(before: CanalGrande, after: CanalGrande) -> bool:
         return False
     if not limit_is_reached(before) and not numbers_run_out(before):
         return after.step is Step.TURN_UP and after.divider == other(before.divider)
-    if total(before, 0) != total(before, 1):
-        return has_bonus(after, int(total(before, 1) < total(before, 0)))
-    if before.reads(BonusOnTie.BOTH):
-        return has_bonus(after, other(before.divider))
-    return after.step is Step.NEW_PHASE
+    if total(before, 0) == total(before, 1):
+        return after.step is Step.NEW_PHASE
+    is_lower = total(before, after.taker) < total(before, other(after.taker))
+    if before.reads(BonusDuty.MAY_DECLINE):
+        return is_lower and after.step is Step.OFFER_BONUS
+    return is_lower and draws_bonus(after)
 
 
-@always(cites=(Rule.BONUS, Rule.TIE), using=[draws_have_a_reason])
-def bonus_goes_to_the_lower_sum(game: CanalGrande) -> bool:
-    """Whoever draws the bonus has the lower sum, or an equal one if the reading allows that."""
-    own, rival = total(game, game.taker), total(game, other(game.taker))
-    is_due = own < rival or (own == rival and game.reads(BonusOnTie.BOTH))
-    return game.drawing is not Drawing.BONUS or is_due
+@across(CanalGrande.take_bonus, cites=Rule.BONUS)
+def bonus_is_three_cards(before: CanalGrande, after: CanalGrande) -> bool:
+    """A player who may decline the bonus, and does not, draws all 3 cards."""
+    return draws_bonus(after) and after.taker == before.taker
 
 
-@across(CanalGrande.bonus_is_drawn, cites=(Rule.BONUS, Rule.TIE))
+@across(CanalGrande.bonus_is_drawn, CanalGrande.decline_bonus, cites=Rule.BONUS)
 def new_phase_follows_the_bonus(before: CanalGrande, after: CanalGrande) -> bool:
-    """The new phase begins once every bonus card is drawn; on a tie the divider draws second."""
-    if before.draws_left > 0 or before.drawing is not Drawing.BONUS:
-        return False
-    if total(before, 0) == total(before, 1) and before.taker != before.divider:
-        return has_bonus(after, before.divider)
-    return after.step is Step.NEW_PHASE
+    """The new phase begins once the bonus is declined, or every card of it is drawn."""
+    is_drawn = before.draws_left == 0 and before.drawing is Drawing.BONUS
+    return (is_drawn or before.step is Step.OFFER_BONUS) and after.step is Step.NEW_PHASE
 
 
 @across(CanalGrande.new_phase, cites=(Rule.HIGHER_DIVIDES, Rule.TIE))
@@ -127,4 +123,5 @@ def nineteen_mixes_are_low(game: CanalGrande) -> bool:
                 if is_low_mix(game, ones, twos):
                     low += 1
                     highest = max(highest, 3 * cards - 2 * ones - twos)
-    return cards < 14 or (mixes, low, highest) == (78, 19, 24)
+    is_full_size = (cards, game.round_numbers, game.phase_limit) == (14, 3, 10)
+    return not is_full_size or (mixes, low, highest) == (78, 19, 24)

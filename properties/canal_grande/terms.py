@@ -9,7 +9,7 @@ from verify import Bag, Row, Seat
 Cards = Bag[Card] | Row[Card]
 
 DIVIDING = (Step.TURN_UP, Step.TURN_UP_NUMBERS, Step.SPLIT, Step.LAY_OUT, Step.CHOOSE)
-NO_OFFER_TAKEN = (Step.DEAL, *DIVIDING, Step.END_ROUND, Step.NEW_PHASE)
+NO_OFFER_TAKEN = (Step.DEAL, *DIVIDING, Step.END_ROUND, Step.OFFER_BONUS, Step.NEW_PHASE)
 BIDS_ON_TABLE = (Step.BID, Step.CLEAR_LOSER, Step.AWARD)
 VOTING = (Step.CALL_VOTE, Step.CHALLENGE, *BIDS_ON_TABLE)
 

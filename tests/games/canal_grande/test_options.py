@@ -10,7 +10,6 @@ from tests.games.canal_grande.tables import (
     SPY,
     THREE,
     TRAITOR,
-    TWO,
     A,
     B,
     C,
@@ -156,12 +155,11 @@ def traitor_in_the_bonus(table):
     return A in table.can(Canal.steal), table.game.draws_left
 
 
-@settles(q.BonusOnTie, (0, 0), (3, 3))
-def ten_all(table):
-    table.hands().sums([THREE] * 3 + [ONE], [TWO] * 5)
-    for card in (A, A, A, B, B, B) if table.can(Canal.draw) else ():
-        table.play(Canal.draw, card)
-    return table.hand(1)[A], table.hand(0)[B]
+@settles(q.BonusDuty, None, (cards(), 14))
+def lower_sum_wants_no_cards(table):
+    if table.hands().sums([THREE] * 4, [ONE]).can(Canal.decline_bonus):
+        return table.play(Canal.decline_bonus).hand(1), len(table.game.number_pile)
+    return None
 
 
 @settles(q.NumberPileEmpty, (1, 3), STOPS, mix=(12, 1, 1))
