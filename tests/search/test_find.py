@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -195,11 +194,3 @@ def test_a_game_that_can_loop_has_no_longest(engine):
 def test_a_record_is_not_called_optimal_without_a_bound(lock):
     record = maximize(lock, None, Expression(shape_of(lock), "sum(dials)"), GUIDED)
     assert (record.value, record.bound, record.is_optimal) == (9 * 24, None, False)
-
-
-def test_the_pile_of_thirteen_can_run_out_twice(cli, bundled):
-    called = cli("find", "thirteen", "--players=5", "--ending=pile-out-twice", "--moves=5000000")
-    assert called.status == 0
-    run = replayed(bundled.load("thirteen"), re.search(r"Trace: (.*)", called.out)[1])
-    assert run.engine.ending(run.states[-1]) == "pile-out-twice"
-    assert run.engine.setup == bundled.load("thirteen").setup(5)

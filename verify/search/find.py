@@ -220,7 +220,10 @@ class _Hunt:
 
     def _ask_solver(self) -> bool:
         if self.goal.claim and not self.examples and not self.is_done and self.effort.uses(Z3):
-            pass
+            from verify.search.proofs import Proofs
+
+            if reason := Proofs(self.origin.engine, self.effort).never(self.goal.claim):
+                self.found.status, self.found.engine, self.found.reason = "impossible", Z3, reason
         return True
 
     def _prove_shortest(self) -> None:

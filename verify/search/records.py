@@ -160,6 +160,7 @@ class _Hunt:
         record, run = self.record, self.origin.replayed(actions)
         value = self.number.value(run.states[-1]) if self.number else len(run.actions)
         assert value is not None, "the reference engine gives this state no value"
+        assert record.bound is None or value <= record.bound, "a game beats a proved bound"
         if record.trace and record.value is not None:
             is_better = (value, len(record.trace.steps)) > (record.value, len(run.actions))
             if record.trace.loop_start is not None or not is_better:
@@ -169,7 +170,15 @@ class _Hunt:
         record.trace, record.engine, record.shortest = trace, engine, False
 
     def _ask_solver(self, number: Expression) -> None:
-        pass
+        from verify.search.proofs import Proofs
+
+        record = self.record
+        if record.value is None:
+            return
+        if proof := Proofs(self.origin.engine, self.effort).bound(number.number, record.value):
+            record.bound, record.reason = proof
+            for climber in self.climbers if abs(record.bound) < FARTHEST else ():
+                climber.job.enough = -record.bound
 
 
 def _first_loop(run: Replay, first: int) -> Trace | None:
