@@ -1,18 +1,26 @@
 """Whether a goal follows from facts: by form if possible, else by Z3 on ever larger questions."""
 
+import functools
+import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from verify.smt.grouping import fixes
 from verify.smt.logic import every, negate
 from verify.smt.smtlib import Answer, solve
 from verify.smt.substitution import Substitution
 from verify.smt.terms import FALSE, TRUE, Kind, Term, below, constant, support_of
 
 Values = dict[Term, int]
-FIRST_TRY = 300_000
+FIRST_TRY = 1_000_000
 """What one question may cost before it is cut into smaller ones."""
 MOST_CASES = 32
+PIECES = 8
+NARROW = 20
+LARGE = 250
+PER_QUESTION, PER_TERM = 30_000, 150
+"""What our own work is charged, so that the budget bounds it too."""
 
 
 class OutOfBudget(Exception):
@@ -25,6 +33,11 @@ class Budget:
 
     left: int
 
+    def charge(self, units: int) -> None:
+        self.left -= units
+        if self.left <= 0:
+            raise OutOfBudget
+
     def solve(
         self,
         facts: Sequence[Term],
@@ -32,8 +45,7 @@ class Budget:
         opaque: Sequence[Term] = (),
         wants_values: bool = True,
     ) -> Answer:
-        if self.left <= 0:
-            raise OutOfBudget
+        self.charge(PER_QUESTION)
         answer = solve(facts, min(self.left, most or self.left), opaque, wants_values)
         self.left -= answer.spent
         return answer
@@ -46,82 +58,171 @@ class Budget:
         return answer.values
 
 
-def clauses(claim: Term) -> Iterator[Term]:
+@functools.lru_cache(maxsize=20_000)
+def clauses(claim: Term, depth: int = 2) -> tuple[Term, ...]:
     """Truths that together say the same. `a or (b and c)` gives `a or b` and `a or c`."""
     if claim.kind is Kind.AND:
-        for part in claim.parts:
-            yield from clauses(part)
-    elif claim.kind is Kind.NOT and claim.parts[0].kind is Kind.AND:
-        denied = claim.parts[0].parts
-        wide = [one for one in denied if one.kind is Kind.NOT and one.parts[0].kind is Kind.AND]
-        if not wide:
-            yield claim
-            return
-        widest = max(wide, key=lambda one: one.support.bit_count())
-        others = [one for one in denied if one is not widest]
-        for part in widest.parts[0].parts:
-            smaller = negate(every([*others, negate(part)]))
-            yield from clauses(smaller) if len(wide) == 1 else [smaller]
-    elif claim is not TRUE:
-        yield claim
+        return tuple(clause for part in claim.parts for clause in clauses(part, depth))
+    denied = _denied(claim)
+    wide = [one for one in denied if _denied(one)]
+    if not wide or not depth:
+        return () if claim is TRUE else (claim,)
+    widest = max(wide, key=lambda one: len(_denied(one)))
+    if len(_denied(widest)) < len(wide):
+        return (claim,)
+    others = [one for one in denied if one is not widest]
+    smaller = (negate(every([*others, negate(part)])) for part in _denied(widest))
+    return tuple(
+        clause for one in smaller for clause in clauses(one, depth - 1 if not wide[1:] else 0)
+    )
+
+
+def _denied(term: Term) -> tuple[Term, ...]:
+    """For a disjunction, the negation of each of its parts."""
+    is_disjunction = term.kind is Kind.NOT and term.parts[0].kind is Kind.AND
+    return term.parts[0].parts if is_disjunction else ()
 
 
 def open_goals(goal: Term, facts: Iterable[Term]) -> list[Term]:
-    """The goal's clauses, without those that are among the facts or weaker than one of them."""
-    known = set(facts)
+    """The goal's clauses, without those that follow from the facts by their form alone."""
+    known = dict.fromkeys(facts)
     if FALSE in known:
         return []
 
     def is_known(clause: Term) -> bool:
-        denied = clause.parts[0] if clause.kind is Kind.NOT else TRUE
-        options = denied.parts if denied.kind is Kind.AND else ()
-        return clause in known or any(negate(option) in known for option in options)
+        return clause in known or any(negate(option) in known for option in _denied(clause))
 
-    return [clause for clause in dict.fromkeys(clauses(goal)) if not is_known(clause)]
+    goals = [clause for clause in clauses(goal) if not is_known(clause)]
+    if goals:
+        simplify, contexts = _assuming(known), functools.cache(_assuming)
+        # What stays open keeps its form, so that it still shares its terms with the facts.
+        goals = [goal for goal in goals if _focused(simplify(goal), contexts) is not TRUE]
+    return list(dict.fromkeys(goals))
 
 
-def follows_easily(goals: Sequence[Term], facts: Sequence[Term], budget: Budget) -> Answer:
-    """One quick try with the nearest facts. Only `impossible` settles anything."""
-    support = support_of(goals)
-    near = [fact for fact in facts if fact.support & support]
-    question = [*near, negate(every(goals))]
-    return budget.solve(question, FIRST_TRY, _wide_picks(question), wants_values=False)
+def _assuming(facts: Iterable[Term]) -> Substitution:
+    """Changes no term's value wherever the facts hold."""
+    return Substitution((term, constant(value)) for term, value in _settled(facts))
+
+
+def _settled(facts: Iterable[Term]) -> Iterator[tuple[Term, int]]:
+    for fact in facts:
+        yield (fact.parts[0], 0) if fact.kind is Kind.NOT else (fact, 1)
+        if (fixed := fixes(fact))[0].kind is Kind.VARIABLE:
+            yield fixed
+
+
+def _focused(clause: Term, assuming: Callable[[tuple[Term, ...]], Substitution]) -> Term:
+    """`x != 3 or f(x)` becomes `x != 3 or f(3)`."""
+    fixing = tuple(one for one in _denied(clause) if fixes(one)[0].kind is Kind.VARIABLE)
+    if not fixing:
+        return clause
+    others = (one for one in _denied(clause) if one not in fixing)
+    return negate(every([*fixing, *map(assuming(fixing), others)]))
+
+
+def follows_easily(
+    goals: Sequence[Term], facts: Sequence[Term], budget: Budget, most: int = FIRST_TRY
+) -> Answer:
+    """Quick tries with the nearest facts. Only `impossible` settles anything."""
+    near, denial = _near(facts, goals), negate(every(goals))
+    if all(goal.support.bit_count() <= NARROW for goal in goals):
+        narrow = [fact for fact in near if fact.support.bit_count() <= NARROW]
+        if len(narrow) < len(near):
+            answer = budget.solve([*narrow, denial], most, wants_values=False)
+            if answer.values is None:
+                return answer
+    return budget.solve([*near, denial], most, _wide_picks([*near, denial]), wants_values=False)
 
 
 def counterexample(
-    goals: Sequence[Term], facts: Sequence[Term], budget: Budget, most: int = FIRST_TRY
+    goals: Sequence[Term],
+    facts: Sequence[Term],
+    budget: Budget,
+    more: Callable[[], Sequence[Term]] = tuple,
+    most: int = FIRST_TRY,
 ) -> Values | None:
-    """Values under which the facts hold and a goal does not; None if there are none."""
-    if not goals or follows_easily(goals, facts, budget).impossible:
+    """Values under which the facts hold and a goal does not; None if there are none.
+
+    `more` gives further facts, which are seldom needed and cost time to work out.
+    """
+    if not goals:
         return None
-    return _refute(goals, list(dict.fromkeys(facts)), budget, most)
-
-
-def _refute(
-    goals: Sequence[Term], facts: Sequence[Term], budget: Budget, most: int
-) -> Values | None:
-    question = [*_connected(facts, support_of(goals)), negate(every(goals))]
-    answer = budget.solve(question, most)
-    if answer.impossible:
+    size = _size(goals)
+    budget.charge(size * PER_TERM)
+    cases = _Cases(selector, goals, facts, more) if (selector := _selector(goals)) else None
+    if cases and size > LARGE and cases.are_within(size):
+        return cases.counterexample(budget, most)
+    if (answer := follows_easily(goals, facts, budget, most)).impossible:
         return None
     if answer.values is not None:
-        support = support_of(question)
-        rest = budget.example([fact for fact in facts if not fact.support & support])
-        return None if rest is None else rest | answer.values
+        facts, more = list(dict.fromkeys([*facts, *more()])), tuple
+        question = [*_connected(facts, support_of(goals)), negate(every(goals))]
+        if (answer := budget.solve(question, most)).impossible:
+            return None
+        if answer.values is not None:
+            support = support_of(question)
+            rest = budget.example([fact for fact in facts if not fact.support & support])
+            return None if rest is None else rest | answer.values
     if len(goals) > 1:
-        for goal in goals:
-            if (values := counterexample([goal], facts, budget, most)) is not None:
-                return values
+        step = -(-len(goals) // PIECES)
+        pieces = (goals[at : at + step] for at in range(0, len(goals), step))
+        found = (counterexample(piece, facts, budget, more, most) for piece in pieces)
+        return next((values for values in found if values is not None), None)
+    if cases:
+        return cases.counterexample(budget, most)
+    return counterexample(goals, [*facts, *more()], budget, most=4 * most)
+
+
+@dataclass
+class _Cases:
+    """One question for each value of a variable."""
+
+    selector: Term
+    goals: Sequence[Term]
+    facts: Sequence[Term]
+    more: Callable[[], Sequence[Term]]
+    _made: dict[int, tuple[Substitution, list[Term], list[Term]]] = field(default_factory=dict)
+
+    @property
+    def values(self) -> range:
+        return range(self.selector.low, self.selector.high + 1)
+
+    def case(self, value: int) -> tuple[Substitution, list[Term], list[Term]]:
+        if value not in self._made:
+            fix = Substitution({self.selector: constant(value)})
+            goal = every(map(fix, self.goals))
+            facts = [] if goal is TRUE else split(map(fix, self.facts), 0)
+            self._made[value] = fix, open_goals(goal, facts), facts
+        return self._made[value]
+
+    def are_within(self, size: int) -> bool:
+        sizes = itertools.accumulate(_size(self.case(value)[1]) for value in self.values)
+        return all(so_far <= size for so_far in sizes)
+
+    def counterexample(self, budget: Budget, most: int) -> Values | None:
+        for value in self.values:
+            fix, goals, facts = self.case(value)
+            more = functools.partial(self._more, fix)
+            if (values := counterexample(goals, facts, budget, more, most)) is not None:
+                return values | {self.selector: value}
         return None
-    if (selector := _selector(question, goals[0])) is None:
-        return budget.example([*facts, negate(goals[0])])
-    for value in range(selector.low, selector.high + 1):
-        fix = Substitution({selector: constant(value)})
-        known = [clause for fact in facts for clause in clauses(fix(fact))]
-        values = counterexample(open_goals(fix(goals[0]), known), known, budget, 2 * most)
-        if values is not None:
-            return values | {selector: value}
-    return None
+
+    def _more(self, fix: Substitution) -> list[Term]:
+        return split(map(fix, self.more()), 0)
+
+
+def split(terms: Iterable[Term], depth: int = 2) -> list[Term]:
+    return [clause for term in terms for clause in clauses(term, depth)]
+
+
+def _size(goals: Sequence[Term]) -> int:
+    return sum(term.kind > Kind.VARIABLE for term in below(goals))
+
+
+def _near(facts: Sequence[Term], goals: Sequence[Term]) -> list[Term]:
+    support = support_of(goals)
+    return [fact for fact in dict.fromkeys(facts) if fact.support & support]
 
 
 def _connected(facts: Sequence[Term], support: int) -> list[Term]:
@@ -140,15 +241,15 @@ def _wide_picks(question: Sequence[Term]) -> list[Term]:
     return wide if any(term.parts[0].kind is not Kind.VARIABLE for term in wide) else []
 
 
-def _selector(question: Sequence[Term], goal: Term) -> Term | None:
-    """The variable of the goal on which most choices hang, for the number of its values."""
+def _selector(goals: Sequence[Term]) -> Term | None:
+    """The variable of the goals on which most choices hang, for the number of its values."""
     uses: Counter[Term] = Counter()
-    for term in below(question):
+    for term in below(goals):
         if term.kind in (Kind.PICK, Kind.IF, Kind.AND):
             for part in term.parts if term.kind is Kind.AND else term.parts[:1]:
                 while part.kind in (Kind.NOT, Kind.EQUAL, Kind.AT_MOST):
                     part = part.parts[0]
                 if part.kind is Kind.VARIABLE and part.high - part.low < MOST_CASES:
                     uses[part] += len(term.parts) if term.kind is Kind.PICK else 1
-    useful = [one for one in uses if one.support & goal.support and uses[one] > 3]
+    useful = [one for one in uses if uses[one] > 3]
     return max(useful, key=lambda one: uses[one] / (one.high - one.low + 1), default=None)

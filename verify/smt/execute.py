@@ -11,8 +11,14 @@ from verify.ir.nodes import Operator
 from verify.ir.ops import MEANING
 from verify.language.faults import FaultKind
 from verify.smt import logic
+from verify.smt.grouping import fixes, regroup
 from verify.smt.logic import both, choose, either, every, implies, negate
-from verify.smt.terms import TRUE, Kind, Term, add, constant, spread, subtract, weighted
+from verify.smt.terms import TRUE, ZERO, Kind, Term, add, constant, spread, subtract, weighted
+
+
+def _gap(a: Term, b: Term) -> Term:
+    return regroup(subtract(a, b))
+
 
 _OPERATORS: dict[Operator, Callable[..., Term]] = {
     Operator.ADD: add,
@@ -22,9 +28,9 @@ _OPERATORS: dict[Operator, Callable[..., Term]] = {
     Operator.MOD: logic.remainder,
     Operator.MIN: logic.least,
     Operator.MAX: logic.greatest,
-    Operator.EQ: logic.equal,
-    Operator.LT: logic.less,
-    Operator.LE: logic.at_most,
+    Operator.EQ: lambda a, b: logic.equal(_gap(a, b), ZERO),
+    Operator.LT: lambda a, b: logic.less(_gap(a, b), ZERO),
+    Operator.LE: lambda a, b: logic.at_most(_gap(a, b), ZERO),
     Operator.AND: both,
     Operator.OR: either,
     Operator.NOT: negate,
@@ -99,6 +105,7 @@ class _Machine:
         self.changed: Changes = {}
         """Cells and joined variables: all that can differ between two paths."""
         self.path: Path = ()
+        self.settled: dict[Term, Path] = {}
         self.exits: list[tuple[ir.Block, Path, Changes]] = []
 
     def value(self, expression: ir.Expr) -> Term:
@@ -132,19 +139,17 @@ class _Machine:
             case ir.Store(array, indexes, value):
                 self.store(array, [self.value(index) for index in indexes], self.value(value))
             case ir.Check(condition):
-                if (avoided := self.on_path(self.value(condition))) is not TRUE:
+                if (avoided := self.on_path(self.unsettled(self.value(condition)))) is not TRUE:
                     self.run.hazards.append(Hazard(avoided, statement))
             case ir.Assume(condition):
                 so_far = every(hazard.avoided for hazard in self.run.hazards)
-                self.run.trusted.append(implies(so_far, self.on_path(self.value(condition))))
+                self.run.trusted.append(
+                    implies(so_far, self.on_path(self.unsettled(self.value(condition))))
+                )
             case ir.If(condition, then, otherwise):
                 return self.branch(self.value(condition), then, otherwise)
-            case ir.For(counter, times, body):
-                rounds = self.value(times)
-                for count in range(min(times.high, rounds.high)):
-                    self.assign(counter, constant(count))
-                    if not self.branch(logic.less(constant(count), rounds), body, []):
-                        return False
+            case ir.For():
+                return self.loop(statement)
             case ir.Block():
                 return self.block(statement)
             case ir.Exit(block):
@@ -154,6 +159,16 @@ class _Machine:
 
     def on_path(self, condition: Term) -> Term:
         return TRUE if condition is TRUE else implies(every(self.path), condition)
+
+    def unsettled(self, condition: Term) -> Term:
+        """The condition, without the parts that were checked or assumed on the way here."""
+        left = []
+        for part in condition.parts if condition.kind is Kind.AND else (condition,):
+            way = self.settled.get(part)
+            if way is None or way != self.path[: len(way)]:
+                self.settled[part] = self.path
+                left.append(part)
+        return every(left)
 
     def branch(self, test: Term, then: list[ir.Stmt], otherwise: list[ir.Stmt]) -> bool:
         test = logic.truth(test)
@@ -166,6 +181,17 @@ class _Machine:
             if self.body(statements):
                 arrivals.append((self.path, self.changed))
         return self.meet(path, arrivals, len(self.exits) > exits, test)
+
+    def loop(self, loop: ir.For) -> bool:
+        rounds, entry = self.value(loop.times), dict(self.changed)
+        for count in range(min(loop.times.high, rounds.high)):
+            self.assign(loop.counter, constant(count))
+            if not self.branch(logic.less(constant(count), rounds), loop.body, []):
+                return False
+        for key, value in self.changed.items():
+            if isinstance(key, ir.Local) and value is not entry.get(key):
+                self.changed[key] = regroup(value)
+        return True
 
     def block(self, block: ir.Block) -> bool:
         path, earlier = self.path, len(self.exits)
@@ -216,7 +242,8 @@ class _Machine:
         for way in itertools.product(*ways):
             chosen = [at for at, _ in way]
             at, hit = array.position(chosen), every(hit for _, hit in way)
-            new = value if hit is TRUE else _knowing(value, dict(zip(indexes, chosen, strict=True)))
+            known = dict(zip(indexes, chosen, strict=True)) | dict(fixes(one) for _, one in way)
+            new = value if hit is TRUE else _knowing(value, known)
             self.changed[at] = choose(hit, new, self.changed.get(at, self.state[at]))
 
 

@@ -10,12 +10,15 @@ from verify.smt.decide import (
     Values,
     clauses,
     counterexample,
-    follows_easily,
     open_goals,
+    split,
 )
 from verify.smt.logic import both, every
+from verify.smt.substitution import Substitution
 from verify.smt.system import System, Transition
 from verify.smt.terms import TRUE, Term
+
+SIEVINGS = 3
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Induction:
     def __init__(self, system: System, scope: Term, lemmas: Iterable[Claim]) -> None:
         self.system, self.scope = system, scope
         self.lemmas = [lemma.assumed_within(scope) for lemma in lemmas]
-        self.given = _split([scope, *(lemma.start for lemma in self.lemmas)])
+        self.given = split([scope, *(lemma.start for lemma in self.lemmas)])
         self.invariants = [lemma.invariant for lemma in self.lemmas]
         self.trusted = [fact for lemma in self.lemmas for fact in lemma.trusted]
         self._before: dict[Transition, list[Term]] = {}
@@ -41,13 +44,13 @@ class Induction:
     def before(self, step: Transition) -> list[Term]:
         """What is known when the step is taken."""
         if step not in self._before:
-            known = [*_split(map(step.before, self.invariants)), *map(step.before, self.trusted)]
+            known = [*split(map(step.before, self.invariants)), *map(step.before, self.trusted)]
             self._before[step] = [*step.begins, *self.given, *known]
         return self._before[step]
 
     def after(self, step: Transition) -> list[Term]:
         """What else is known once the step has completed."""
-        return [*step.completes, *_split(step.across(term) for term in self._of_steps(step))]
+        return [*step.completes, *split(step.across(term) for term in self._of_steps(step))]
 
     def in_any_state(self) -> list[Term]:
         system = self.system
@@ -56,7 +59,7 @@ class Induction:
             *system.trusted,
             *self.given,
             *self.trusted,
-            *_split(self.invariants),
+            *split(self.invariants),
         ]
 
     def gap(self, claim: Claim, budget: Budget) -> Gap | None:
@@ -76,10 +79,21 @@ class Induction:
     def _beyond_lemmas(self, claim: Claim, budget: Budget) -> Term:
         """The part of the invariant that needs induction, since it is no plain consequence."""
         facts = [*self.in_any_state(), *claim.trusted]
-        goals = open_goals(claim.invariant, facts)
-        if not goals or follows_easily(goals, facts, budget).impossible:
-            return TRUE
-        return every(goals)
+        goals, left = open_goals(claim.invariant, facts), []
+        share = Budget(budget.left // 2)
+        budget.left -= share.left
+        try:
+            for _ in range(SIEVINGS):
+                if (values := counterexample(goals, facts, share)) is None:
+                    return every(left)
+                value = Substitution.of_values(values, values.values())
+                left += [goal for goal in goals if value(goal) is not TRUE]
+                goals = [goal for goal in goals if value(goal) is TRUE]
+        except OutOfBudget:
+            pass
+        finally:
+            budget.left += share.left
+        return every([*left, *goals])
 
     def _start(self, claim: Claim, invariant: Term, budget: Budget) -> Gap | None:
         system = self.system
@@ -104,18 +118,15 @@ class Induction:
             return None
         facts += map(step.after, claim.trusted)
         facts += map(step.across, claim.trusted_in_steps.get(step.move, ()))
-        if follows_easily(goals, facts, budget).impossible:
-            return None
-        facts += _split(map(step.after, self.invariants))
-        facts += map(step.after, [*self.system.trusted, *self.trusted])
-        return _gap(step, goal, facts, budget)
+
+        def afterwards() -> list[Term]:
+            return split(map(step.after, [*self.invariants, *self.system.trusted, *self.trusted]))
+
+        values = counterexample(goals, facts, budget, afterwards)
+        return None if values is None else Gap(step, goals, values)
 
     def _of_steps(self, step: Transition) -> list[Term]:
         return [lemma.steps[step.move] for lemma in self.lemmas if step.move in lemma.steps]
-
-
-def _split(terms: Iterable[Term]) -> list[Term]:
-    return [clause for term in terms for clause in clauses(term)]
 
 
 def _gap(step: Transition | None, goal: Term, facts: Sequence[Term], budget: Budget) -> Gap | None:

@@ -11,6 +11,7 @@ from verify.smt.terms import (
     Factors,
     Kind,
     Term,
+    add,
     by_rank,
     constant,
     gather,
@@ -18,6 +19,7 @@ from verify.smt.terms import (
     scale,
     spread,
     subtract,
+    support_of,
     weighted,
 )
 
@@ -101,7 +103,7 @@ def equal(a: Term, b: Term) -> Term:
         return FALSE
     if value in (form.low, form.high):
         return _at_most(form, value) if value == form.low else negate(_at_most(form, value - 1))
-    if form.outcomes <= SMALL:
+    if form.outcomes <= SMALL and form.parts:
         return _by_cases(form, lambda part: equal(part, constant(value)))
     return node(Kind.EQUAL, (form,), (value,))
 
@@ -129,7 +131,7 @@ def _at_most(form: Term, limit: int) -> Term:
         return constant(form.high <= limit)
     if form.is_truth:
         return negate(form)
-    if form.outcomes <= SMALL:
+    if form.outcomes <= SMALL and form.parts:
         return _by_cases(form, lambda part: at_most(part, constant(limit)))
     return node(Kind.AT_MOST, (form,), (limit,))
 
@@ -154,9 +156,11 @@ def choose(test: Term, a: Term, b: Term) -> Term:
     if a is b or test.kind is Kind.CONSTANT:
         return b if test is FALSE else a
     if a.is_truth and b.is_truth:
-        if a is TRUE or b is TRUE:
-            return either(test, b) if a is TRUE else implies(test, a)
-        return either(both(test, a), both(negate(test), b))
+        return _choose_truth(test, a, b)
+    if a.is_count or b.is_count:
+        if test.kind is Kind.NOT:
+            test, a, b = negate(test), b, a
+        return add(b, _only_if(test, subtract(a, b)))
     (ours, our_offset), (theirs, their_offset) = spread(((a, 1),)), spread(((b, 1),))
     shared = {part: factor for part, factor in ours.items() if theirs.get(part) == factor}
     for part in shared:
@@ -166,23 +170,51 @@ def choose(test: Term, a: Term, b: Term) -> Term:
         our_offset, their_offset = their_offset, our_offset
     rest = gather(shared, their_offset)
     a, b = gather(ours, our_offset - their_offset), gather(theirs)
-    if b is ZERO and not ours:
-        return weighted(((rest, 1), (test, a.low)))
-    unit = 1
-    if b is ZERO and our_offset == their_offset:
-        a, unit = _reduced(ours)
-        if a.is_truth:
-            return weighted(((rest, 1), (both(test, a), unit)))
-        if a.kind is Kind.IF and a.parts[2] is ZERO:
-            test, a = both(test, a.parts[0]), a.parts[1]
-            if test is FALSE:
-                return rest
-    choice = node(Kind.IF, (test, a, b), (), min(a.low, b.low), max(a.high, b.high))
-    return weighted(((rest, 1), (choice, unit)))
+    if b is ZERO:
+        return add(rest, _only_if(test, a))
+    return add(rest, node(Kind.IF, (test, a, b), (), min(a.low, b.low), max(a.high, b.high)))
+
+
+def _only_if(test: Term, a: Term) -> Term:
+    factors, offset = spread(((a, 1),))
+    if not factors:
+        return scale(test, offset)
+    a, unit = (a, 1) if offset else _reduced(factors)
+    if a.is_truth:
+        return scale(both(test, a), unit)
+    if a.kind is Kind.IF and a.parts[2] is ZERO:
+        test, a = both(test, a.parts[0]), a.parts[1]
+    if test is FALSE:
+        return ZERO
+    return scale(node(Kind.IF, (test, a, ZERO), (), min(a.low, 0), max(a.high, 0)), unit)
+
+
+def _choose_truth(test: Term, a: Term, b: Term) -> Term:
+    if not (a.support and b.support):
+        if TRUE in (a, b):
+            return either(test, b) if a is TRUE else implies(test, a)
+        return both(test, a) if b is FALSE else both(negate(test), b)
+    for sign in (truth, negate):
+        ours, theirs = _conjuncts(sign(a)), _conjuncts(sign(b))
+        if shared := ours & theirs:
+            return sign(both(*shared, choose(test, every(ours - shared), every(theirs - shared))))
+    return both(implies(test, a), either(test, b))
+
+
+def _conjuncts(a: Term) -> set[Term]:
+    return set(a.parts) if a.kind is Kind.AND else {a}
 
 
 def pick(index: Term, options: Sequence[Term]) -> Term:
+    if index.kind is Kind.NOT:
+        return pick(index.parts[0], options[1::-1])
+    if index.kind is Kind.PICK and not support_of(index.parts[1:]):
+        return pick(index.parts[0], [pick(entry, options) for entry in index.parts[1:]])
+    if index.is_truth and index.support and all(option.is_truth for option in options[:2]):
+        return choose(index, options[:2][-1], options[0])
     first, last = (max(0, min(end, len(options) - 1)) for end in (index.low, index.high))
+    if first == last:
+        return options[first]
     options = [options[max(first, at)] for at in range(last + 1)]
     if all(option is options[0] for option in options):
         return options[0]

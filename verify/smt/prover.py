@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from verify.errors import ModelError, look_up
-from verify.language.claims import ClaimKind
+from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.lowering.lower import lower_property
 from verify.model.members import Property
@@ -23,7 +23,7 @@ from verify.smt.terms import TRUE, Term
 
 __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
 
-DEFAULT = 20_000_000
+DEFAULT = 60_000_000
 """What one property may cost, in Z3's `rlimit` units."""
 
 
@@ -80,8 +80,8 @@ class Prover:
 
     @property
     def assumable(self) -> list[Property]:
-        """The properties that say something of every state, or of some steps."""
-        return list(self.properties.values())
+        """The properties that are meant to be proved, and so are worth trying as lemmas."""
+        return [one for one in self.properties.values() if one.needs is Evidence.PROVED]
 
     def proved(self, properties: Iterable[Property]) -> list[Property]:
         return [one for one in properties if self.attempt(one.id).proved]

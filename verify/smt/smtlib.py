@@ -31,7 +31,11 @@ def solve(
     lines = [_declaration(term, f"x{at}") for at, term in enumerate(free)]
     lets = [f"(let (({_name(term)} x{at}))" for at, term in enumerate(free)]
     lets += [term.text or _binding(term) for term in terms if term.kind is not Kind.VARIABLE]
-    lines += ["(assert", *lets, f"(and true {' '.join(map(_truth, facts))})", ")" * len(lets), ")"]
+    claims = list(map(_truth, facts))
+    for at, term in enumerate(_addends(terms)):
+        lines.append(_bounded(term, f"n{at}"))
+        claims.append(f"(= n{at} {_number(term)})")
+    lines += ["(assert", *lets, f"(and true {' '.join(claims)})", ")" * len(lets), ")"]
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", max(limit, 1), "ctrl_c", False)
@@ -52,8 +56,16 @@ def solve(
 
 
 def _declaration(term: Term, name: str) -> str:
-    if term.is_truth:
-        return f"(declare-const {name} Bool)"
+    return f"(declare-const {name} Bool)" if term.is_truth else _bounded(term, name)
+
+
+def _addends(terms: Sequence[Term]) -> list[Term]:
+    """The choices in longer sums. Z3 cannot count with them unless it is told their bounds."""
+    parts = (p for term in terms if term.kind is Kind.SUM and term.parts[2:] for p in term.parts)
+    return [p for p in dict.fromkeys(parts) if p.is_truth or p.kind is not Kind.VARIABLE]
+
+
+def _bounded(term: Term, name: str) -> str:
     bounds = f"(assert (<= {_literal(term.low)} {name}))(assert (<= {name} {_literal(term.high)}))"
     return f"(declare-const {name} Int){bounds}"
 
@@ -100,4 +112,7 @@ def _expression(term: Term) -> str:
             return f"(ite (<= {first} {others[0]}) {others[0]} {first})"
         case Kind.PRODUCT | Kind.QUOTIENT:
             return f"({'*' if term.kind is Kind.PRODUCT else 'div'} {first} {others[0]})"
-    return f"({'<=' if term.kind is Kind.AT_MOST else '='} {first} {_literal(term.numbers[0])})"
+    limit = _literal(term.numbers[0])
+    if term.kind is Kind.AT_MOST:
+        return f"(<= {first} {limit})"
+    return f"(and (<= {first} {limit}) (>= {first} {limit}))"

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from verify.smt import logic
+from verify.smt.grouping import regroup
 from verify.smt.terms import Kind, Term, constant, support_of, weighted
 
-_REBUILD: dict[Kind, Callable[[list[Term], tuple[int, ...]], Term]] = {
-    Kind.SUM: lambda parts, numbers: weighted(zip(parts, numbers[1:], strict=True), numbers[0]),
+_REBUILD: dict[Kind, Callable[[tuple[Term, ...], tuple[int, ...]], Term]] = {
+    Kind.SUM: lambda parts, numbers: regroup(
+        weighted(zip(parts, numbers[1:], strict=True), numbers[0])
+    ),
     Kind.IF: lambda parts, _: logic.choose(*parts),
     Kind.PICK: lambda parts, _: logic.pick(parts[0], parts[1:]),
     Kind.MAX: lambda parts, _: logic.greatest(*parts),
@@ -44,7 +47,8 @@ class Substitution:
             if missing := [part for part in parts if part.support & changes and part not in done]:
                 stack += missing
             elif parts is term.parts:
-                done[term] = _REBUILD[term.kind]([done.get(p, p) for p in parts], term.numbers)
+                new = tuple([done.get(part, part) for part in parts])
+                done[term] = term if new == parts else _REBUILD[term.kind](new, term.numbers)
             else:
                 done[term] = done.get(parts[0], parts[0])
         return done.get(root, root)

@@ -14,6 +14,7 @@ from verify.lowering.lower import lower
 from verify.model.members import Move
 from verify.model.model import Shape
 from verify.model.setup import Setup
+from verify.model.structure import BagOf
 from verify.smt.decide import Values, clauses
 from verify.smt.execute import Run, execute
 from verify.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
@@ -148,7 +149,13 @@ class System:
         return self.layout.decode_setup([values.get(cell, default) for cell, default in pairs])
 
     def _cells(self, arrays: Sequence[Array]) -> list[Term]:
-        return [variable(next(self._numbers), a.low, a.high) for a in arrays for _ in a.values]
+        counts = [row.counts for row in self.layout.rows.values()]
+        counts += [array for part, array in self.layout.cells.items() if isinstance(part, BagOf)]
+        return [
+            variable(next(self._numbers), a.low, a.high, a in counts)
+            for a in arrays
+            for _ in a.values
+        ]
 
     def _codes(self, move: Move) -> list[Term]:
         codes = self.program.moves[move].guard.parameters

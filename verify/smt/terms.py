@@ -34,31 +34,45 @@ class Term:
 
     __slots__ = (
         *("kind", "parts", "numbers", "low", "high", "is_truth", "support", "rank", "outcomes"),
-        *("name", "text", "__weakref__"),
+        *("is_count", "size", "name", "text", "__weakref__"),
     )
 
     def __init__(
         self, kind: Kind, parts: "tuple[Term, ...]", numbers: tuple[int, ...], low: int, high: int
     ) -> None:
         self.kind, self.parts, self.numbers, self.low, self.high = kind, parts, numbers, low, high
-        is_leaf = kind <= Kind.VARIABLE
-        self.is_truth = kind >= Kind.AT_MOST or (is_leaf and low >= 0 and high <= 1)
+        is_plain = kind is Kind.CONSTANT or (kind is Kind.VARIABLE and not numbers[3])
+        self.is_truth = kind >= Kind.AT_MOST or (is_plain and low >= 0 and high <= 1)
         self.support: int = 1 << numbers[0] if kind is Kind.VARIABLE else 0
+        self.size = int(kind is not Kind.CONSTANT)
+        """The nodes of its tree, taking each comparison as one."""
         for part in parts:
             self.support |= part.support
+            self.size += part.size * (kind not in (Kind.AT_MOST, Kind.EQUAL))
         # Python gives -1 and -2 the same hash.
         self.rank: int = hash((int(kind), *[2 * n for n in numbers], *[p.rank for p in parts]))
         self.outcomes: float = _outcomes(self)
-        """The size of this term as a decision tree with constant leaves, if it is one."""
+        """The size of this term as a decision tree with plain leaves, if it is one."""
+        self.is_count: bool = _is_count(self)
+        """Whether its value is made of counts of cards."""
         self.name = self.text = ""
 
 
 def _outcomes(term: Term) -> float:
-    if term.kind is Kind.CONSTANT or term.is_truth:
+    if term.kind <= Kind.VARIABLE or term.is_truth:
         return 1
+    if term.kind is Kind.PICK and any(part.support for part in term.parts[1:]):
+        return sum([part.outcomes if part.is_truth else math.inf for part in term.parts[1:]])
     if term.kind in (Kind.IF, Kind.PICK):
         return sum([part.outcomes for part in term.parts[1:]])
     return term.parts[0].outcomes if term.kind is Kind.SUM and not term.parts[1:] else math.inf
+
+
+def _is_count(term: Term) -> bool:
+    if term.kind is Kind.VARIABLE:
+        return bool(term.numbers[3])
+    values = term.parts if term.kind is Kind.SUM else term.parts[1:]
+    return term.kind <= Kind.PICK and any(part.is_count for part in values)
 
 
 Factors = dict[Term, int]
@@ -88,8 +102,9 @@ def constant(value: int) -> Term:
 FALSE, TRUE = ZERO, ONE = constant(0), constant(1)
 
 
-def variable(number: int, low: int, high: int) -> Term:
-    return node(Kind.VARIABLE, (), (number, low, high), low, high)
+def variable(number: int, low: int, high: int, is_count: bool = False) -> Term:
+    """A count stays a number even if it is at most 1, so that it cancels in sums."""
+    return node(Kind.VARIABLE, (), (number, low, high, is_count), low, high)
 
 
 def spread(terms: Iterable[tuple[Term, int]], offset: int = 0) -> tuple[Factors, int]:
