@@ -53,7 +53,7 @@ def test_a_question_never_seen_has_a_bound_and_says_what_its_witness_needs(data)
 
 def test_the_planted_interaction_and_the_broken_property_are_reported(data):
     bonus = option(data, "opening-six", "bonus")
-    [found] = bonus["interactions"]
+    [found] = bonus["interplay"]["found"]
     assert (found["given"], found["label"]) == ("bonus-size=nine", "score of seat 0")
     assert found["then"] == pytest.approx(3 * found["usually"], rel=0.001)
     assert [one["property"] for one in bonus["breaches"] if one["file"]] == [

@@ -14,7 +14,7 @@ from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, MANIFEST, Folder
 from verify.report.staleness import complaints, index_complaints
 
-GAMES = 5000
+GAMES = 4000
 
 
 @click.command("report")
@@ -98,16 +98,17 @@ def _write(
     jobs: Jobs,
 ) -> Status:
     # Loaded here, so that --check stays quick.
+    from verify.checking.check import check_games
     from verify.report.build import build
     from verify.report.render import entry_of, game_files, index_files
 
     failed = []
     for game in gone:
         folder.put(game, None, {})
-    for game in chosen:
-        built = build(workspace, game, plan, games, jobs, draw=html)
+    for checked in check_games(workspace, chosen, plan, jobs):
+        built = build(workspace, checked, plan, games, jobs, draw=html)
         files = game_files(workspace, built, folder.path, html)
-        folder.put(game, entry_of(files, built.report), files)
+        folder.put(checked.game, entry_of(files, built.report), files)
         index = index_files(folder.games)
         folder.put(INDEX, entry_of(index), index)
         failed += [claim.verdict for claim in built.report.properties if not claim.ok]

@@ -33,7 +33,7 @@ def pursue(
         return Search(
             setup.players, Answer.NEVER, f"a proof shows each step to be the same{anyhow}"
         )
-    more = f"a guided search of {GUIDED_MOVES:,} moves; and to prove that there is none"
+    more = f"a guided search of {GUIDED_MOVES:,} moves; an attempt to prove that there is none"
     return replace(tried, how=f"{tried.how}; {more}")
 
 

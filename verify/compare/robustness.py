@@ -1,15 +1,19 @@
 """Whether a finding survives other values of the unknowns, and other readings."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from verify.compare.parting import Option, alternatives
-from verify.compare.sampling import Sample, Trial, other_unknowns
+from verify.compare.sampling import Sample, Trial, other_unknowns, run_trials
 from verify.compare.shifts import Measure, Shift, chief, measured, measures, shift, span_of
 from verify.compare.statistics import Estimate, Rate, Values, mean, rate, rounded
+from verify.jobs import Jobs
 from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
 from verify.reference.playout import Dice
 
 DRAWS = 5
@@ -46,73 +50,120 @@ class Interaction:
     change: Estimate
 
 
-def with_other_unknowns(model: Model, trial: Trial, names: Sequence[str]) -> list[Trial]:
-    shape, games = model.shape(trial.setup), max(trial.games // 2, 1)
-    setups = (other_unknowns(shape, trial.setup, names, Dice(trial.seed, n)) for n in range(DRAWS))
-    others = (setup for setup in dict.fromkeys(setups) if setup != trial.setup)
-    return [replace(trial, setup=setup, games=games) for setup in others]
+@dataclass(frozen=True)
+class Interplay:
+    players: int
+    policy: str
+    found: tuple[Interaction, ...]
+    """The largest first."""
 
 
-def main_shift(model: Model, sample: Sample, option: Option, family: int) -> Shift | None:
-    return next(iter(chief(measured(model, sample, option, family).shifts)), None)
+@dataclass(frozen=True)
+class Focus:
+    """The options that show best in one sample, each with its largest shift there, if any."""
+
+    sample: Sample
+    shifts: dict[Option, Shift | None]
+
+    def trial(self, setup: Setup, share: int) -> Trial:
+        """A share of the games, for those of the options that the setup reads as usual."""
+        usual = self.sample.trial
+        options = tuple(
+            one
+            for one in self.shifts
+            if setup.readings[one.question] == usual.setup.readings[one.question]
+        )
+        priced = [one for one in options if self.shifts[one]]
+        return Trial(setup, usual.policy, max(usual.games // share, 1), usual.seed, options, priced)
 
 
-def robustness(
-    model: Model, usual: Sample, drawn: Sequence[Sample], option: Option, family: int
-) -> Robustness:
-    main, draws = main_shift(model, usual, option, family), []
-    for sample in drawn:
+def focus(
+    model: Model, samples: Sequence[Sample], options: Iterable[Option], family: int
+) -> list[Focus]:
+    """Among the samples of the smallest player count: the largest shift, or else the most games."""
+    setup = samples[0].trial.setup
+    foci = [Focus(sample, {}) for sample in samples if sample.trial.setup == setup]
+    for option in options:
+        every = (chief(measured(model, one.sample, option, family).shifts) for one in foci)
+        shifts = [next(iter(own), None) for own in every]
+        ranks = [
+            (main.size if main else -1, one.sample.parted(option).sum())
+            for one, main in zip(foci, shifts, strict=True)
+        ]
+        best = ranks.index(max(ranks))
+        foci[best].shifts[option] = shifts[best]
+    return [one for one in foci if one.shifts]
+
+
+def under_other_unknowns(
+    workspace: Workspace, model: Model, one: Focus, names: Sequence[str], jobs: Jobs
+) -> dict[Option, Robustness]:
+    usual, shape = one.sample.trial, model.shape(one.sample.trial.setup)
+    setups = (other_unknowns(shape, usual.setup, names, Dice(usual.seed, n)) for n in range(DRAWS))
+    trials = [one.trial(setup, 2) for setup in dict.fromkeys(setups) if setup != usual.setup]
+    drawn = run_trials(workspace, model.id, trials, jobs, f"{model.id}: varying the unknowns")
+
+    def draw(sample: Sample, option: Option) -> Draw:
         again = None
-        if main and option in sample.under:
+        if main := one.shifts[option]:
             measure = _measure_of(model, sample, main)
             again = shift(model, measure, sample.baseline, sample.under[option], len(drawn))
         arises = rate(int(sample.parted(option).sum()), sample.trial.games)
-        draws.append(Draw(dict(sample.trial.setup.unknowns), arises, again))
-    return Robustness(usual.trial.setup.players, usual.trial.policy, main, tuple(draws))
+        return Draw(dict(sample.trial.setup.unknowns), arises, again)
+
+    return {
+        option: Robustness(
+            usual.setup.players, usual.policy, main, tuple(draw(sample, option) for sample in drawn)
+        )
+        for option, main in one.shifts.items()
+        if drawn
+    }
 
 
-def with_other_readings(model: Model, trial: Trial) -> dict[Option, Trial]:
-    """The trial again under each playable option, without the options of that same question."""
-    trials = {}
-    for given in alternatives(model, trial.setup):
-        options = tuple(one for one in trial.options if one.question != given.question)
-        if options and not given.is_hole:
-            priced = [one for one in trial.priced if one in options]
-            setup = trial.setup.reading(*given)
-            trials[given] = replace(trial, setup=setup, options=options, priced=priced)
-    return trials
+def under_other_readings(
+    workspace: Workspace, model: Model, one: Focus, jobs: Jobs
+) -> dict[Option, Interplay]:
+    """For each option that arises, its figures under the playable options of other questions."""
+    usual = one.sample.trial
+    playable = (given for given in alternatives(model, usual.setup) if not given.is_hole)
+    trials = {given: one.trial(usual.setup.reading(*given), 4) for given in playable}
+    trials = {given: trial for given, trial in trials.items() if trial.options}
+    doing = f"{model.id}: combining readings"
+    samples = run_trials(workspace, model.id, list(trials.values()), jobs, doing)
+    family = sum(len(trial.options) + len(trial.priced) for trial in trials.values())
+    found: dict[Option, list[tuple[float, Interaction]]] = {}
+    for given, sample in zip(trials, samples, strict=True):
+        for option in sample.partings:
+            if not (one.sample.parted(option).any() or sample.parted(option).any()):
+                continue
+            own = found.setdefault(option, [])
+            for label, is_share, span, before, after in _figures(model, one, sample, option):
+                if len(before) > 1 and (change := mean(after - before, span, family)).excludes(0):
+                    means = rounded(before.mean()), rounded(after.mean())
+                    entry = Interaction(str(given), label, is_share, *means, change)
+                    own.append((-abs(change.value) / span, entry))
+    return {
+        option: Interplay(
+            usual.setup.players,
+            usual.policy,
+            tuple(entry for _, entry in sorted(own, key=itemgetter(0))),
+        )
+        for option, own in found.items()
+    }
 
 
-def interactions(
-    model: Model, usual: Sample, others: dict[Option, Sample], option: Option, family: int
-) -> tuple[Interaction, ...]:
-    """Differences of differences, game by game. `others` may hold fewer games than `usual`."""
-    main, found = main_shift(model, usual, option, family), []
-    tests = 2 * sum(len(sample.partings) for sample in others.values())
-    for given, sample in others.items():
-        if option not in sample.partings:
-            continue
-        games = sample.trial.games
-        before, after = (one.parted(option)[:games].astype(np.float64) for one in (usual, sample))
-        figures: list[tuple[str, bool, float, Values, Values]] = [(ARISES, True, 1, before, after)]
-        if main and option in sample.under:
-            measure = _measure_of(model, usual, main)
-            before, after = (
-                _effects(model, measure, one, option)[:games] for one in (usual, sample)
-            )
-            both = ~np.isnan(before + after)
-            span = span_of(measure.values(usual.baseline))
-            figures.append((main.label, main.is_share, span, before[both], after[both]))
-        for label, is_share, span, before, after in figures:
-            if len(before) > 1 and (change := mean(after - before, span, tests)).excludes(0):
-                means = rounded(before.mean()), rounded(after.mean())
-                found.append(
-                    (
-                        abs(change.value) / span,
-                        Interaction(str(given), label, is_share, *means, change),
-                    )
-                )
-    return tuple(one for _, one in sorted(found, key=lambda entry: -entry[0]))
+def _figures(
+    model: Model, one: Focus, other: Sample, option: Option
+) -> Iterator[tuple[str, bool, float, Values, Values]]:
+    """A label, whether it is a share, its span, and its value in each game of the two samples."""
+    samples, games = (one.sample, other), other.trial.games
+    before, after = (sample.parted(option)[:games].astype(np.float64) for sample in samples)
+    yield ARISES, True, 1, before, after
+    if main := one.shifts[option]:
+        measure = _measure_of(model, other, main)
+        before, after = (_effects(model, measure, sample, option)[:games] for sample in samples)
+        both, span = ~np.isnan(before + after), span_of(measure.values(one.sample.baseline))
+        yield main.label, main.is_share, span, before[both], after[both]
 
 
 def _measure_of(model: Model, sample: Sample, main: Shift) -> Measure:

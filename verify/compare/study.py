@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from verify.compare.parting import Option
 from verify.compare.pursuit import pursue, shorten
-from verify.compare.robustness import Robustness, robustness, with_other_unknowns
+from verify.compare.robustness import Robustness, focus, under_other_unknowns
 from verify.compare.sampling import Sample, Trial, run_trials
 from verify.compare.shifts import Measured, comparisons_in, measured
 from verify.compare.witnesses import Answer, Hunt, Search, hunt_cheaply, leads_in, oddness
@@ -83,10 +83,11 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
         for setup in brief.setups
         for policy in brief.policies
     ]
-    drawn = with_other_unknowns(model, trials[0], brief.open_unknowns) if brief.options else []
-    played = run_trials(workspace, game, trials + drawn, jobs, f"{game}: playing")
-    samples, draws = played[: len(trials)], played[len(trials) :]
+    samples = run_trials(workspace, game, trials, jobs, f"{game}: playing")
     family = comparisons_in(model, samples)
+    robustness: dict[Option, Robustness] = {}
+    for one in focus(model, samples, brief.options, family):
+        robustness |= under_other_unknowns(workspace, model, one, brief.open_unknowns, jobs)
     searches = _search(workspace, game, brief, samples, jobs)
     witnesses = _witnesses(workspace, game, brief, searches, jobs)
     comparisons = [
@@ -95,7 +96,7 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
             tuple(measured(model, sample, option, family) for sample in samples),
             tuple(searches[option]),
             witnesses.get(option),
-            robustness(model, samples[0], draws, option, family) if draws else None,
+            robustness.get(option),
             not any(_is_usual(search, brief) for search in searches[option]),
         )
         for option in brief.options

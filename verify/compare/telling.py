@@ -1,5 +1,6 @@
 """A witness in plain words: the last steps, the table, and what happens under each option."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -12,7 +13,9 @@ from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
 
 LAST_STEPS = 5
-_MOST_MOVES_NAMED = 3
+_MOST_MOVES_NAMED = 2
+_MOST_SPOTS = 8
+"""Where more places differ, the sentences say it better."""
 _ONLOOKER = -1
 
 
@@ -56,7 +59,7 @@ def both_ways(model: Model, trace: Trace, question: str, baseline: str) -> list[
 def tell_parting(runs: Sequence[Replay], question: str) -> Tale:
     """`runs` are the same moves under two options, which part with the last."""
     first, last = runs[0], len(runs[0].trace.steps)
-    shared = [Line(*line) for line in story(first) if line[0] < last]
+    shared = [Line(*line) for line in told_by_step(first).items() if line[0] < last]
     ours, theirs = map(_last_words, runs)
     alike = [one for one, _ in takewhile(_is_twice, zip(ours, theirs, strict=False))]
     branches = tuple(_branch(one, other, question, len(alike)) for one, other in (runs, runs[::-1]))
@@ -66,9 +69,16 @@ def tell_parting(runs: Sequence[Replay], question: str) -> Tale:
 
 
 def tell_game(run: Replay) -> Tale:
-    lines = [Line(*line) for line in story(run)]
+    lines = [Line(*line) for line in told_by_step(run).items()]
     table = _table(run, -1) if run.states else ()
     return Tale(setting_of(run), len(run.actions), tuple(lines[-LAST_STEPS:]), table)
+
+
+def told_by_step(run: Replay) -> dict[int, str]:
+    told: dict[int, str] = {}
+    for step, text in story(run):
+        told[step] = f"{told.get(step, '')} {text}".strip()
+    return told
 
 
 def setting_of(run: Replay, but: str = "") -> str:
@@ -110,8 +120,10 @@ def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
     if not table and moves.keys() == other_moves.keys() and _last_words(run) == _last_words(other):
         # The fields off the table are bookkeeping, and told only if nothing else shows the parting.
         table = tuple(differences(ours.status, theirs.status))
+    if len(table) > _MOST_SPOTS and _last_words(run) != _last_words(other):
+        table = ()
     then = _then(moves, other_moves)
-    if not then and not table and _chances(run) != _chances(other):
+    if moves and other_moves and not then and not table and _chances(run) != _chances(other):
         then = f"The odds of what comes next are {' : '.join(map(str, _chances(run).values()))}."
     return Branch(reading, happens, table, then)
 
@@ -119,10 +131,10 @@ def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
 def _last_words(run: Replay) -> list[str]:
     sentences = narrate(run.engine, run.events[-1])
     if run.fault:
-        return [*sentences, f"The game breaks down: {run.fault}."]
-    if run.states[-1].stopped():
-        return [*sentences[:-1], "Here the game stops: no rule says how to go on."]
-    return sentences
+        sentences.append(f"The game breaks down: {run.fault}.")
+    elif run.states[-1].stopped():
+        sentences[-1] = "Here the game stops: no rule says how to go on."
+    return [part for one in sentences for part in re.split(r"(?<=\.) ", one)]
 
 
 def _chances(run: Replay) -> dict[int, int]:

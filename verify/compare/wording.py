@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from verify.compare.robustness import ARISES, Interaction, Robustness
+from verify.compare.robustness import ARISES, Interaction, Interplay, Robustness
 from verify.compare.shifts import Measured, Shift, Topic, chief
 from verify.compare.statistics import Rate
 from verify.reference.narration import listed
+
+_INTERACTIONS_TOLD = 3
 
 
 def percent(share: float) -> str:
@@ -96,7 +98,16 @@ def survival(found: Robustness) -> str:
     return told + (f", and the other way with {len(clear) - same}." if len(clear) > same else ".")
 
 
-def interplay(found: Interaction) -> str:
+def dependence(interplay: Interplay) -> str:
+    """Which other questions change a finding."""
+    where = f"{player_counts([interplay.players])}, {interplay.policy} play"
+    if not interplay.found:
+        return f"No other question was seen to change this finding ({where})."
+    told = " ".join(map(_interaction, interplay.found[:_INTERACTIONS_TOLD]))
+    return f"It depends on other questions ({where}). {told}"
+
+
+def _interaction(found: Interaction) -> str:
     question, _, option = found.given.partition("=")
     if found.label == ARISES:
         figure = f"it arises in {percent(found.then)} of games, not {percent(found.usually)}"

@@ -1,20 +1,16 @@
-"""Making a game's report: the check, then the comparisons, then the words."""
+"""Making a game's report from its check: the comparisons, then the words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from verify.checking.check import check_game
 from verify.checking.plan import Checked, Plan
 from verify.compare.parting import Option, alternatives
-from verify.compare.robustness import Interaction, interactions, with_other_readings
-from verify.compare.sampling import run_trials
-from verify.compare.study import Brief, Study, smaller, stored_games, study
+from verify.compare.robustness import Interplay, focus, under_other_readings
+from verify.compare.study import Brief, smaller, stored_games, study
 from verify.graph.flow import flow
 from verify.graph.writers import to_mermaid, to_svg
 from verify.jobs import Jobs
 from verify.language.claims import Evidence
 from verify.language.names import kebab
-from verify.model.model import Model
 from verify.model.workspace import Workspace
 from verify.reference.playout import RANDOM
 from verify.report import findings
@@ -36,10 +32,11 @@ class Built:
 
 
 def build(
-    workspace: Workspace, game: str, plan: Plan, games: int, jobs: Jobs, draw: bool = False
+    workspace: Workspace, checked: Checked, plan: Plan, games: int, jobs: Jobs, draw: bool = False
 ) -> Built:
+    """`checked` is the check of one game by this plan."""
+    game = checked.game
     model = workspace.load(game)
-    checked = check_game(workspace, game, plan, jobs)
     brief = _brief(workspace, checked, plan, games)
     studied = study(workspace, game, brief, jobs)
     order = findings.ranked(studied.comparisons)
@@ -47,7 +44,9 @@ def build(
     exhibits, usual = Exhibits(game), brief.setups[0]
     properties = tuple(property_entry(model, verdict, exhibits) for verdict in checked.verdicts)
     breaches = [breach for entry in properties for breach in entry.breaches]
-    interplay = _interplay(workspace, model, studied, top, jobs)
+    interplay: dict[Option, Interplay] = {}
+    for one in focus(model, studied.samples, top, studied.family):
+        interplay |= under_other_readings(workspace, model, one, jobs)
     questions = question_entries(model, order, breaches, interplay, exhibits)
     graph = flow(model, usual, [*checked.samples, *exhibits.traces.values()], games=3)
     # The holes have their place among the questions, and would crowd the picture.
@@ -97,22 +96,3 @@ def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> Br
         known=stored_games(workspace, model.id),
         lemmas=tuple(one.property for one in checked.verdicts if one.verdict is Evidence.PROVED),
     )
-
-
-def _interplay(
-    workspace: Workspace, model: Model, studied: Study, top: Sequence[Option], jobs: Jobs
-) -> dict[Option, tuple[Interaction, ...]]:
-    """At the smallest player count under random play, for the top findings that arise there."""
-    usual = studied.samples[0]
-    seen = tuple(option for option in top if usual.parted(option).any())
-    priced = [option for option in seen if option in usual.under]
-    fewer = replace(usual.trial, games=max(usual.trial.games // 4, 1), options=seen, priced=priced)
-    trials = with_other_readings(model, fewer)
-    label = f"{model.id}: combining readings"
-    samples = run_trials(workspace, model.id, list(trials.values()), jobs, label)
-    others = dict(zip(trials, samples, strict=True))
-    return {
-        option: interactions(model, usual, others, option, studied.family)
-        for option in seen
-        if any(option in sample.partings for sample in samples)
-    }

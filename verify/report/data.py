@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from verify.compare.robustness import Interaction, Robustness
+from verify.compare.robustness import Interplay, Robustness
 from verify.compare.shifts import Shift
 from verify.compare.statistics import Estimate, Rate
 from verify.compare.telling import Tale
@@ -89,10 +89,10 @@ class Alternative(Reading):
     example: Example | None
     breaches: tuple[Breach, ...]
     robustness: Robustness | None
-    interactions: tuple[Interaction, ...] | None
-    """None unless they were looked for."""
+    interplay: Interplay | None
+    """Only for the findings that a report opens with."""
     caveats: tuple[str, ...]
-    """Robustness and interactions, in words."""
+    """Robustness and interplay, in words."""
 
     def is_seen_at(self, counts: tuple[int, ...]) -> bool:
         """Whether play met it at each of these player counts."""
@@ -114,6 +114,13 @@ class QuestionEntry:
     @property
     def worst(self) -> Alternative:
         return self.alternatives[0]
+
+    def repeats(self, option: Alternative) -> bool:
+        """Whether the option's example begins like that of the option before it."""
+        tales = [one.example and one.example.tale for one in self.alternatives]
+        starts = [tale and (tale.setting, tale.lead_up, tale.table) for tale in tales]
+        at = self.alternatives.index(option)
+        return at > 0 and starts[at] == starts[at - 1]
 
     @property
     def playable(self) -> list[Reading]:

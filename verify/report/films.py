@@ -4,9 +4,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from verify.compare.table import groups, is_heap, table_of
-from verify.compare.telling import both_ways
+from verify.compare.telling import both_ways, told_by_step
 from verify.model.model import Model
-from verify.reference.narration import story
 from verify.reference.replay import Replay, replay
 from verify.reference.view import Area, View
 from verify.report.data import Example, Report
@@ -28,7 +27,7 @@ class _Studio:
     def film(self, title: str, example: Example, runs: Sequence[Replay], sides: list[Json]) -> Json:
         """`frames` are what all runs share, and each side has the last step."""
         first = runs[0]
-        told, last = _sentences(first), len(first.actions)
+        told, last = told_by_step(first), len(first.actions)
         table: list[int] = []
         frames = []
         for step in range(last):
@@ -86,10 +85,3 @@ def _view(run: Replay, step: int) -> View:
     """After a fault, the table as it was last seen."""
     states = run.states or [run.engine.shape.blank(run.engine.setup)]
     return table_of(run.engine, states[min(step, len(states) - 1)])
-
-
-def _sentences(run: Replay) -> dict[int, str]:
-    told: dict[int, str] = {}
-    for step, text in story(run):
-        told[step] = f"{told.get(step, '')} {text}".strip()
-    return told

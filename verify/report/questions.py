@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from verify.compare import wording
 from verify.compare.parting import Option
-from verify.compare.robustness import Interaction
+from verify.compare.robustness import Interplay
 from verify.compare.shifts import Measured, chief
 from verify.compare.study import Comparison
 from verify.compare.telling import both_ways, tell_parting
@@ -25,8 +25,6 @@ from verify.report.data import (
 )
 from verify.results.trace import Trace
 
-_INTERACTIONS_TOLD = 3
-
 
 @dataclass
 class Exhibits:
@@ -45,7 +43,7 @@ def question_entries(
     model: Model,
     order: Sequence[Comparison],
     breaches: Sequence[Breach],
-    interplay: Mapping[Option, tuple[Interaction, ...]],
+    interplay: Mapping[Option, Interplay],
     exhibits: Exhibits,
 ) -> tuple[QuestionEntry, ...]:
     """`order` has the gravest first, and so has the result."""
@@ -76,7 +74,7 @@ def _alternative(
     model: Model,
     found: Comparison,
     breaches: tuple[Breach, ...],
-    interactions: tuple[Interaction, ...] | None,
+    interplay: Interplay | None,
     exhibits: Exhibits,
 ) -> Alternative:
     question, name = found.option
@@ -88,9 +86,8 @@ def _alternative(
     caveats = []
     if found.robustness and outlook is not Outlook.NEVER:
         caveats.append(wording.survival(found.robustness))
-    if interactions is not None:
-        told = [wording.interplay(one) for one in interactions[:_INTERACTIONS_TOLD]]
-        caveats += told or ["No other question measurably changes this finding."]
+    if interplay:
+        caveats.append(wording.dependence(interplay))
     return Alternative(
         name,
         option.text,
@@ -103,7 +100,7 @@ def _alternative(
         example,
         breaches,
         found.robustness,
-        interactions,
+        interplay,
         tuple(caveats),
     )
 
