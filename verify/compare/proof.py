@@ -6,8 +6,8 @@ from verify.compare.parting import Option
 from verify.language.faults import FaultKind
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.smt.budget import Budget
 from verify.smt.claims import Claim, claim_of
-from verify.smt.decide import Budget
 from verify.smt.execute import Run
 from verify.smt.induction import Induction
 from verify.smt.logic import both, equal, every, implies

@@ -80,9 +80,8 @@ class Focus:
 def focus(
     model: Model, samples: Sequence[Sample], options: Iterable[Option], family: int
 ) -> list[Focus]:
-    """Among the samples of the smallest player count: the largest shift, or else the most games."""
-    setup = samples[0].trial.setup
-    foci = [Focus(sample, {}) for sample in samples if sample.trial.setup == setup]
+    """Each option goes to the sample in which it shifts most, or else arises most often."""
+    foci = [Focus(sample, {}) for sample in samples]
     for option in options:
         every = (chief(measured(model, one.sample, option, family).shifts) for one in foci)
         shifts = [next(iter(own), None) for own in every]

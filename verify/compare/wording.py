@@ -20,9 +20,10 @@ def percent(share: float) -> str:
     return f"{share:.{digits}%}"
 
 
-def number(value: float) -> str:
-    digits = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
-    return f"{value:z,.{digits}f}".replace("-", "−")
+def number(value: float, scale: float | None = None) -> str:
+    """With three digits or so; with a `scale`, as many decimals as a number of that size has."""
+    size = abs(value if scale is None else scale)
+    return f"{value:z,.{0 if size >= 100 else 1 if size >= 10 else 2}f}".replace("-", "−")
 
 
 def how_often(rate: Rate) -> str:
@@ -40,7 +41,8 @@ def share_span(rates: Sequence[Rate]) -> str:
 
 
 def level(shift: Shift, value: float) -> str:
-    return percent(value) if shift.is_share else number(value)
+    """The two sides of a shift get the same decimals, and enough to tell them apart."""
+    return percent(value) if shift.is_share else number(value, 10 * shift.change.value)
 
 
 def signed(shift: Shift | Interaction, value: float) -> str:
