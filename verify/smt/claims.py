@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from verify.language.claims import ClaimKind
 from verify.lowering.lower import lower_property
 from verify.model.members import Move, Property
-from verify.smt.execute import execute
-from verify.smt.logic import at_most, both, every, implies, precedes
+from verify.smt.execute import Run, execute
+from verify.smt.logic import at_most, both, every, implies, negate, precedes
 from verify.smt.substitution import Substitution
 from verify.smt.system import System
 from verify.smt.terms import TRUE, ZERO, Term
@@ -45,6 +45,7 @@ class Claim:
 
 @functools.lru_cache(maxsize=256)
 def claim_of(system: System, one: Property) -> Claim:
+    """The property never triggers: one that must hold is never broken, a goal never reached."""
     scope = system.scope(one.unless)
     if one.moves:
         runs = {
@@ -58,7 +59,7 @@ def claim_of(system: System, one: Property) -> Claim:
             for move in (one.moves if one.arguments else one.moves[:1])
         }
         runs = {move: runs.get(move, runs[one.moves[0]]) for move in one.moves}
-        steps = {move: run.holds for move, run in runs.items()}
+        steps = {move: _kept(one, run) for move, run in runs.items()}
         return Claim(scope, steps=steps, trusted_in_steps={m: r.trusted for m, r in runs.items()})
     run = system.run(lower_property(system.program, one))
     if one.kind is ClaimKind.FACT:
@@ -70,5 +71,11 @@ def claim_of(system: System, one: Property) -> Claim:
         steps = dict.fromkeys(system.program.moves, implies(later(system.goes_on), falls))
         invariant = implies(system.goes_on, is_measured)
         return Claim(scope, invariant=invariant, steps=steps, trusted=run.trusted)
-    when = {ClaimKind.AT_REST: system.at_rest, ClaimKind.AT_END: system.ended}.get(one.kind, TRUE)
-    return Claim(scope, invariant=implies(when, run.holds), trusted=run.trusted)
+    when = system.ended if one.kind is ClaimKind.AT_END else TRUE
+    if one.kind in (ClaimKind.AT_REST, ClaimKind.CAN_LOOP):
+        when = system.at_rest
+    return Claim(scope, invariant=implies(when, _kept(one, run)), trusted=run.trusted)
+
+
+def _kept(one: Property, run: Run) -> Term:
+    return negate(run.holds) if one.is_goal else run.holds

@@ -6,56 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from verify.smt.budget import PER_TERM, Budget, OutOfBudget, Values  # noqa: F401
 from verify.smt.grouping import fixes
 from verify.smt.logic import every, negate
-from verify.smt.smtlib import Answer, solve
+from verify.smt.smtlib import Answer
 from verify.smt.substitution import Substitution
 from verify.smt.terms import FALSE, TRUE, Kind, Term, below, constant, support_of
 
-Values = dict[Term, int]
 FIRST_TRY = 1_000_000
 """What one question may cost before it is cut into smaller ones."""
 MOST_CASES = 32
 PIECES = 8
 NARROW = 20
 LARGE = 250
-PER_QUESTION, PER_TERM = 30_000, 150
-"""What our own work is charged, so that the budget bounds it too."""
-
-
-class OutOfBudget(Exception):
-    pass
-
-
-@dataclass
-class Budget:
-    """In Z3's `rlimit` units, which count steps and not time."""
-
-    left: int
-
-    def charge(self, units: int) -> None:
-        self.left -= units
-        if self.left <= 0:
-            raise OutOfBudget
-
-    def solve(
-        self,
-        facts: Sequence[Term],
-        most: int | None = None,
-        opaque: Sequence[Term] = (),
-        wants_values: bool = True,
-    ) -> Answer:
-        self.charge(PER_QUESTION)
-        answer = solve(facts, min(self.left, most or self.left), opaque, wants_values)
-        self.left -= answer.spent
-        return answer
-
-    def example(self, facts: Sequence[Term]) -> Values | None:
-        """Values under which the facts hold, or None if there are none."""
-        answer = self.solve(facts)
-        if answer.values is None and not answer.impossible:
-            raise OutOfBudget
-        return answer.values
 
 
 @functools.lru_cache(maxsize=20_000)

@@ -139,13 +139,11 @@ class _Machine:
             case ir.Store(array, indexes, value):
                 self.store(array, [self.value(index) for index in indexes], self.value(value))
             case ir.Check(condition):
-                if (avoided := self.on_path(self.unsettled(self.value(condition)))) is not TRUE:
+                if (avoided := self.on_path(self.value(condition))) is not TRUE:
                     self.run.hazards.append(Hazard(avoided, statement))
             case ir.Assume(condition):
                 so_far = every(hazard.avoided for hazard in self.run.hazards)
-                self.run.trusted.append(
-                    implies(so_far, self.on_path(self.unsettled(self.value(condition))))
-                )
+                self.run.trusted.append(implies(so_far, self.on_path(self.value(condition))))
             case ir.If(condition, then, otherwise):
                 return self.branch(self.value(condition), then, otherwise)
             case ir.For():
@@ -158,17 +156,14 @@ class _Machine:
         return True
 
     def on_path(self, condition: Term) -> Term:
-        return TRUE if condition is TRUE else implies(every(self.path), condition)
-
-    def unsettled(self, condition: Term) -> Term:
-        """The condition, without the parts that were checked or assumed on the way here."""
+        """The path implies it. Parts that were checked or assumed on the way are left out."""
         left = []
         for part in condition.parts if condition.kind is Kind.AND else (condition,):
             way = self.settled.get(part)
-            if way is None or way != self.path[: len(way)]:
+            if part is not TRUE and (way is None or way != self.path[: len(way)]):
                 self.settled[part] = self.path
                 left.append(part)
-        return every(left)
+        return implies(every(self.path), every(left)) if left else TRUE
 
     def branch(self, test: Term, then: list[ir.Stmt], otherwise: list[ir.Stmt]) -> bool:
         test = logic.truth(test)

@@ -11,7 +11,7 @@ from verify.smt.decide import clauses
 from verify.smt.induction import Gap
 from verify.smt.substitution import Substitution
 from verify.smt.system import System, Transition, cells_of
-from verify.smt.terms import FALSE, TRUE, Kind, Term, constant, support_of
+from verify.smt.terms import FALSE, TRUE, Kind, Term, support_of
 
 MOST_LINES = 24
 
@@ -20,12 +20,7 @@ def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
     step = gap.transition
     if gap.values is None:
         return Attempt(False, reason=Reason.BUDGET, step=Step(step.move.id) if step else None)
-    setup = system.setup_in(gap.values)
-    probes = [code for move in system.probes for code in system.probes[move]]
-    free = [*system.state, *probes, *(system.arguments[step.move] if step else ())]
-    values = {one: max(one.low, min(0, one.high)) for one in free} | gap.values
-    values |= zip(system.config, system.layout.encode_setup(setup), strict=True)
-    value = Substitution({one: constant(number) for one, number in values.items()})
+    setup, value = system.setup_in(gap.values), system.valuation(gap.values)
     failing = next((goal for goal in gap.goals if value(goal) is FALSE), TRUE)
     effect = system.effect(step.move) if step else system.set_up
     before = step.before if step else Substitution({})

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from verify.smt.budget import Budget, OutOfBudget, Values
 from verify.smt.claims import Claim
 from verify.smt.decide import (
-    Budget,
-    OutOfBudget,
-    Values,
     clauses,
     counterexample,
     open_goals,
@@ -62,15 +60,18 @@ class Induction:
             *split(self.invariants),
         ]
 
-    def gap(self, claim: Claim, budget: Budget) -> Gap | None:
-        """None if the claim is proved."""
+    def gap(self, claim: Claim, budget: Budget, alongside: Sequence[Term] = ()) -> Gap | None:
+        """None if the claim is proved, given that the invariants `alongside` it are proved so too.
+
+        Those are assumed only before a step, which is what lets them prove each other.
+        """
         step = None
         try:
             open_part = self._beyond_lemmas(claim, budget)
             if gap := self._start(claim, open_part, budget):
                 return gap
             for step in self.system.transitions:
-                if gap := self._step(claim, open_part, step, budget):
+                if gap := self._step(claim, open_part, step, budget, alongside):
                     return gap
         except OutOfBudget:
             return Gap(step)
@@ -102,14 +103,21 @@ class Induction:
         completed = [*facts, *self.given, *clauses(system.set_up.safe)]
         return _gap(None, claim.set_up, facts, budget) or _gap(None, holds, completed, budget)
 
-    def _step(self, claim: Claim, invariant: Term, step: Transition, budget: Budget) -> Gap | None:
+    def _step(
+        self,
+        claim: Claim,
+        invariant: Term,
+        step: Transition,
+        budget: Budget,
+        alongside: Sequence[Term],
+    ) -> Gap | None:
         effect = step.before(claim.effects.get(step.move, TRUE))
         goal = step.across(claim.steps[step.move]) if step.move in claim.steps else TRUE
         if step.after(invariant) is not step.before(invariant):
             goal = both(goal, step.after(invariant))
         if effect is TRUE and goal is TRUE:
             return None
-        facts = [*self.before(step), *clauses(step.before(claim.invariant))]
+        facts = [*self.before(step), *split(map(step.before, [claim.invariant, *alongside]))]
         facts += [*clauses(step.before(invariant)), *map(step.before, claim.trusted)]
         if gap := _gap(step, effect, facts, budget):
             return gap

@@ -195,13 +195,13 @@ def _choose_truth(test: Term, a: Term, b: Term) -> Term:
             return either(test, b) if a is TRUE else implies(test, a)
         return both(test, a) if b is FALSE else both(negate(test), b)
     for sign in (truth, negate):
-        ours, theirs = _conjuncts(sign(a)), _conjuncts(sign(b))
+        ours, theirs = conjuncts(sign(a)), conjuncts(sign(b))
         if shared := ours & theirs:
             return sign(both(*shared, choose(test, every(ours - shared), every(theirs - shared))))
     return both(implies(test, a), either(test, b))
 
 
-def _conjuncts(a: Term) -> set[Term]:
+def conjuncts(a: Term) -> set[Term]:
     return set(a.parts) if a.kind is Kind.AND else {a}
 
 

@@ -1,21 +1,26 @@
 """Proving a model's properties at one shape, for all readings and unknowns."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from verify.errors import ModelError, look_up
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
+from verify.language.sheet import Question
 from verify.lowering.lower import lower_property
 from verify.model.members import Property
 from verify.model.model import Shape
+from verify.model.setup import Setup
+from verify.reference.playout import Dice
 from verify.smt.attempt import Attempt, Reason
+from verify.smt.budget import Budget, OutOfBudget
 from verify.smt.claims import Claim, claim_of
-from verify.smt.decide import Budget, OutOfBudget
 from verify.smt.faults import claim_against
+from verify.smt.guesses import Guesser
 from verify.smt.hints import explain
 from verify.smt.induction import Induction
+from verify.smt.lemmas import strengthen
 from verify.smt.logic import both
 from verify.smt.runaway import prove_stopping
 from verify.smt.system import system_of
@@ -25,6 +30,7 @@ __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
 
 DEFAULT = 60_000_000
 """What one property may cost, in Z3's `rlimit` units."""
+SAMPLED_GAMES = 200
 
 
 def prove(
@@ -56,12 +62,14 @@ class Prover:
         unknowns: Mapping[str, Sequence[int]] | None = None,
     ) -> None:
         self.system, self.budget = system_of(shape), budget
-        self.pinned = self.system.under(readings or {}, unknowns or {})
+        self.readings, self.unknowns = readings or {}, unknowns or {}
+        self.pinned = self.system.under(self.readings, self.unknowns)
         self.properties = {id: one for id, one in shape.model.properties.items() if not one.is_goal}
         self.provable: dict[str, Property | FaultKind] = {**self.properties}
         self.provable |= {kind.value: kind for kind in FaultKind}
         self.attempts: dict[str, Attempt] = {}
         self._starts: dict[Term, bool] = {}
+        self._guessers: dict[tuple[Question, ...], Guesser] = {}
 
     def attempt(self, name: str) -> Attempt:
         if name not in self.attempts:
@@ -94,8 +102,8 @@ class Prover:
         claim = claim_of(self.system, one)
         if not self._can_start(one, claim.scope):
             return Attempt(False, reason=Reason.NO_START)
-        attempt = self._establish(claim, self.induction(claim.scope, lemmas))
         missing = [used.id for used in _used(one) if used not in lemmas]
+        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not missing)
         if missing and not attempt.proved and not attempt.is_counterexample:
             hint = f"not proved: {', '.join(missing)}"
             return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
@@ -104,15 +112,45 @@ class Prover:
     def _built_in(self, kind: FaultKind, lemmas: list[Property]) -> Attempt:
         induction = self.induction(TRUE, lemmas)
         if kind is not FaultKind.RUNAWAY:
-            return self._establish(claim_against(self.system, kind), induction)
+            return self._establish(kind, claim_against(self.system, kind), induction, True)
         measured = (one for one in lemmas if one.kind is ClaimKind.TERMINATES)
         runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
         measures = [number for run in runs for number in run.results]
         return prove_stopping(induction, measures, Budget(self.budget))
 
-    def _establish(self, claim: Claim, induction: Induction) -> Attempt:
-        gap = induction.gap(claim, Budget(self.budget))
-        return explain(self.system, claim, gap) if gap else Attempt(True)
+    def _establish(
+        self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool
+    ) -> Attempt:
+        budget = Budget(self.budget)
+        if (gap := induction.gap(claim, budget)) is None:
+            return Attempt(True)
+        if may_guess and gap.transition and gap.values is not None:
+            guesser = self._guesser(one.unless if isinstance(one, Property) else ())
+            if not guesser.has_seen_broken(one):
+                found = strengthen(induction, claim, gap, guesser, Budget(budget.left // 4))
+                if found is not None:
+                    return Attempt(True, lemmas=tuple(found))
+        return explain(self.system, claim, gap)
+
+    def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
+        if unless not in self._guessers:
+            self._guessers[unless] = Guesser(self.system, self._setups(unless))
+        return self._guessers[unless]
+
+    def _setups(self, unless: tuple[Question, ...]) -> Iterator[Setup]:
+        """Seeded readings and unknowns within a scope."""
+        shape = self.system.shape
+        for number in range(SAMPLED_GAMES):
+            dice, readings = Dice(1, number), {}
+            for question in shape.model.questions:
+                left = [
+                    id for id, one in shape.model.options(question).items() if one not in unless
+                ]
+                readings[question] = self.readings.get(question) or left[dice.below(len(left))]
+            drawn = shape.draw_setup(dice.between).unknowns
+            unknowns = {name: tuple(self.unknowns.get(name, drawn[name])) for name in drawn}
+            if shape.allows(setup := Setup(shape.players, shape.settings, unknowns, readings)):
+                yield setup
 
     def _can_start(self, one: Property, scope: Term) -> bool:
         """Whether any game in the scope exists. If none did, anything could be proved."""

@@ -8,7 +8,8 @@ from verify.language.moves import MoveKind
 from verify.reference.engine import MOST_AUTOMATIC_STEPS
 from verify.results.trace import Step
 from verify.smt.attempt import Attempt, Reason
-from verify.smt.decide import Budget, OutOfBudget, follows_easily, open_goals
+from verify.smt.budget import Budget, OutOfBudget
+from verify.smt.decide import follows_easily, open_goals
 from verify.smt.induction import Induction
 from verify.smt.logic import at_most, both, has_value, implies, less
 from verify.smt.system import System, Transition, cells_of

@@ -29,7 +29,12 @@ class Substitution:
         self._done = {
             old: new for old, new in dict(pairs).items() if old is not new and old.support
         }
-        self.changes = support_of(self._done)
+        self._given, self.changes = len(self._done), support_of(self._done)
+
+    @property
+    def work(self) -> int:
+        """The terms that it has rebuilt so far."""
+        return len(self._done) - self._given
 
     @classmethod
     def of_values(cls, variables: Iterable[Term], values: Iterable[int]) -> "Substitution":

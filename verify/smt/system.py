@@ -15,7 +15,8 @@ from verify.model.members import Move
 from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.structure import BagOf
-from verify.smt.decide import Values, clauses
+from verify.smt.budget import Values
+from verify.smt.decide import clauses
 from verify.smt.execute import Run, execute
 from verify.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
 from verify.smt.substitution import Substitution
@@ -128,18 +129,31 @@ class System:
                     yield Transition(self, move, before)
 
     def reads(self, question: str, option: str) -> Term:
-        position = list(self.model.options(question)).index(option)
-        return has_value(self.config[self.layout.readings[question].offset], position)
+        return self.under({question: option}, {})
 
     def scope(self, unless: Iterable[Question]) -> Term:
         return every(negate(self.reads(option.about().id, option.id)) for option in unless)
 
+    def pins(self, readings: Mapping[str, str], unknowns: Mapping[str, Sequence[int]]) -> Values:
+        """The values of the cells that these readings and unknowns fix."""
+        layout, values = self.layout, {}
+        for question, option in readings.items():
+            position = list(self.model.options(question)).index(option)
+            values[self.config[layout.readings[question].offset]] = position
+        for name, numbers in unknowns.items():
+            values.update(zip(cells_of(layout.unknowns[name], self.config), numbers, strict=True))
+        return values
+
     def under(self, readings: Mapping[str, str], unknowns: Mapping[str, Sequence[int]]) -> Term:
         """These readings and unknowns are played."""
-        pinned = [self.reads(question, option) for question, option in readings.items()]
-        for name, values in unknowns.items():
-            pinned += map(has_value, cells_of(self.layout.unknowns[name], self.config), values)
-        return every(pinned)
+        return every(itertools.starmap(has_value, self.pins(readings, unknowns).items()))
+
+    def valuation(self, values: Values) -> Substitution:
+        """Gives each term about a state and a move its value, filling in what was left open."""
+        codes = (code for one in (*self.arguments.values(), *self.probes.values()) for code in one)
+        known = {one: max(one.low, min(0, one.high)) for one in (*self.state, *codes)} | values
+        known.update(zip(self.config, self.layout.encode_setup(self.setup_in(values)), strict=True))
+        return Substitution.of_values(known, known.values())
 
     def setup_in(self, values: Values) -> Setup:
         """What the values leave open takes its default."""

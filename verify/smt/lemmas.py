@@ -1,0 +1,62 @@
+"""Closing a failed induction with guessed lemmas that prove each other.
+
+This is Houdini (Flanagan and Leino, 2001), run lazily: a guess joins only when it rules out the
+state from which a step went wrong, and leaves for good when no guess can save it.
+"""
+
+from verify.smt.budget import Budget
+from verify.smt.claims import Claim
+from verify.smt.guesses import Guess, Guesser
+from verify.smt.induction import Gap, Induction
+from verify.smt.substitution import Substitution
+from verify.smt.terms import FALSE, Term, support_of
+
+MOST_ROUNDS = 120
+
+
+def strengthen(
+    induction: Induction, claim: Claim, gap: Gap, guesser: Guesser, budget: Budget
+) -> list[str] | None:
+    """The guesses together with which the claim is inductive, if some are found."""
+    members: dict[Claim, str] = {claim: ""}
+    dropped: set[Term] = set()
+    culprit, waiting = claim, [claim]
+    for _ in range(MOST_ROUNDS):
+        if budget.left <= 0:
+            break
+        if guess := _rescue(induction, gap, guesser, dropped):
+            members[new := Claim(invariant=guess.invariant)] = guess.text
+            waiting.append(new)
+        elif culprit is claim:
+            return None
+        else:
+            # The proofs so far may have assumed it.
+            dropped.add(culprit.invariant)
+            del members[culprit]
+            waiting = list(members)
+        alongside = [member.invariant for member in members]
+        while waiting and not (found := induction.gap(waiting[-1], budget, alongside)):
+            waiting.pop()
+        if not waiting:
+            return [text for text in members.values() if text]
+        assert found
+        culprit, gap = waiting[-1], found
+    return None
+
+
+def _rescue(induction: Induction, gap: Gap, guesser: Guesser, dropped: set[Term]) -> Guess | None:
+    """A guess that is false of the state before the step."""
+    system, step = induction.system, gap.transition
+    if step is None or gap.values is None:
+        return None
+    value = system.valuation(gap.values)
+    state = [value(step.before(cell)).low for cell in system.state]
+    at_fault = Substitution.of_values(
+        [*system.state, *system.config], [*state, *(value(cell).low for cell in system.config)]
+    )
+    near = support_of(gap.goals)
+    for matters in (near, near | step.before(system.enabled(step.move)).support):
+        for guess in guesser.against(state, matters):
+            if guess.invariant not in dropped and at_fault(guess.invariant) is FALSE:
+                return guess
+    return None
