@@ -82,6 +82,12 @@ def test_a_failed_induction_is_no_violation():
     assert "induction fails at `run" in found.reason
 
 
+def test_a_property_may_ask_for_a_bounded_search():
+    claims = "@always(cites=Rule.ONLY, needs=BOUNDED)\ndef low(g):\n    return g.runner < 39"
+    found = verdict(race(claims=claims), "low", settings={"length": 40}, engines=("z3",))
+    assert (found.verdict, found.scope.effort) == (Evidence.BOUNDED, "12 moves")
+
+
 def test_a_deep_violation_is_sought_on_purpose():
     slow = (
         "        self.runner += spaces",
@@ -93,9 +99,10 @@ def test_a_deep_violation_is_sought_on_purpose():
     assert (found.verdict, found.engine) == (Evidence.VIOLATED, "guided")
 
 
-def test_a_goal_that_no_game_reaches_is_refuted():
+@pytest.mark.parametrize("plan", [{}, {"unknowns": {"mix": (1, 1)}}])
+def test_a_goal_that_no_game_reaches_is_refuted(plan):
     claims = "@possible(cites=Rule.ONLY)\ndef two_cards(g):\n    return len(g.hands[0]) == 2"
-    found = verdict(race(claims=claims), "two-cards", unknowns={"mix": (1, 1)})
+    found = verdict(race(claims=claims), "two-cards", **plan)
     assert (found.verdict, found.trace) == (Evidence.VIOLATED, None)
     assert "No game gets there" in found.reason
 

@@ -7,8 +7,8 @@ from verify.checking import cache
 from verify.checking.exhaustion import exhaust
 from verify.checking.findings import Findings, Task
 from verify.checking.judge import Judge
-from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Checked, Plan
-from verify.checking.proofs import prove_and_play
+from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Checked, Plan
+from verify.checking.proofs import prove_and_play, search_by_depth
 from verify.checking.pursuit import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.stateful_play import play_with_hypothesis
 from verify.checking.subjects import COVERAGE, FAIR_POLICIES, HIDDEN
@@ -17,6 +17,7 @@ from verify.jobs import Jobs
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
+from verify.smt.attempt import Reason
 
 Job = partial[list[Findings]]
 MOST_SHORTENED = 3
@@ -73,14 +74,20 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
 
 
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
-    if PLAYOUTS not in task.plan.engines:
-        return
     judge, verdicts = Judge(task, findings), _verdicts(task, findings)
     own = [one for one in verdicts if one.property in task.model.properties]
-    if violated := [one for one in own if one.verdict is Evidence.VIOLATED and one.trace]:
+    if any(one.verdict is Evidence.VIOLATED for one in verdicts):
         # One bug often breaks many properties, and fails many more proofs.
-        for one in [one for one in violated if one.engine == PLAYOUTS][:MOST_SHORTENED]:
+        long = [one for one in own if one.verdict is Evidence.VIOLATED and one.engine == PLAYOUTS]
+        for one in long[:MOST_SHORTENED]:
             yield partial(_as_list, shorten, task, one.property, one.trace, one.engine)
+        return
+    for one in verdicts:
+        if Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
+            counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
+            if not one.is_ok() and not _lacks_a_lemma(one.property, findings):
+                yield partial(search_by_depth, task, one.property, counts)
+    if PLAYOUTS not in task.plan.engines:
         return
     for one in own:
         yield from _pursuits(task, one, findings)
@@ -93,7 +100,7 @@ def _pursuits(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterato
     ends = [task.plan.setup(task.model, n) for n in dict.fromkeys((counts[0], counts[-1]))]
     if not verdict.is_ok() and task.model.properties[id].is_goal:
         yield partial(_as_list, seek_witness, task, id)
-    elif not verdict.is_ok():
+    elif not verdict.is_ok() and not _lacks_a_lemma(id, findings):
         attempts = (found.attempts[id] for found in reversed(findings) if id in found.attempts)
         suspects = [attempt.setup for attempt in attempts if attempt.setup]
         yield partial(_as_list, seek_violation, task, id, [ends[0], *suspects[:1]])
@@ -101,6 +108,11 @@ def _pursuits(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterato
         if left_out.trace is None:
             setups = [setup.reading(*left_out.reading.split("=")) for setup in ends]
             yield partial(_as_list, seek_violation, task, id, setups)
+
+
+def _lacks_a_lemma(id: str, findings: list[Findings]) -> bool:
+    """Then it is the lemma that is worth a search."""
+    return any(one.attempts[id].reason is Reason.LEMMA for one in findings if id in one.attempts)
 
 
 _ROUNDS = {

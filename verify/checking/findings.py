@@ -9,6 +9,7 @@ from functools import cached_property
 
 from verify.checking.plan import GraphSummary, Plan, Reveal
 from verify.checking.subjects import Subject, subjects
+from verify.language.names import kebab
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
@@ -48,6 +49,10 @@ class Task:
         fixed = ", ".join(f"{question}={one}" for question, one in self.plan.readings.items())
         every = f"all readings with {fixed}" if fixed else "all readings"
         return every if self.model.questions else ""
+
+    @property
+    def fixed_unknowns(self) -> dict[str, tuple[int, ...]]:
+        return {kebab(name): values for name, values in self.plan.unknowns.items()}
 
     def covers(self, claim: Property, setup: Setup) -> bool:
         """Whether a game is in a claim's scope. An option that the plan fixes always is."""

@@ -1,13 +1,19 @@
 """One player count: try to prove each property, and play games against what is not proved."""
 
+from collections.abc import Sequence
+
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
-from verify.language.names import kebab
+from verify.language.faults import FaultKind
 from verify.results.trace import Trace
+from verify.smt.bounded import bounded
 from verify.smt.prover import prove
+
+MOST_DEPTH = 12
+DEPTH_BUDGET = 5_000_000
 
 
 def prove_and_play(task: Task, players: int) -> list[Findings]:
@@ -22,6 +28,29 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
     return [proofs, play_at_random(task, players, proved, suspects)]
 
 
+def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings]:
+    """Bounded model checking: a shortest game that breaks a property, or none within N moves."""
+    model, findings = task.model, []
+    target = model.properties[id] if id in model.properties else FaultKind(id)
+    for players in counts:
+        with gathering(Z3, players) as found:
+            findings.append(found)
+            shape = model.shape(task.plan.setup(model, players))
+            result = bounded(
+                shape,
+                target,
+                MOST_DEPTH,
+                readings=task.plan.readings,
+                unknowns=task.fixed_unknowns,
+                budget=DEPTH_BUDGET,
+            )
+            found.depths[id] = max(result.clear, 0)
+            if result.setup and result.actions is not None:
+                found.sight(id, Trace.of(model, result.setup, result.actions))
+                break
+    return findings
+
+
 def _prove(task: Task, players: int) -> Findings:
     model, plan, subjects = task.model, task.plan, task.subjects
     setup = plan.setup(model, players)
@@ -32,9 +61,8 @@ def _prove(task: Task, players: int) -> Findings:
     if {NO_LOOP, ENDING_IN_REACH} & set(subjects):
         wanted += [claim.id for claim in provable if claim.kind is ClaimKind.TERMINATES]
     with gathering(Z3, players) as found:
-        unknowns = {name: setup.unknowns[name] for name in map(kebab, plan.unknowns)}
         shape = model.shape(setup)
-        found.attempts = prove(shape, wanted, readings=plan.readings, unknowns=unknowns)
+        found.attempts = prove(shape, wanted, readings=plan.readings, unknowns=task.fixed_unknowns)
         for id, attempt in found.attempts.items():
             if attempt.is_counterexample and attempt.setup:
                 found.sight(id, Trace.of(model, attempt.setup, ()))

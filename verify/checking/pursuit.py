@@ -1,18 +1,22 @@
 """Searching on purpose for what random play has not turned up, and shortening what it has."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verify.checking.coverage import Coverage, to_exercise
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.subjects import ENDINGS, OPTIONS
+from verify.jobs import no_progress
 from verify.language.claims import ClaimKind
 from verify.model.members import Property
 from verify.model.setup import Setup
+from verify.reference.engine import Engine
 from verify.reference.replay import replay
 from verify.results.trace import Trace
-from verify.search.effort import GUIDED, Budget
+from verify.search.effort import GUIDED, Z3, Budget, Effort
 from verify.search.find import find, shrink
 from verify.search.goals import Goal
+from verify.search.proofs import Proofs
 
 MOVES = 4_000_000
 """What one search may cost, at one player count."""
@@ -33,9 +37,14 @@ def seek_witness(task: Task, id: str) -> Findings:
             if finding.traces:
                 found.sight(id, finding.traces[0])
                 break
-            reasons += [finding.reason] * (finding.status == "impossible")
-        # A search plays one value of the unknowns, and a witness may use any.
-        if len(reasons) == len(counts) and len(task.plan.unknowns) == len(model.unknowns):
+            if finding.status == "impossible" and len(task.plan.unknowns) < len(model.unknowns):
+                # The search has played one value of the unknowns, and a witness may use any.
+                free = Engine(model, replace(setup, unknowns=task.fixed_unknowns))
+                found.engine, reason = Z3, Proofs(free, Effort(_GUIDED, 1, no_progress)).never(goal)
+                reasons += [reason] if reason else []
+            elif finding.status == "impossible":
+                reasons.append(finding.reason)
+        if len(reasons) == len(counts):
             found.refuted[id] = reasons[0]
     return found
 

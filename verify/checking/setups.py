@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify.checking.findings import Task
-from verify.language.names import kebab
 from verify.model.model import UNRULED
 from verify.model.setup import Setup
 
@@ -27,7 +26,5 @@ def drawn(task: Task, base: Setup, between: Callable[[int, int], int]) -> Setup:
         else option
         for question, option in free.readings.items()
     }
-    fixed = map(kebab, task.plan.unknowns)
-    unknowns = {**free.unknowns, **{name: base.unknowns[name] for name in fixed}}
-    setup = Setup(base.players, base.settings, unknowns, readings)
+    setup = Setup(base.players, base.settings, {**free.unknowns, **task.fixed_unknowns}, readings)
     return setup if shape.allows(setup) else replace(setup, unknowns=base.unknowns)

@@ -63,13 +63,13 @@ class Engine:
 
     def start(self, observer: Observer | None = None) -> Game:
         state = self.shape.blank(self.setup)
-        self._run(state, None, observer)
+        self._run(None, state, None, observer)
         return state
 
     def apply(self, state: Game, action: Action, observer: Observer | None = None) -> Game:
         """The next state at rest. The action must be legal."""
         after = copy.copy(state)
-        self._run(after, action, observer)
+        self._run(state, after, action, observer)
         return after
 
     def legal(self, state: Game) -> list[Choice]:
@@ -152,13 +152,15 @@ class Engine:
             self._moves_by_step[step] = automatic, [move for move in moves if move not in automatic]
         return self._moves_by_step[step]
 
-    def _run(self, state: Game, action: Action | None, observer: Observer | None) -> None:
+    def _run(
+        self, before: Game | None, state: Game, action: Action | None, observer: Observer | None
+    ) -> None:
         for _ in range(MOST_AUTOMATIC_STEPS + 1):
             if observer is None:
                 self.step(state, action)
                 action = self.pending(state)
             else:
-                action = self._observed_step(state, action, observer)
+                before, action = self._observed_step(before, state, action, observer)
             if action is None:
                 break
         else:
@@ -168,14 +170,16 @@ class Engine:
             message = f"the ending {self.ending(state)} has no winner"
             raise Fault(FaultKind.NO_WINNER, message, self.model.where)
 
-    def _observed_step(self, state: Game, action: Action | None, see: Observer) -> Action | None:
-        before = copy.copy(state) if action else None
+    def _observed_step(
+        self, before: Game | None, state: Game, action: Action | None, see: Observer
+    ) -> tuple[Game, Action | None]:
         journal = vars(state)["_journal"] = Journal()
         self.step(state, action)
         following = self.pending(state)
         vars(state)["_journal"] = None
-        see(Event(before, action, copy.copy(state), journal, following is None))
-        return following
+        after = copy.copy(state) if following else state
+        see(Event(before, action, after, journal, following is None))
+        return after, following
 
     def _check_choices(self, state: Game, moves: list[Move], choices: list[Choice]) -> None:
         if not choices:
