@@ -50,8 +50,8 @@ def bounded(
     """
     system = system_of(shape)
     if target is FaultKind.RUNAWAY:
-        claim = Claim()
-    elif isinstance(target, FaultKind):
+        return Bounded(-1)  # A thousand steps are too many to unroll.
+    if isinstance(target, FaultKind):
         claim = claim_against(system, target)
     else:
         claim = claim_of(system, target)
@@ -60,8 +60,6 @@ def bounded(
     try:
         while clear < most_moves:
             hit = games.begin(start) if clear < 0 else games.move_on()
-            if target is FaultKind.RUNAWAY:
-                hit = games.runs_away
             if (values := games.example(hit)) is not None:
                 return Bounded(clear, system.setup_in(values), tuple(games.actions(values)))
             clear = clear + 1 if games.resting else most_moves
@@ -91,7 +89,6 @@ class _Games:
         self.turns: list[tuple[Term, dict[Move, list[Term]]]] = []
         """For each move so far: which one it is, and the arguments that each would have."""
         self.resting: dict[int, _State] = {}
-        self.runs_away = FALSE
         self._hits: list[Term] = []
         self._possible: dict[Term, bool] = {}
         self._unused = system.first_unused
@@ -142,7 +139,7 @@ class _Games:
     def _settle(self, arrived: list[_State]) -> Term:
         """Run the automatic steps, until each game is at rest."""
         system, rested, seen = self.system, [], set()
-        for count in range(MOST_AUTOMATIC_STEPS + 1):
+        for _ in range(MOST_AUTOMATIC_STEPS + 1):
             states, arrived = self._by_step(arrived), []
             for step, state in states.items():
                 if step in seen and not self._can_be(state.reached):
@@ -153,16 +150,14 @@ class _Games:
                 rests = view(both(system.goes_on, system.at_rest))
                 rested.append(_State(both(state.reached, rests), state.cells))
                 for move in system.automatic:
-                    if view(system.fits(move)) is FALSE:
-                        continue
-                    is_made = view(system.enabled(move))
-                    if count == MOST_AUTOMATIC_STEPS:
-                        self.runs_away = some([self.runs_away, both(state.reached, is_made)])
-                    elif is_made is not FALSE:
+                    fits = view(system.fits(move)) is not FALSE
+                    if fits and (is_made := view(system.enabled(move))) is not FALSE:
                         arrived.append(self._step(state, view, move, is_made))
                 self._charge(view)
             if not arrived:
                 break
+        else:
+            raise OutOfBudget
         self.resting = self._by_step(rested)
         return some(self._hits)
 
