@@ -82,18 +82,22 @@ class Judge:
         best, *others = [*self._evidence(subject, scope)] or [unknown]
         also = "; ".join(f"{one.verdict.value} ({_briefly(one)})" for one in others)
         failed = [
-            f"With {found.players} players: {found.attempts[subject.id]}"
+            f"With {found.players} players, {found.attempts[subject.id]}"
             for found in self.findings
             if subject.id in found.attempts and not found.attempts[subject.id].proved
         ]
         reason = " ".join([*self._doubts(subject), *failed[:1]]) or best.reason
-        return replace(best, also=also, reason="" if best.verdict is Evidence.PROVED else reason)
+        is_proved = best.verdict is Evidence.PROVED
+        return replace(best, also=also, reason=best.reason if is_proved else reason)
 
     def _evidence(self, subject: Subject, scope: Scope) -> Iterator[Verdict]:
         """All that speaks for a subject, the strongest first."""
         id = subject.id
         if self.is_proved(id):
-            yield self._made(subject, Evidence.PROVED, scope, Z3)
+            attempts = (one.attempts[id] for one in self.findings if id in one.attempts)
+            lemmas = "; ".join(dict.fromkeys(it for one in attempts for it in one.lemmas))
+            reason = f"Generated lemmas: {lemmas}" if lemmas else ""
+            yield self._made(subject, Evidence.PROVED, scope, Z3, reason)
         for found in self.findings:
             if found.graph and id in found.exhausted:
                 states = replace(found.graph.scope, effort=f"{found.graph.states:,} states")

@@ -37,6 +37,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         look_up("command", cmd_name, dict.fromkeys(COMMANDS))
         command: click.Command = importlib.import_module(f"verify.cli.{cmd_name}").command
+        # Click would cut the summary off.
+        command.short_help = (command.help or "").partition("\n")[0]
         return command
 
 
