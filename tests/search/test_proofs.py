@@ -26,7 +26,7 @@ def test_induction_alone_can_prove_it():
 
 def test_a_false_property_is_never_assumed():
     """`stays-poor` would rule this out."""
-    assert proved(TOYS.load("ruin"), "chips == 5").status != "impossible"
+    assert proved(TOYS.load("ruin"), "chips == 5").status == "found"
 
 
 def test_a_property_is_assumed_only_under_readings_that_it_covers(examples):
@@ -35,7 +35,7 @@ def test_a_property_is_assumed_only_under_readings_that_it_covers(examples):
         "ended(End.SHOWDOWN) and wins(0) and rank(0) < rank(1)",
     )
     assert proved(model, upset).status == "impossible"
-    assert proved(model, upset, readings={"best-card": "lowest"}).status != "impossible"
+    assert proved(model, upset, readings={"best-card": "lowest"}).status == "found"
 
 
 @pytest.mark.parametrize(("claim", "is_true"), [("marks-stay", True), ("stays-poor", False)])
@@ -59,3 +59,25 @@ def test_a_bound_from_a_property_lies_below_the_declared_ranges(examples):
     number = Expression(model.shape(model.setup()), "marks(Mark.O)")
     record = maximize(model, None, number, Budget(1, engines=("guided", "z3")), seed=1)
     assert (record.bound, "turns-alternate" in record.reason) == (4, True)
+
+
+def test_what_is_always_true_is_found_at_once():
+    found = proved(TOYS.load("ruin"), "chips >= 0")
+    assert (found.status, found.shortest, found.traces[0].steps) == ("found", True, ())
+
+
+@pytest.mark.parametrize("engines", [("z3",), ("random", "z3")])
+def test_z3_finds_or_confirms_a_shortest_game(examples, engines):
+    model = examples.load("tic-tac-toe")
+    found = find(
+        model, None, Goal.ending(model.shape(model.setup()), "line"), Budget(engines=engines)
+    )
+    assert (found.engine, found.shortest, len(found.traces[0].steps)) == (engines[0], True, 5)
+
+
+def test_z3_calls_nothing_shortest_outside_the_scope_of_a_property(examples):
+    model = examples.load("kuhn-poker")
+    setup = model.setup(readings={"best-card": "lowest"})
+    goal = Goal.of(model.shape(setup), model.properties["higher-card-wins-a-showdown"])
+    found = find(model, setup, goal, Budget(engines=("random", "z3")))
+    assert (found.status, found.shortest) == ("found", False)

@@ -38,6 +38,8 @@ SHRINKING = 3_000_000
 SHALLOW = 12
 """For a game of up to this many moves, it is worth trying to prove that none is shorter."""
 SHALLOW_STATES = 300_000
+DEEPEST = 100
+"""The most moves that Z3 unrolls."""
 SPARE_TRIES = 20
 """Further examples are given up after this many turn out to be ones already found."""
 
@@ -121,22 +123,24 @@ class _Hunt:
 
     def run(self) -> None:
         effort, claim = self.effort, self.goal.claim
-        has_asked = False
+        may_ask = True
         for number, moves in enumerate(effort.rounds()):
-            if claim and effort.uses(EXHAUSTIVE):
+            if claim and effort.uses(EXHAUSTIVE) and not self.is_done:
                 self._exhaust(claim, moves // MOVES_PER_STATE)
             if effort.uses(RANDOM) and (number == 0 or not effort.uses(GUIDED)):
                 self._play(RANDOM, moves // 4 if effort.uses(GUIDED) else moves)
             if effort.uses(GUIDED):
                 self._play(GUIDED, moves)
-            if number == 1:
-                has_asked = self._ask_solver()
+            if claim and number == 1 and self.found.status == "unknown" and effort.uses(Z3):
+                self._ask_solver(claim)
+                may_ask = False
             can_go_on = effort.uses(RANDOM) or effort.uses(GUIDED)
             if self.is_done or not (can_go_on or (effort.uses(EXHAUSTIVE) and self.may_exhaust)):
                 break
-        if not has_asked:
-            self._ask_solver()
-        self._prove_shortest()
+        if claim and may_ask and self.found.status == "unknown" and effort.uses(Z3):
+            self._ask_solver(claim)
+        if claim and self.examples:
+            self._prove_shortest(claim)
 
     def result(self) -> Finding:
         found, effort = self.found, self.effort
@@ -170,7 +174,7 @@ class _Hunt:
 
     def _exhaust(self, claim: Property, states: int) -> None:
         """A fresh search to a fixed size, so that the result does not depend on its pace."""
-        if self.is_done or not self.may_exhaust or states <= self.states:
+        if not self.may_exhaust or states <= self.states:
             return
         wants_more = self.count > 1
         search = Search(
@@ -218,19 +222,33 @@ class _Hunt:
             self.repeats += not (self._keep(hit.actions, engine) or self._keep(long, engine))
             self.shrinking = None
 
-    def _ask_solver(self) -> bool:
-        if self.goal.claim and not self.examples and not self.is_done and self.effort.uses(Z3):
-            from verify.search.proofs import Proofs
+    def _ask_solver(self, claim: Property) -> None:
+        from verify.search.proofs import Proofs
 
-            if reason := Proofs(self.origin.engine, self.effort).never(self.goal.claim):
-                self.found.status, self.found.engine, self.found.reason = "impossible", Z3, reason
-        return True
+        found = self.found
+        if reason := Proofs(self.origin.engine, self.effort).never(claim):
+            found.status, found.engine, found.reason = "impossible", Z3, reason
+        elif (clear := self._unroll(claim, DEEPEST)) > 0 and not self.examples:
+            found.reason = f"Z3 rules out every game of up to {clear} moves"
 
-    def _prove_shortest(self) -> None:
-        claim = self.goal.claim
-        moves = min((len(one.steps) for one in self.examples.values()), default=2**62)
-        if claim and not self.found.shortest and moves - self.origin.moves <= SHALLOW:
-            pass
+    def _prove_shortest(self, claim: Property) -> None:
+        moves = min(len(one.steps) for one in self.examples.values()) - self.origin.moves
+        self.found.shortest |= moves == 0
+        if moves <= SHALLOW and not self.found.shortest and self.effort.uses(EXHAUSTIVE):
+            self._exhaust(claim, SHALLOW_STATES)
+        if moves <= SHALLOW and not self.found.shortest and self.effort.uses(Z3):
+            clear = self._unroll(claim, moves - 1)
+            self.found.shortest |= clear == moves - 1
+
+    def _unroll(self, claim: Property, most_moves: int) -> int:
+        """Keeps the game that Z3 finds. Gives the number of moves that are too few."""
+        from verify.search.proofs import unrolled
+
+        answer = unrolled(self.origin, claim, most_moves, self.effort)
+        if answer.actions is not None:
+            self._keep(answer.actions, Z3)
+            self.found.shortest, self.found.engine = True, Z3
+        return answer.clear
 
 
 def _other_ways(search: Search, most: int) -> Iterator[list[Action]]:

@@ -6,17 +6,19 @@ then proved, so a question that Z3 cannot settle costs little.
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from verify.graph.explore import Origin
 from verify.ir.nodes import Function
 from verify.language.claims import ClaimKind
 from verify.model.members import Property
 from verify.reference.engine import Engine
 from verify.reference.narration import listed
 from verify.search.effort import Effort
+from verify.smt.bounded import Bounded, bounded
+from verify.smt.budget import Budget, OutOfBudget
 from verify.smt.claims import Claim, claim_of
-from verify.smt.decide import Budget, OutOfBudget, counterexample, open_goals
-from verify.smt.logic import at_most, implies, negate
+from verify.smt.decide import counterexample, open_goals
+from verify.smt.logic import at_most, implies
 from verify.smt.prover import DEFAULT, Prover
 from verify.smt.terms import TRUE, constant
 
@@ -24,9 +26,29 @@ QUESTION = 3_000_000
 """What one question may cost, in Z3's `rlimit` units."""
 UNITS_PER_SECOND = 2_000_000
 """A rough rate, to keep one proof from running far past a time-out."""
+UNROLLING = 8_000_000
+"""For bounded model checking."""
 HIGHEST_BOUND = 2**31
 
 Test = Callable[[Sequence[Property]], bool]
+
+
+def unrolled(origin: Origin, goal: Property, most_moves: int, effort: Effort) -> Bounded:
+    """A shortest game of at most so many moves, or how many moves are too few."""
+    setup = origin.engine.setup
+    if not goal.covers(setup.readings):
+        return Bounded(-1)  # Z3 would look only within the property's scope, and so at no game.
+    effort.progress("Solving", 0, None)
+    return bounded(
+        origin.engine.shape,
+        goal,
+        most_moves,
+        readings=setup.readings,
+        unknowns=setup.unknowns,
+        start=origin.state,
+        budget=UNROLLING * (1 if len(effort.budget.engines) > 1 else 10),
+        stop=lambda: not effort.has_time(),
+    )
 
 
 class Proofs:
@@ -52,11 +74,7 @@ class Proofs:
             return (
                 f"Z3 proves {goal.id}" if goal in self.hopes and self._are_proved([goal]) else None
             )
-        reached = claim_of(self.system, goal)
-        if goal.moves:
-            steps = {move: negate(step) for move, step in reached.steps.items()}
-            return self._prove(replace(reached, steps=steps))
-        return self._prove(replace(reached, invariant=negate(reached.invariant)))
+        return self._prove(claim_of(self.system, goal))
 
     def bound(self, number: Function, lowest: int) -> tuple[int, str] | None:
         """A bound on the number in all states, as near to `lowest` as can be proved."""
