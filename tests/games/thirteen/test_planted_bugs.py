@@ -9,6 +9,7 @@ RULES, TABLE = "models/thirteen/rules.py", "models/thirteen/table.py"
 # Each bug: the file, the old text, the new text, and the property that it breaks.
 BUGS = {
     "lost card": (RULES, "self.discards.add(ARROW)", "pass", "cards-are-conserved"),
+    "doubled card": (RULES, "self.stack.remove(card)", "pass", "cards-are-conserved"),
     "108 cards": (
         "models/thirteen/components.py",
         "Family.HAND: 8",
@@ -57,6 +58,7 @@ def catch(bug, **how):
         ("playouts", "double deal"),
         ("playouts", "stuck pass"),
         ("z3", "108 cards"),
+        ("z3", "doubled card"),
         ("reference", "leaked stack"),
     ],
 )
