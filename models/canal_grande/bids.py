@@ -36,9 +36,7 @@ class Bids(Board):
         require(self.usable_gondolas() > 0, Rule.REINFORCE, "this bid may hold no further gondola")
         require(self.can_get_ahead(passenger, passenger, 1), Rule.PASS_OR_RAISE, HOPELESS)
         self.lay(Card.GONDOLA)
-        self.lay(passenger)
-        self.last_gondola[self.bidder] = passenger
-        self.gondola_in_bid = True
+        self.embark(passenger)
 
     @decision(during=Step.BID, by="bidder", cites=Rule.REINFORCE)
     def add_passenger(self, passenger: Card) -> None:
@@ -47,7 +45,7 @@ class Bids(Board):
         require(passenger is self.open_gondola(), Rule.REINFORCE, "no gondola takes this district")
         require(self.may_reinforce(), Rule.REINFORCE, "a card of the district must come first")
         require(self.can_get_ahead(passenger, passenger, 0), Rule.PASS_OR_RAISE, HOPELESS)
-        self.lay(passenger)
+        self.embark(passenger)
 
     @decision(during=Step.BID, by="bidder", cites=Rule.PASS_OR_RAISE)
     def stop(self) -> None:
@@ -73,6 +71,11 @@ class Bids(Board):
         self.hands[self.bidder].remove(card)
         self.laid[self.bidder].add(card)
         self.bid_begun = True
+
+    def embark(self, passenger: Card) -> None:
+        self.lay(passenger)
+        self.last_gondola[self.bidder] = passenger
+        self.gondola_in_bid = True
 
     def strength(self, seat: Seat) -> int:
         """What a player's cards in this vote count."""
@@ -113,21 +116,26 @@ class Bids(Board):
         cut between the shortest district that rides and the longest that stays leaves just that.
         """
         spare = self.usable_gondolas() - gondolas
+        lead = self.all_in(passenger, gondolas) - self.strength(self.rival)
+        cuts = range(self.district_cards + 1)
+        return all(self.on_shore(aboard, cut) - spare * cut < lead for cut in cuts)
+
+    def all_in(self, passenger: Card | None, gondolas: int) -> int:
+        """What the bid would count with no card stranded."""
+        spare = self.usable_gondolas() - gondolas
         best = self.strength(self.bidder) + self.districts_held()
         if gondolas + spare > 0 and self.reads(GondolaWorth.ONE):
             # Every further gondola needs a first passenger of its own.
             others = self.districts_held() - self.hands[self.bidder].count(self.district)
-            best += gondolas + min(spare, others - (passenger is not None))
-        return all(
-            best - sum(self.on_shore(card, aboard, cut) for card in DISTRICTS) + spare * cut
-            > self.strength(self.rival)
-            for cut in range(self.district_cards + 1)
-        )
+            return best + gondolas + min(spare, others - (passenger is not None))
+        return best
 
     def districts_held(self) -> int:
         return sum(self.hands[self.bidder].count(card) for card in DISTRICTS)
 
-    def on_shore(self, district: Card, aboard: Card | None, cut: int) -> int:
-        """The bidder's cards of a district that needs a new gondola, but no more than `cut`."""
-        held = min(self.hands[self.bidder].count(district), cut)
-        return 0 if district in (self.district, aboard) else held
+    def on_shore(self, aboard: Card | None, cut: int) -> int:
+        """The bidder's cards that need a new gondola, but no more than `cut` of a district."""
+        hand = self.hands[self.bidder]
+        riding = 0 if aboard is None else hand.count(aboard)
+        cards = sum(min(hand.count(card), cut) for card in DISTRICTS)
+        return cards - min(hand.count(self.district), cut) - min(riding, cut)

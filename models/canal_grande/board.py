@@ -129,7 +129,7 @@ class Board(Game):
     laid: BySeat[Bag[Card]] = zone(copies=most_held, label="bid")
     bid_begun: bool
     last_gondola: BySeat[Card | None] = state(label="on the last gondola")
-    gondola_in_bid: bool = state(label="gondola laid in this bid")
+    gondola_in_bid: bool = state(label="gondola loaded in this bid")
 
     @property
     def chooser(self) -> Seat:

@@ -15,7 +15,8 @@ from models.canal_grande.questions import (
 )
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.bids import district_card_came_first
-from properties.canal_grande.stages import bids_fit_the_step, gondolas_carry_other_districts
+from properties.canal_grande.cards import cards_are_conserved
+from properties.canal_grande.stages import gondolas_carry_other_districts
 from properties.canal_grande.terms import other, votes
 from verify import across, always, lemma
 
@@ -37,8 +38,8 @@ def gondolas_left(game: CanalGrande) -> int:
 
 @lemma(cites=RAISING)
 def bidders_means_are_counted(game: CanalGrande) -> bool:
-    """The bids, the gondolas that may be laid, the gondola that has room, and the cards that
-    need a new one are counted as the readings say.
+    """The bids, the gondolas that may be laid and the gondola that has room are counted as the
+    readings say.
     """
     if game.step is not Step.BID:
         return True
@@ -49,12 +50,6 @@ def bidders_means_are_counted(game: CanalGrande) -> bool:
         and game.districts_held() == sum(hand.count(card) for card in DISTRICTS)
         and game.usable_gondolas() == gondolas_left(game)
         and aboard is (game.last_gondola[game.bidder] if has_room else None)
-        and all(
-            game.on_shore(card, aboard, cut)
-            == (min(hand.count(card), cut) if card not in (game.district, aboard) else 0)
-            for card in DISTRICTS
-            for cut in cuts(game)
-        )
     )
 
 
@@ -64,10 +59,7 @@ def best_bid_leads(game: CanalGrande, aboard: Card | None, rides: bool, is_new: 
     lead = game.strength(game.bidder) + held - game.strength(game.rival)
     if game.reads(GondolaWorth.ONE):
         lead += is_new + min(spare, held - game.hands[game.bidder].count(game.district) - rides)
-    return all(
-        sum(game.on_shore(card, aboard, cut) for card in DISTRICTS) - spare * cut < lead
-        for cut in cuts(game)
-    )
+    return all(game.on_shore(aboard, cut) - spare * cut < lead for cut in cuts(game))
 
 
 @always(cites=RAISING, using=[gondolas_carry_other_districts, bidders_means_are_counted])
@@ -89,100 +81,161 @@ def card_may_be_laid_if_it_can_get_ahead(game: CanalGrande) -> bool:
         and game.is_legal(CanalGrande.lay_gondola, card)
         == (
             has_gondola
+            and card.is_district
             and card is not game.district
             and card in hand
             and best_bid_leads(game, card, True, True)
         )
-        for card in DISTRICTS
+        for card in Card
     )
 
 
-def is_as_foreseen(
-    before: CanalGrande, after: CanalGrande, aboard: Card | None, rides: bool, is_new: bool
-) -> bool:
-    worth = 1 + (is_new and before.reads(GondolaWorth.ONE))
-    return (
-        after.strength(after.bidder) == before.strength(before.bidder) + worth
-        and after.strength(after.rival) == before.strength(before.rival)
-        and after.districts_held() == before.districts_held() - 1
-        and after.hands[after.bidder].count(after.district)
-        == before.hands[before.bidder].count(before.district) - (not rides)
-        and after.usable_gondolas() == before.usable_gondolas() - is_new
-        and all(
-            after.on_shore(card, after.open_gondola(), cut) == before.on_shore(card, aboard, cut)
-            for card in DISTRICTS
-            for cut in cuts(after)
-        )
-    )
+def is_in_reach(game: CanalGrande) -> bool:
+    return game.can_get_ahead(game.open_gondola(), None, 0)
 
 
-@across(CanalGrande.lay_card, cites=RAISING, using=[bids_fit_the_step])
-def district_card_costs_no_option(before: CanalGrande, after: CanalGrande) -> bool:
-    """A card of the district counts 1, and leaves the gondolas and their passengers as they are."""
-    return is_as_foreseen(before, after, before.open_gondola(), False, False)
+@across(CanalGrande.lay_card, cites=RAISING, using=[gondolas_carry_other_districts])
+def district_card_keeps_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> bool:
+    """After a card of the district, the bid can still get ahead."""
+    return is_in_reach(after)
 
 
 @across(CanalGrande.add_passenger, cites=RAISING, using=[gondolas_carry_other_districts])
-def passenger_costs_no_gondola(before: CanalGrande, after: CanalGrande, passenger: Card) -> bool:
-    """A further passenger counts 1, and leaves the gondolas and other districts as they are."""
-    return is_as_foreseen(before, after, passenger, True, False)
+def passenger_keeps_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> bool:
+    """After a further passenger, the bid can still get ahead."""
+    return is_in_reach(after)
 
 
-@across(CanalGrande.lay_gondola, cites=RAISING, using=[bids_fit_the_step])
-def gondola_opens_one_district(before: CanalGrande, after: CanalGrande, passenger: Card) -> bool:
-    """A new gondola has room for its passenger's district, and the one before it is closed."""
-    return is_as_foreseen(before, after, passenger, True, True)
+@across(CanalGrande.lay_gondola, cites=RAISING, using=[gondolas_carry_other_districts])
+def gondola_keeps_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> bool:
+    """After a new gondola, which closes the one before it, the bid can still get ahead."""
+    return is_in_reach(after)
 
 
 @always(
     cites=RAISING,
-    using=[district_card_costs_no_option, passenger_costs_no_gondola, gondola_opens_one_district],
+    using=[
+        district_card_keeps_the_lead_in_reach,
+        passenger_keeps_the_lead_in_reach,
+        gondola_keeps_the_lead_in_reach,
+    ],
 )
 def begun_bid_can_get_ahead(game: CanalGrande) -> bool:
     """A player who has begun a bid holds the cards to take the lead with it."""
-    return not game.bid_begun or game.can_get_ahead(game.open_gondola(), None, 0)
+    return not game.bid_begun or is_in_reach(game)
+
+
+def is_next_to_ride(game: CanalGrande, card: Card) -> bool:
+    """All cards that need no new gondola are laid, and no district in the hand is longer."""
+    hand, aboard = game.hands[game.bidder], game.open_gondola()
+    return (
+        game.bid_begun
+        and game.district not in hand
+        and (aboard is None or aboard not in hand)
+        and card in hand
+        and all(hand.count(card) >= hand.count(one) for one in DISTRICTS)
+    )
 
 
 @lemma(cites=RAISING)
-def open_gondola_takes_its_district(game: CanalGrande) -> bool:
-    """An open gondola spares only the cards of its own district a new one."""
-    aboard, hand = game.open_gondola(), game.hands[game.bidder]
-    return game.step is not Step.BID or all(
-        game.on_shore(card, aboard, cut)
-        == (0 if card is aboard and card in hand else game.on_shore(card, None, cut))
+def longest_district_fills_every_cut(game: CanalGrande) -> bool:
+    """A gondola for the longest district takes a whole cut away, or that cut spares every card."""
+    hand, aboard = game.hands[game.bidder], game.open_gondola()
+    return all(
+        not is_next_to_ride(game, card)
+        or game.on_shore(card, cut)
+        == (
+            game.on_shore(aboard, cut) - cut
+            if hand.count(card) >= cut
+            else game.on_shore(card, cut - 1)
+        )
         for card in DISTRICTS
         for cut in cuts(game)
     )
 
 
 @lemma(cites=RAISING)
-def cut_spares_short_districts(game: CanalGrande) -> bool:
-    """A cut takes nothing from a shorter district, and leaves a longer one its own length."""
-    hand = game.hands[game.bidder]
-    return (
-        game.step is not Step.BID
-        or game.district in hand
-        or all(
-            game.on_shore(card, None, cut)
-            == (cut if hand.count(card) >= cut else game.on_shore(card, None, cut - 1))
-            for card in DISTRICTS
-            for cut in range(1, game.district_cards + 1)
-        )
+def gondola_counts_early_or_late(game: CanalGrande) -> bool:
+    """With no card stranded, a bid counts the same whether or not a gondola is laid first."""
+    return game.usable_gondolas() == 0 or all(
+        game.all_in(card, 1) == game.all_in(None, 0) for card in DISTRICTS
     )
 
 
 @lemma(
     cites=RAISING,
-    using=[begun_bid_can_get_ahead, open_gondola_takes_its_district, cut_spares_short_districts],
+    using=[begun_bid_can_get_ahead, longest_district_fills_every_cut, gondola_counts_early_or_late],
 )
 def longest_district_can_ride(game: CanalGrande) -> bool:
     """A begun bid that needs another gondola can go on with the longest district in the hand."""
-    hand = game.hands[game.bidder]
-    if not game.bid_begun or game.district in hand or game.usable_gondolas() == 0:
-        return True
-    return any(card is game.open_gondola() and card in hand for card in DISTRICTS) or all(
-        card not in hand
-        or any(hand.count(one) > hand.count(card) for one in DISTRICTS)
-        or game.can_get_ahead(card, card, 1)
+    return all(
+        not is_next_to_ride(game, card)
+        or game.usable_gondolas() == 0
+        or game.over
+        or game.is_legal(CanalGrande.lay_gondola, card)
         for card in DISTRICTS
+    )
+
+
+@lemma(cites=RAISING, using=[begun_bid_can_get_ahead])
+def open_district_can_ride(game: CanalGrande) -> bool:
+    """A begun bid can go on with a card of the open gondola's district, on it or on a new one."""
+    return all(
+        game.over
+        or not game.bid_begun
+        or card is not game.open_gondola()
+        or card not in game.hands[game.bidder]
+        or game.is_legal(CanalGrande.add_passenger, card)
+        or game.is_legal(CanalGrande.lay_gondola, card)
+        for card in DISTRICTS
+    )
+
+
+@lemma(cites=RAISING, using=[begun_bid_can_get_ahead, cards_are_conserved])
+def spent_bid_leads(game: CanalGrande) -> bool:
+    """A begun bid to which the hand has nothing to add is in the lead."""
+    hand, aboard = game.hands[game.bidder], game.open_gondola()
+    return (
+        not game.bid_begun
+        or game.district in hand
+        or (aboard is not None and aboard in hand)
+        or (game.usable_gondolas() > 0 and game.districts_held() > 0)
+        or game.strength(game.bidder) > game.strength(game.rival)
+    )
+
+
+@lemma(cites=RAISING)
+def some_district_is_longest(game: CanalGrande) -> bool:
+    """A begun bid with district cards left has one that needs no new gondola, or a longest."""
+    hand, aboard = game.hands[game.bidder], game.open_gondola()
+    return (
+        not game.bid_begun
+        or game.districts_held() == 0
+        or game.district in hand
+        or (aboard is not None and aboard in hand)
+        or any(is_next_to_ride(game, card) for card in DISTRICTS)
+    )
+
+
+@always(
+    cites=RAISING,
+    using=[
+        longest_district_can_ride,
+        some_district_is_longest,
+        open_district_can_ride,
+        spent_bid_leads,
+    ],
+)
+def begun_bid_is_never_stuck(game: CanalGrande) -> bool:
+    """A player who has begun a bid, and so may not pass, can always stop or lay a card."""
+    return (
+        game.over
+        or not game.bid_begun
+        or game.is_legal(CanalGrande.stop)
+        or game.is_legal(CanalGrande.lay_card)
+        or any(
+            game.is_legal(CanalGrande.add_passenger, card)
+            or game.is_legal(CanalGrande.lay_gondola, card)
+            for card in DISTRICTS
+        )
     )

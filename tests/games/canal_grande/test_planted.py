@@ -22,8 +22,8 @@ def test_a_bid_that_only_matches_may_stop():
 
 
 def test_a_bid_that_could_lead_by_one_is_refused():
-    right = "return best > self.strength(self.rival)"
-    slip("bids", right, f"{right} + 1", "card-may-be-laid-if-it-can-get-ahead")
+    right = "(passenger, gondolas) - self.strength(self.rival)"
+    slip("bids", right, f"{right} - 1", "card-may-be-laid-if-it-can-get-ahead")
 
 
 def test_the_divider_stays_on_a_tie():
