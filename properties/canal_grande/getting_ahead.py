@@ -53,6 +53,19 @@ def bidders_means_are_counted(game: CanalGrande) -> bool:
     )
 
 
+@lemma(cites=RAISING, using=[gondolas_carry_other_districts])
+def other_districts_need_a_gondola(game: CanalGrande) -> bool:
+    """The cards that need a new gondola are those of neither the vote nor the open gondola."""
+    hand, aboard = game.hands[game.bidder], game.open_gondola()
+    return game.step is not Step.BID or all(
+        game.on_shore(aboard, cut)
+        == sum(
+            min(hand.count(card), cut) for card in DISTRICTS if card not in (game.district, aboard)
+        )
+        for cut in cuts(game)
+    )
+
+
 def best_bid_leads(game: CanalGrande, aboard: Card | None, rides: bool, is_new: bool) -> bool:
     """After a step in which a card `rides` on the gondola for `aboard`, which `is_new` or not."""
     held, spare = game.districts_held(), game.usable_gondolas() - is_new
