@@ -1,9 +1,12 @@
+import time
+
 import pytest
 
 from tests.graph.toys import TOYS
 from verify.search.expression import Expression
 from verify.search.find import Budget, find
 from verify.search.goals import Goal
+from verify.search.proofs import Proofs
 from verify.search.records import maximize
 
 Z3 = Budget(engines=("z3",))
@@ -81,3 +84,15 @@ def test_z3_calls_nothing_shortest_outside_the_scope_of_a_property(examples):
     goal = Goal.of(model.shape(setup), model.properties["higher-card-wins-a-showdown"])
     found = find(model, setup, goal, Budget(engines=("random", "z3")))
     assert (found.status, found.shortest) == ("found", False)
+
+
+def test_a_proof_that_never_returns_is_broken_off(monkeypatch):
+    def for_ever(*_):
+        while True:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(Proofs, "never", for_ever)
+    model = TOYS.load("ruin")
+    goal = Goal.expression(model.shape(model.setup()), "chips > 5 - over")
+    found = find(model, None, goal, Budget(None, 0.2, ("z3",)))
+    assert (found.status, found.is_interrupted) == ("unknown", False)

@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+import signal
+import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +19,8 @@ FIRST_ROUND = 1_000_000
 MOVES_PER_STATE = 100
 """An exhaustive search may store one state for this many moves of the same round."""
 MOST_BYTES = 512 << 20
+SOLVER_SHARE = 2 / 3
+"""Of the time that is left."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Budget:
     """Of guided search. The other engines get shares that follow from it."""
     seconds: float | None = None
     engines: Collection[str] = ENGINES
+
+
+class _TurnIsOver(BaseException):
+    pass
 
 
 class Effort:
@@ -75,6 +83,30 @@ class Effort:
                 if hit := next((one for one in climbers if one.is_hit), None):
                     return hit
         return None
+
+    @contextlib.contextmanager
+    def solver_turn(self) -> Iterator[None]:
+        """Breaks off a proof by the clock, where the system has an alarm. Z3 counts only steps."""
+        left, is_main = self.seconds_left, threading.current_thread() is threading.main_thread()
+        if left is None or not is_main or not hasattr(signal, "setitimer"):
+            yield
+            return
+
+        def ring(*_: object) -> None:
+            raise _TurnIsOver
+
+        earlier = signal.signal(signal.SIGALRM, ring)
+        share = SOLVER_SHARE if len(self.budget.engines) > 1 else 1
+        try:
+            with contextlib.suppress(_TurnIsOver):
+                try:
+                    # It rings again, since an exception that is raised in a finalizer gets lost.
+                    signal.setitimer(signal.ITIMER_REAL, left * share + 0.001, 1)
+                    yield
+                finally:
+                    signal.setitimer(signal.ITIMER_REAL, 0)
+        finally:
+            signal.signal(signal.SIGALRM, earlier)
 
     @contextlib.contextmanager
     def until_interrupt(self, is_caught: bool) -> Iterator[None]:

@@ -36,10 +36,9 @@ __all__ = ["Budget", "Finding", "find", "shrink"]
 SHRINKING = 3_000_000
 """The moves that shrinking one game may take."""
 SHALLOW = 12
-"""For a game of up to this many moves, it is worth trying to prove that none is shorter."""
+"""For a game of up to this many moves, it is worth trying to prove that none is shorter.
+Z3 unrolls no further."""
 SHALLOW_STATES = 300_000
-DEEPEST = 100
-"""The most moves that Z3 unrolls."""
 SPARE_TRIES = 20
 """Further examples are given up after this many turn out to be ones already found."""
 
@@ -166,10 +165,14 @@ class _Hunt:
         steps = self.goal.reached(run, self.origin.moves)
         assert steps is not None, f"the reference engine does not confirm {self.goal.text}"
         key = run.engine.key(run.states[steps]) if run.states[steps:] else None
-        self.found.status, self.found.engine = "found", self.found.engine or engine
         is_new = key not in self.examples
         if is_new or steps < len(self.examples[key].steps):
             self.examples[key] = run.cut(steps)
+        self.found.status, self.found.engine, self.found.reason = (
+            "found",
+            self.found.engine or engine,
+            "",
+        )
         return is_new
 
     def _exhaust(self, claim: Property, states: int) -> None:
@@ -226,10 +229,11 @@ class _Hunt:
         from verify.search.proofs import Proofs
 
         found = self.found
-        if reason := Proofs(self.origin.engine, self.effort).never(claim):
-            found.status, found.engine, found.reason = "impossible", Z3, reason
-        elif (clear := self._unroll(claim, DEEPEST)) > 0 and not self.examples:
-            found.reason = f"Z3 rules out every game of up to {clear} moves"
+        with self.effort.solver_turn():
+            if reason := Proofs(self.origin.engine, self.effort).never(claim):
+                found.reason, found.engine, found.status = reason, Z3, "impossible"
+            elif (clear := self._unroll(claim, SHALLOW)) > 0 and not self.examples:
+                found.reason = f"Z3 rules out every game of up to {clear} moves"
 
     def _prove_shortest(self, claim: Property) -> None:
         moves = min(len(one.steps) for one in self.examples.values()) - self.origin.moves
@@ -237,15 +241,20 @@ class _Hunt:
         if moves <= SHALLOW and not self.found.shortest and self.effort.uses(EXHAUSTIVE):
             self._exhaust(claim, SHALLOW_STATES)
         if moves <= SHALLOW and not self.found.shortest and self.effort.uses(Z3):
-            clear = self._unroll(claim, moves - 1)
-            self.found.shortest |= clear == moves - 1
+            with self.effort.solver_turn():
+                clear = self._unroll(claim, moves - 1)
+                self.found.shortest |= clear == moves - 1
 
     def _unroll(self, claim: Property, most_moves: int) -> int:
         """Keeps the game that Z3 finds. Gives the number of moves that are too few."""
         from verify.search.proofs import unrolled
 
         answer = unrolled(self.origin, claim, most_moves, self.effort)
-        if answer.actions is not None:
+        if answer.actions is None:
+            return answer.clear
+        # Z3 plays on where listing the legal moves faults, and a real game does not.
+        run = self.origin.replayed(answer.actions)
+        if len(run.actions) == len(run.trace.steps):
             self._keep(answer.actions, Z3)
             self.found.shortest, self.found.engine = True, Z3
         return answer.clear

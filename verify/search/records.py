@@ -172,10 +172,12 @@ class _Hunt:
     def _ask_solver(self, number: Expression) -> None:
         from verify.search.proofs import Proofs
 
-        record = self.record
+        record, proof = self.record, None
         if record.value is None:
             return
-        if proof := Proofs(self.origin.engine, self.effort).bound(number.number, record.value):
+        with self.effort.solver_turn():
+            proof = Proofs(self.origin.engine, self.effort).bound(number.number, record.value)
+        if proof:
             record.bound, record.reason = proof
             for climber in self.climbers if abs(record.bound) < FARTHEST else ():
                 climber.job.enough = -record.bound
