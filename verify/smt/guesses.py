@@ -65,18 +65,22 @@ class Guesser:
             return any(fault.kind is one for fault in self.faults)
         return any(triggers(one, event) for event in self.events)
 
-    def against(self, state: Sequence[int], matters: int) -> Iterator[Guess]:
-        """Guesses about cells that matter, the likeliest first. Most are false of this state."""
-        yield from (guess for guess in self.conserved if guess.invariant.support & matters)
-        amounts = [one for one in self.amounts if one.term.support & matters]
+    def against(self, state: Sequence[int], rings: Sequence[int]) -> Iterator[Guess]:
+        """Guesses that may be false of the state, the likeliest to be true first.
+
+        Each ring is a support. Those that come first have the cells that matter most.
+        """
         situations = [one for one in self._situations(state) if one[2].any()]
-        pairs = list(self._pairs(amounts[:MOST_PAIRED]))
-        for candidates, is_tight in itertools.product((amounts, pairs), (True, False)):
+        for is_tight, is_pair, ring in itertools.product((True, False), (False, True), rings):
+            if is_tight and (is_pair or ring == rings[0]):
+                yield from (one for one in self.conserved if one.invariant.support & ring)
+            amounts = [one for one in self.amounts if one.term.support & ring]
+            candidates = list(_pairs(amounts[:MOST_PAIRED])) if is_pair else amounts
             for (condition, words, rows), amount in itertools.product(situations, candidates):
                 seen, value = amount.seen[rows], self._value(amount.term, state)
                 low, high = int(seen.min()), int(seen.max())
                 if (low == high) == is_tight and not low <= value <= high:
-                    for claim, text in _bounds(amount, low, high, value):
+                    for claim, text in _bounds(amount, low, high, value, is_pair):
                         yield Guess(implies(condition, claim), f"{words}{text}")
 
     def _play(self, engine: Engine, dice: Dice) -> None:
@@ -111,19 +115,15 @@ class Guesser:
         for zone, counts in zones.items():
             yield self._amount(total(counts), f"len({zone})")
 
-    def _pairs(self, amounts: Sequence[_Amount]) -> Iterator[_Amount]:
-        numbers = [one for one in amounts if not one.sort or one.sort.of in (int, bool)]
-        for a, b in itertools.combinations(numbers, 2):
-            yield _Amount(subtract(a.term, b.term), f"{a.text} - {b.text}", a.seen - b.seen)
-            yield _Amount(total([a.term, b.term]), f"{a.text} + {b.text}", a.seen + b.seen)
-
     def _situations(self, state: Sequence[int]) -> Iterator[tuple[Term, str, NDArray[np.bool_]]]:
         """Conditions that hold of the state, each with the sampled states of which it holds."""
         system, goes_on = self.system, self.states[:, -1] == 0
         yield TRUE, "", np.ones(len(self.states), np.bool_)
         yield system.goes_on, "until the end, ", goes_on
         for one in self.amounts:
-            if one.term is system.step or (one.term.is_truth and "[" not in one.text):
+            if one.term is system.step or (
+                one.sort and one.sort.of is bool and "[" not in one.text
+            ):
                 value = self._value(one.term, state)
                 condition = both(system.goes_on, has_value(one.term, value))
                 words = f"while {one.text} is {_shown(one, value)}, "
@@ -175,18 +175,32 @@ class Guesser:
         return equal(amount, self.system.at_start(amount))
 
 
-def _bounds(amount: _Amount, low: int, high: int, value: int) -> Iterator[tuple[Term, str]]:
-    """Claims that allow `low` to `high` and rule out `value`, the strongest first."""
+def _pairs(amounts: Sequence[_Amount]) -> Iterator[_Amount]:
+    """Sums and differences of two numbers, or of two seats."""
+    numbers = [one for one in amounts if not one.sort or one.sort.of in (int, bool)]
+    for a, b in itertools.combinations(numbers, 2):
+        if bool(a.sort and a.sort.is_seat) == bool(b.sort and b.sort.is_seat):
+            yield _Amount(subtract(a.term, b.term), f"{a.text} - {b.text}", a.seen - b.seen)
+            yield _Amount(total([a.term, b.term]), f"{a.text} + {b.text}", a.seen + b.seen)
+
+
+def _bounds(
+    amount: _Amount, low: int, high: int, value: int, is_pair: bool
+) -> Iterator[tuple[Term, str]]:
+    """Claims that allow `low` to `high` and rule out `value`.
+
+    The extremes of a sample are mostly luck, so plain bounds come first, and alone for pairs.
+    """
     term, text = amount.term, amount.text
     if low == high:
         yield has_value(term, low), f"{text} is {_shown(amount, low)}"
     if amount.sort and amount.sort.of is not int:
         yield negate(has_value(term, value)), f"{text} is not {_shown(amount, value)}"
-    elif value < low:
-        for limit in dict.fromkeys([low, *(n for n in (1, 0) if value < n < low)]):
+        return
+    for limit in (1, 0, -1, *(() if is_pair else (low if value < low else high,))):
+        if value < limit <= low:
             yield at_most(constant(limit), term), f"{text} >= {limit}"
-    else:
-        for limit in dict.fromkeys([high, *(n for n in (-1, 0) if high < n < value)]):
+        elif high <= limit < value:
             yield at_most(term, constant(limit)), f"{text} <= {limit}"
 
 

@@ -24,7 +24,7 @@ def strengthen(
     for _ in range(MOST_ROUNDS):
         if budget.left <= 0:
             break
-        if guess := _rescue(induction, gap, guesser, dropped):
+        if guess := _rescue(induction, culprit, gap, guesser, dropped):
             members[new := Claim(invariant=guess.invariant)] = guess.text
             waiting.append(new)
         elif culprit is claim:
@@ -44,7 +44,9 @@ def strengthen(
     return None
 
 
-def _rescue(induction: Induction, gap: Gap, guesser: Guesser, dropped: set[Term]) -> Guess | None:
+def _rescue(
+    induction: Induction, culprit: Claim, gap: Gap, guesser: Guesser, dropped: set[Term]
+) -> Guess | None:
     """A guess that is false of the state before the step."""
     system, step = induction.system, gap.transition
     if step is None or gap.values is None:
@@ -55,8 +57,6 @@ def _rescue(induction: Induction, gap: Gap, guesser: Guesser, dropped: set[Term]
         [*system.state, *system.config], [*state, *(value(cell).low for cell in system.config)]
     )
     near = support_of(gap.goals)
-    for matters in (near, near | step.before(system.enabled(step.move)).support):
-        for guess in guesser.against(state, matters):
-            if guess.invariant not in dropped and at_fault(guess.invariant) is FALSE:
-                return guess
-    return None
+    wider = near | support_of([culprit.invariant, step.before(system.enabled(step.move))])
+    guesses = (one for one in guesser.against(state, (near, wider)) if one.invariant not in dropped)
+    return next((one for one in guesses if at_fault(one.invariant) is FALSE), None)
