@@ -1,7 +1,7 @@
 """The first part of a turn: scoring a place, paying its servants one by one, and replacing it."""
 
 from models.druids.clauses import End, Rule
-from models.druids.components import Gem, LaidServant, Place, Servant
+from models.druids.components import SERVANT_VALUES, Gem, LaidServant, Place, Servant
 from models.druids.questions import (
     LoneServant,
     MatchingGems,
@@ -109,10 +109,18 @@ class Scoring(Table):
             self.is_in_row(match) and self.reads(MatchingGems.ANY_OPEN_PLACE)
         )
 
+    def lowest_waiting(self) -> tuple[int, int]:
+        """The lowest value in the column, and where it first comes. A scan is quick to prove."""
+        lowest, first = SERVANT_VALUES[-1] + 1, 0
+        for at, servant in enumerate(self.row[self.position].servants):
+            if servant.value < lowest:
+                lowest, first = servant.value, at
+        return lowest, first
+
     def next_to_pay(self) -> int:
         """Where in its column the servant lies whose turn it is."""
         waiting = self.row[self.position].servants
-        lowest, at = min((servant.value, at) for at, servant in enumerate(waiting))
+        lowest, at = self.lowest_waiting()
         equals = sum(servant.value == lowest for servant in waiting)
         if equals > 1:
             self.cite(Rule.EARLIER_FIRST)

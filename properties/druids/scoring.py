@@ -98,7 +98,7 @@ def servants_are_paid_in_order(before: Druids, after: Druids) -> bool:
     Where the earliest of the highest takes the rest, it waits until it is alone.
     """
     waiting, turn = before.row[before.position].servants, before.next_to_pay()
-    lowest, _ = min((servant.value, at) for at, servant in enumerate(waiting))
+    lowest, _ = before.lowest_waiting()  # Not trusted: the test below holds it to the column.
     all_equal = 1 < len(waiting) == sum(servant.value == lowest for servant in waiting)
     if all_equal and before.reads(TiedServants.EARLIER_TAKES_REST):
         return turn == 1

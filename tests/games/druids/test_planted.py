@@ -17,10 +17,10 @@ BUGS = {
         " for gem in site.gems)",
         "pool-is-the-matching-gems",
     ),
-    "the highest servant is paid first": (
+    "of equal servants the latest is paid first": (
         "scoring.py",
-        "lowest, at = min(",
-        "lowest, at = max(",
+        "servant.value < lowest",
+        "servant.value <= lowest",
         "servants-are-paid-in-order",
     ),
     "two servants in one turn": (
@@ -47,4 +47,5 @@ BUGS = {
 @pytest.mark.parametrize("bug", BUGS)
 def test_planted_bug_is_caught(bug):
     file, old, new, property = BUGS[bug]
-    caught("druids", f"models/druids/{file}", old, new, property=property, players=2)
+    engine = "reference" if property == "hidden-stays-hidden" else "playouts"
+    caught("druids", f"models/druids/{file}", old, new, property=property, players=2, engine=engine)
