@@ -43,7 +43,7 @@ def page(browser, reported):
 def test_the_viewer_steps_through_a_witness_under_both_readings(page):
     page.locator("#first [data-film$='tie--unruled.json']").click()
     step, sides = page.locator("#viewer-step"), page.locator("#viewer .side")
-    expect(step).to_have_text("Step 20 of 20: here they part")
+    expect(step).to_have_text("Step 20 of 20: the readings differ here")
     expect(sides.first).to_contain_text("share the win")
     expect(sides.last).to_contain_text("Here the game stops")
     page.get_by_label("First step").click()

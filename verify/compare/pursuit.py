@@ -41,7 +41,9 @@ def shorten(
     workspace: Workspace, game: str, option: Option, baseline: str, found: Search
 ) -> Search:
     model, trace = workspace.load(game), found.trace
-    if not trace or found.shortest:
+    # A shorter game might have the same winners under both options.
+    picks_winners = model.questions[option.question].about().final_scoring and not option.is_hole
+    if not trace or found.shortest or picks_winners:
         return found
     setup = trace.setup.reading(option.question, baseline)
     goal = Goal.parting(model.shape(setup), *option)

@@ -70,11 +70,18 @@ class Hunt:
 
 
 def leads_in(samples: Iterable[Sample]) -> dict[Option, Lead]:
-    """For each option, the game in which it parts soonest."""
+    """For each option, the game in which it parts soonest.
+
+    Where only the final scoring differs, it is one with other winners, if there is any.
+    """
     leads: dict[Option, Lead] = {}
     for sample in samples:
         for option, moves in sample.partings.items():
-            if (games := np.flatnonzero(sample.parted(option))).size:
+            games, other = np.flatnonzero(sample.parted(option)), sample.under.get(option)
+            if other and (moves[games] == sample.baseline.moves[games]).all():
+                upsets = (other.winners != sample.baseline.winners)[games].any(axis=1)
+                games = games[upsets] if upsets.any() else games
+            if games.size:
                 game = int(games[moves[games].argmin()])
                 if option not in leads or moves[game] < leads[option].moves:
                     leads[option] = Lead(int(moves[game]), game, sample.trial.policy)

@@ -123,8 +123,13 @@ class QuestionEntry:
         return at > 0 and starts[at] == starts[at - 1]
 
     @property
-    def playable(self) -> list[Reading]:
-        return [one for one in (self.baseline, *self.alternatives) if one.wording]
+    def settlements(self) -> list[tuple[str, str]]:
+        """Each wording that settles the question, with what to know before choosing it."""
+        found = [(self.baseline.wording, "The baseline.")]
+        for one in self.alternatives:
+            broken = " ".join(breach.text for breach in one.breaches[:1] if breach.file)
+            found.append((one.wording, broken and f"But then this no longer holds: {broken}"))
+        return [(wording, remark) for wording, remark in found if wording]
 
 
 @dataclass(frozen=True)

@@ -57,10 +57,10 @@ def frequency(found: Comparison) -> str:
         return _seen_in(found.measured)
     games = sum(one.arises.games for one in found.measured)
     bound = percent(max(one.arises.high for one in found.measured))
-    unseen = f"In none of {games:,} games played, so in at most {bound} of such games"
+    unseen = f"Never seen in {games:,} games, so in at most {bound} of such games"
     if any(search.trace for search in found.searches):
         other = " with other values of the unknown numbers" * found.needs_other_unknowns
-        return f"{unseen}; yet a legal game{other} gets there."
+        return f"{unseen}. It is possible all the same: a legal game{other} gets there."
     if found.witness:
         return f"{unseen}; only a scaled-down game was found that gets there."
     return f"{unseen}; no example was found, and no proof that there is none."
@@ -69,7 +69,7 @@ def frequency(found: Comparison) -> str:
 def effect(found: Comparison) -> str:
     match outlook(found):
         case Outlook.HOLE:
-            return "Play stops there, until the players make up a rule."
+            return "The game cannot be played out until the players make up a rule."
         case Outlook.UNMEASURED:
             return "Single games go differently, but over many there is no measurable change."
         case Outlook.CHANGES:

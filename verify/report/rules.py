@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.checking.plan import Checked
 from verify.compare.telling import tell_game
@@ -75,12 +76,13 @@ def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> Proper
 
 
 def reveal_entries(model: Model, checked: Checked) -> tuple[RevealEntry, ...]:
-    entries = []
+    entries: dict[str, RevealEntry] = {}
     for one in checked.reveals:
         cites = model.moves[one.move].cites if one.move in model.moves else ()
-        clauses = tuple(clause.id for clause in cites)
-        entries.append(RevealEntry(one.text, clauses, Code(one.move, *one.where)))
-    return tuple(entries)
+        entry = entries.get(one.text, RevealEntry(one.text, (), Code(one.move, *one.where)))
+        clauses = dict.fromkeys((*entry.clauses, *(clause.id for clause in cites)))
+        entries[one.text] = replace(entry, clauses=tuple(clauses))
+    return tuple(entries.values())
 
 
 def _mentions(workspace: Workspace, model: Model) -> Iterator[tuple[str, Code]]:

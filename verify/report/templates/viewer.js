@@ -75,7 +75,7 @@
 
   function show(wanted) {
     const last = film.frames.length, step = Math.max(0, Math.min(last, wanted));
-    const where = film.sides.length < 2 ? "" : step < last ? ": both alike" : ": here they part";
+    const where = film.sides.length < 2 ? "" : step < last ? ": both alike" : ": the readings differ here";
     const before = step ? reel.texts[film.frames[step - 1][0]] : "";
     slider.value = step;
     byId("viewer-step").value = `Step ${step} of ${last}${where}`;
