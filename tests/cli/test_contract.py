@@ -71,7 +71,7 @@ def test_check_exits_by_its_worst_verdict(cli, tmp_path, edits, engine, status, 
 def test_a_violation_is_told_and_its_trace_is_kept_out_of_git(cli, tmp_path):
     write_out(race(LOST_CARD), tmp_path)
     out = cli("check", *QUICK, "--engine=graph").out
-    assert "At step 1, in the move draw, it is false." in out
+    assert "At step 1, in the move draw (models/sample.py:" in out
     assert "Seat 0 draws" in out
     [trace] = (tmp_path / ".verify" / "traces").iterdir()
     assert f"verify replay .verify/traces/{trace.name}" in out
@@ -90,10 +90,15 @@ def test_junit_and_sarif_point_at_the_line_and_keep_text_as_text(cli, tmp_path):
     suites = ElementTree.parse(tmp_path / "j").getroot()
     [case] = suites.iter("testcase")
     assert (suites.get("tests"), suites.get("failures")) == ("1", "1")
-    assert (case.get("file"), case.get("line")) == ("my games/properties/sample.py", str(line))
+    assert set(case.attrib) == {"classname", "name", "time"}
+    assert case.find("failure").get("message").startswith(f"my games/properties/sample.py:{line}:")
     assert "No <card> & {0}" in case.find("failure").text
     [result] = json.loads((tmp_path / "s").read_text())["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20games/models/sample.py"},
+        "region": {"startLine": workspace.load("sample").moves["draw"].where.line},
+    }
+    assert result["relatedLocations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20games/properties/sample.py"},
         "region": {"startLine": line},
     }

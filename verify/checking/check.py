@@ -71,6 +71,9 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         judge = Judge(task, findings)
         unproved = [id for id in task.subjects if not judge.is_proved(id)]
         yield partial(_as_list, survey, task, samples, unproved)
+    elif PLAYOUTS in task.plan.engines and any(one.is_goal or one.unless for one in task.claims):
+        # What is stored need not be searched for.
+        yield partial(_as_list, survey, task, [], [])
 
 
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:

@@ -8,6 +8,7 @@ from verify.checking.subjects import FAULTS, NO_LOOP, Subject
 from verify.errors import Location
 from verify.model.members import Property
 from verify.model.model import Model
+from verify.reference.engine import Event
 from verify.reference.monitor import own_fault, triggers
 from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
@@ -19,6 +20,7 @@ class Confirmed:
     trace: Trace
     reason: str
     where: Location
+    cause: Location | None = None
 
 
 def shortest_confirmed(
@@ -34,8 +36,12 @@ def _confirmed(subject: Subject, sighting: Sighting, run: Replay) -> Confirmed |
     if claim := subject.claim:
         if (steps := run.shows(claim)) is None:
             return None
-        reason = "" if claim.is_goal else _how_broken(claim, run, steps)
-        return Confirmed(sighting, run.cut(steps), reason, subject.where)
+        if claim.is_goal:
+            return Confirmed(sighting, run.cut(steps), "", subject.where)
+        event = next(event for event in run.events[steps] if triggers(claim, event))
+        cause = event.action.move.where if event.action else None
+        reason = _how_broken(claim, event, steps)
+        return Confirmed(sighting, run.cut(steps), reason, subject.where, cause)
     whole = run.cut(len(run.actions))
     if subject.id in FAULTS:
         if not run.fault or run.fault.kind.value != subject.id:
@@ -54,9 +60,9 @@ def _confirmed(subject: Subject, sighting: Sighting, run: Replay) -> Confirmed |
     return Confirmed(sighting, whole, sighting.reason, where)
 
 
-def _how_broken(claim: Property, run: Replay, steps: int) -> str:
-    event = next(event for event in run.events[steps] if triggers(claim, event))
-    move = f", in the move {event.action.move.id}" if event.action else ""
+def _how_broken(claim: Property, event: Event, steps: int) -> str:
+    made = event.action and event.action.move
+    move = f", in the move {made.id} ({made.where})" if made else ""
     if fault := own_fault(claim, event):
         return f"{_when(steps)}{move}, its own code fails: {fault}."
     return f"{_when(steps)}{move}, it is false." if move else "It is false as the game is set up."

@@ -186,7 +186,7 @@ class Judge:
     def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
         scope, sighting = self._scope_of(it.trace.setup), it.sighting
         verdict = self._made(subject, evidence, scope, sighting.engine, reason=it.reason)
-        return replace(verdict, trace=it.trace, twin=sighting.twin, where=it.where)
+        return replace(verdict, trace=it.trace, twin=sighting.twin, where=it.where, cause=it.cause)
 
     def _made(
         self, subject: Subject, evidence: Evidence, scope: Scope, engine: str, reason: str = ""

@@ -23,15 +23,17 @@ def dumps(workspace: Workspace, verdicts: Sequence[Verdict]) -> str:
         for verdict in of_game:
             case = xml.SubElement(suite, "testcase", classname=game, name=verdict.property)
             case.set("time", f"{verdict.seconds:.3f}")
-            if verdict.where:
-                case.set("file", workspace.path_of(verdict.where))
-                case.set("line", str(verdict.where.line))
+            # The schema that Jenkins validates by has no attribute for a case's file or line.
+            assert verdict.where
+            summary = (
+                f"{workspace.path_of(verdict.where)}:{verdict.where.line}: {headline(verdict)}"
+            )
             if problem := _problem(verdict):
-                told = xml.SubElement(case, problem, message=headline(verdict))
+                told = xml.SubElement(case, problem, message=summary)
                 told.set("type", verdict.verdict.value)
                 told.text = explain(workspace.load(game), verdict)
             else:
-                xml.SubElement(case, "system-out").text = headline(verdict)
+                xml.SubElement(case, "system-out").text = summary
     xml.indent(root)
     document = _NOT_IN_XML.sub("\ufffd", xml.tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from verify.checking.explanation import explain
+from verify.errors import Location
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
@@ -29,16 +30,22 @@ def _id(verdict: Verdict) -> str:
 
 
 def _result(workspace: Workspace, verdict: Verdict) -> dict[str, Any]:
-    assert verdict.where
-    path = Path(workspace.path_of(verdict.where))
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
-    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": verdict.where.line}}
+    # A broken property is marked at the move that breaks it, since that is what needs mending.
+    first, *related = (_place(workspace, one) for one in (verdict.cause, verdict.where) if one)
     return {
         "ruleId": _id(verdict),
         "level": "error" if verdict.verdict is Evidence.VIOLATED else "warning",
         "message": {"text": _literal(explain(workspace.load(verdict.game), verdict))},
-        "locations": [{"physicalLocation": place}],
+        "locations": [first],
+        "relatedLocations": related,
     }
+
+
+def _place(workspace: Workspace, where: Location) -> dict[str, Any]:
+    path = Path(workspace.path_of(where))
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
+    region = {"startLine": where.line}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
 def _literal(text: str) -> str:

@@ -37,7 +37,7 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
             if run.fault and run.fault.kind.value in FAULTS:
                 found.sight(run.fault.kind.value, run.cut(len(run.actions)))
         coverage = Coverage(task.model)
-        if not task.plan.properties or set(COVERAGE) & set(task.plan.properties):
+        if set(COVERAGE) & set(task.subjects):
             for run in itertools.chain(stored, (replay(task.model, one) for one in samples)):
                 coverage.add(run)
             dice = Dice(task.plan.seed)

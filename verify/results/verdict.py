@@ -57,6 +57,8 @@ class Verdict:
     """The claim, in a sentence."""
     where: Location | None = None
     """The property's line or, for a fault, the line that ran into it."""
+    cause: Location | None = None
+    """The move that breaks the property."""
     twin: Trace | None = None
     """For a leak, the game that a seat should not be able to tell from `trace`."""
     also: str = ""
