@@ -38,6 +38,13 @@ def test_a_fault_is_shown_with_its_line(id):
     assert (fault.kind.value, fault.where) == (id, found.where)
 
 
+@pytest.mark.parametrize("engine", ["graph", "hypothesis"])
+def test_a_score_must_work_in_every_state(engine):
+    workspace = race(("int(seat == self.turn)", "int(seat == self.turn) // (self.runner != 1)"))
+    found = verdict(workspace, "numbers-in-range", players=2, engines=(engine,))
+    assert found.verdict is Evidence.VIOLATED
+
+
 @pytest.mark.parametrize("engine", ["graph", "playouts"])
 def test_an_endless_play_is_shown_with_its_loop(engine):
     workspace = race(STANDS_STILL)

@@ -1,5 +1,7 @@
 """Each verdict is given when it is earned, and never a stronger one."""
 
+from unittest import mock
+
 import pytest
 
 from tests.support.race import race, verdict
@@ -99,10 +101,9 @@ def test_a_deep_violation_is_sought_on_purpose():
     assert (found.verdict, found.engine) == (Evidence.VIOLATED, "guided")
 
 
-@pytest.mark.parametrize("plan", [{}, {"unknowns": {"mix": (1, 1)}}])
-def test_a_goal_that_no_game_reaches_is_refuted(plan):
+def test_a_goal_that_no_game_reaches_is_refuted():
     claims = "@possible(cites=Rule.ONLY)\ndef two_cards(g):\n    return len(g.hands[0]) == 2"
-    found = verdict(race(claims=claims), "two-cards", **plan)
+    found = verdict(race(claims=claims), "two-cards")
     assert (found.verdict, found.trace) == (Evidence.VIOLATED, None)
     assert "No game gets there" in found.reason
 
@@ -110,6 +111,21 @@ def test_a_goal_that_no_game_reaches_is_refuted(plan):
 def test_a_goal_is_not_refuted_while_other_unknowns_may_reach_it():
     claims = "@possible(cites=Rule.ONLY)\ndef big(g):\n    return len(g.pile) == 8"
     assert verdict(race(claims=claims), "big").verdict is not Evidence.VIOLATED
+
+
+def test_a_goal_is_not_refuted_by_a_narrower_plan():
+    claims = "@possible(cites=Rule.ONLY)\ndef third(g):\n    return g.turn == 2"
+    found = verdict(race(claims=claims), "third", players=2)
+    assert (found.verdict, found.scope.players) == (Evidence.WITNESSED, (3,))
+
+
+def test_a_search_outside_a_claims_scope_does_not_count_for_it():
+    claims = "@always(cites=Rule.ONLY, unless=[Doubt.LEFT])\ndef idle(g):\n    return g.runner < 0"
+    plan = {"engines": ("graph",), "settings": {"length": 40}}
+    with mock.patch("verify.checking.exhaustion.MOST_SETUPS", 1):
+        assert verdict(race(claims=claims), "idle", **plan).verdict is Evidence.UNKNOWN
+    fixed = verdict(race(claims=claims), "idle", engines=("z3",), readings={"doubt": "left"})
+    assert fixed.verdict is Evidence.UNKNOWN
 
 
 def stored(workspace, *steps):
@@ -127,6 +143,14 @@ def test_a_stored_witness_counts_only_if_it_replays(spaces, expected):
     found = verdict(workspace, "moved", engines=("reference",))
     assert found.verdict is expected
     assert ("no longer replay" in found.reason) == (expected is Evidence.UNKNOWN)
+
+
+def test_a_stored_game_breaks_nothing_outside_the_plan():
+    draws = [Step("draw", {"card": card}) for card in ("red-1", "blue-1")]
+    runs = [Step("run", {"spaces": spaces}) for spaces in (1, 2, 2, 2, 2)]
+    workspace = stored(race(), *draws, *runs)
+    assert verdict(workspace, "runner-is-home", engines=("reference",)).exclusions[0].trace
+    assert verdict(workspace, "runner-is-home", readings={"doubt": "left"}, players=2).is_ok()
 
 
 def test_what_no_game_uses_is_listed():

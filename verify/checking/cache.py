@@ -24,8 +24,9 @@ def key(task: Task) -> str:
     tools = (sys.version, toolkit_fingerprint(), version("z3-solver"), version("hypothesis"))
     asked = (task.game, task.workspace.fingerprint(task.game), list(task.subjects), plan)
     digest = hashlib.sha256(repr((tools, asked)).encode())
-    for players in plan.player_counts(model):
-        shape = model.shape(setup := plan.setup(model, players))
+    setups = [plan.setup(model, players) for players in plan.player_counts(model)]
+    for setup in setups + [model.setup(plan.players, variant=name) for name in model.game.variants]:
+        shape = model.shape(setup)
         digest.update(repr((setup, shape.unknowns)).encode())
         digest.update(pickle.dumps(validate(model, shape)))
     return digest.hexdigest()

@@ -11,9 +11,9 @@ from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Che
 from verify.checking.proofs import prove_and_play, search_by_depth
 from verify.checking.pursuit import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.stateful_play import play_with_hypothesis
-from verify.checking.subjects import COVERAGE, FAIR_POLICIES, HIDDEN
 from verify.checking.survey import look_for_leaks, survey
 from verify.jobs import Jobs
+from verify.language.built_in import COVERAGE, FAIR_POLICIES, HIDDEN
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from verify.checking.findings import Sighting
-from verify.checking.subjects import FAULTS, NO_LOOP, Subject
+from verify.checking.subjects import Subject
 from verify.errors import Location
+from verify.language.built_in import FAULTS, NO_LOOP
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.reference.engine import Event
@@ -51,9 +52,11 @@ def _confirmed(subject: Subject, sighting: Sighting, run: Replay) -> Confirmed |
     if not run.legal:
         return None
     if subject.id == NO_LOOP:
+        size = run.engine.model.variant_of(whole.setup)
+        named = f" with variant={size!r}" if size in run.engine.model.game.variants else ""
         reason = (
             f"After step {len(run.actions)} the table is as it was after step {whole.loop_start}. "
-            "If the rules allow that, say so with a @can_loop property."
+            f"If the rules allow that, say so by a @can_loop property{named}."
         )
         return Confirmed(sighting, whole, reason, run.actions[-1].move.where)
     where = run.actions[-1].move.where if run.actions else subject.where

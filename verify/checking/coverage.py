@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from verify.checking.findings import Findings
 from verify.checking.plan import Reveal
-from verify.checking.subjects import CLAUSES, ENDINGS, MOVES, OPTIONS
+from verify.language.built_in import CLAUSES, ENDINGS, MOVES, OPTIONS
 from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.sheet import Question

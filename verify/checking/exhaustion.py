@@ -4,14 +4,19 @@ import itertools
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import GRAPH, GraphSummary
-from verify.checking.subjects import ENDING_IN_REACH, NO_LOOP
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
+from verify.language.built_in import ENDING_IN_REACH, NO_LOOP
 from verify.language.claims import ClaimKind
+from verify.language.faults import FaultKind
 from verify.model.setup import Setup
+from verify.native.batches import UNDEFINED
 from verify.results.verdict import Scope
+from verify.search.expression import Expression
 
 MINI = "mini"
 MOST_STATES_OF_A_VARIANT = 10_000_000
@@ -51,6 +56,8 @@ def exhaust(task: Task) -> Findings:
             found.graph = _widened(task, summary, others, wider, found)
         if not found.graph.complete:
             found.exhausted = set()
+        elif found.graph.scope == scope:
+            found.exhausted -= {one.id for one in task.claims if not task.covers(one, first)}
     return found
 
 
@@ -82,6 +89,11 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
         found.sight(claim.id, trace)
     for kind, trace in graph.faults.items():
         found.sight(kind.value, trace)
+    # Machine code asks for the scores only at the end, and a viewer may at any time.
+    scores = graph.search.values(Expression(graph.origin.engine.shape, "min(scores)").number)
+    for state in np.flatnonzero(scores == UNDEFINED)[:1]:
+        run = graph.origin.replayed(graph.search.path(int(state)))
+        found.sight(run.fault.kind.value if run.fault else FaultKind.RANGE.value, run.trace)
     if not graph.complete:
         return GraphSummary(scope, graph.states, graph.terminal, False, None)
     analysis = analyse(graph)

@@ -54,6 +54,16 @@ class Task:
     def fixed_unknowns(self) -> dict[str, tuple[int, ...]]:
         return {kebab(name): values for name, values in self.plan.unknowns.items()}
 
+    def spans(self, setup: Setup) -> bool:
+        """Whether a game fits all that the plan fixes. Unless it names a size, any will do."""
+        plan = self.plan
+        return (
+            plan.players in (None, setup.players)
+            and plan.readings.items() <= setup.readings.items()
+            and self.fixed_unknowns.items() <= setup.unknowns.items()
+            and (setup.settings == self.setup.settings or not (plan.variant or plan.settings))
+        )
+
     def covers(self, claim: Property, setup: Setup) -> bool:
         """Whether a game is in a claim's scope. An option that the plan fixes always is."""
         return not self.excluded(claim, setup)
@@ -67,7 +77,7 @@ class Task:
         """Where a witness is first looked for."""
         plan = self.plan
         if goal.variant:
-            return self.model.setup(players, variant=goal.variant, readings=goal.under)
+            return self.own_setup(goal, players)
         return self.model.setup(
             players,
             variant=plan.variant,
@@ -76,9 +86,13 @@ class Task:
             readings=goal.under,
         )
 
+    def own_setup(self, goal: Property, players: int) -> Setup:
+        """What a goal speaks of, whatever the plan fixes."""
+        return self.model.setup(players, variant=goal.variant, readings=goal.under)
+
     def admits(self, goal: Property, setup: Setup) -> bool:
         """Whether a game may serve as a goal's witness."""
-        own = self.model.setup(setup.players, variant=goal.variant, readings=goal.under)
+        own = self.own_setup(goal, setup.players)
         sizes = (own.settings, self.home_of(goal, setup.players).settings)
         return setup.readings == own.readings and setup.settings in sizes
 

@@ -8,14 +8,14 @@ from verify.checking.confirmation import Confirmed, shortest_confirmed
 from verify.checking.coverage import to_exercise
 from verify.checking.findings import Findings, Sighting, Task
 from verify.checking.plan import GRAPH, REFERENCE, Z3
-from verify.checking.subjects import (
+from verify.checking.subjects import Subject
+from verify.language.built_in import (
     COVERAGE,
     ENDING_IN_REACH,
     FAIR_POLICIES,
     FAULTS,
     HIDDEN,
     NO_LOOP,
-    Subject,
 )
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.members import Property
@@ -43,14 +43,16 @@ class Judge:
         fitting = [it for it in self._sightings(subject) if self.task.admits(goal, it.trace.setup)]
         if confirmed := shortest_confirmed(self.model, subject, fitting):
             return self._shown(subject, Evidence.WITNESSED, confirmed)
-        scope = self._scope_of(self.task.home_of(goal, self.counts[0]))
-        scope = replace(scope, players=self.counts, unknowns=self._scope(subject).unknowns)
+        counts = tuple(self.model.game.players)
+        scope = self._scope_of(self.task.own_setup(goal, counts[0]))
+        scope = replace(scope, players=counts, unknowns="all unknowns" * bool(self.model.unknowns))
         for found in self.findings:
             if goal.id in found.refuted:
                 reason = f"No game gets there: {found.refuted[goal.id]}."
                 return self._made(subject, Evidence.VIOLATED, scope, found.engine, reason=reason)
         games = sum(one.games[goal.id] for one in self.findings)
-        reason = self._advised(subject, f"No witness is stored, or among {games:,} random games.")
+        played = f", and none is among {games:,} random games" if games else ""
+        reason = self._advised(subject, f"No witness is stored{played}.")
         return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
 
     def _coverage(self, subject: Subject) -> Verdict:
@@ -154,7 +156,9 @@ class Judge:
         return self.task.excluded(subject.claim, sighting.trace.setup) if subject.claim else []
 
     def _sightings(self, subject: Subject) -> list[Sighting]:
-        return [one for found in self.findings for one in found.sightings if one.id == subject.id]
+        own = [one for found in self.findings for one in found.sightings if one.id == subject.id]
+        is_goal = subject.claim and subject.claim.is_goal
+        return [one for one in own if is_goal or self.task.spans(one.trace.setup)]
 
     def _doubts(self, subject: Subject) -> list[str]:
         return sorted({one.doubts[subject.id] for one in self.findings if subject.id in one.doubts})

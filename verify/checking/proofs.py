@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
-from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
+from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.results.trace import Trace
@@ -30,8 +30,11 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
 
 def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings]:
     """Bounded model checking: a shortest game that breaks a property, or none within N moves."""
-    model, findings = task.model, []
+    model, findings = task.model, list[Findings]()
     target = model.properties[id] if id in model.properties else FaultKind(id)
+    left_out = () if isinstance(target, FaultKind) else target.unless
+    if any(task.plan.readings.get(one.about().id) == one.id for one in left_out):
+        return []  # The solver knows the claim only within its scope, where no such game is.
     for players in counts:
         with gathering(Z3, players) as found:
             findings.append(found)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from verify.checking.coverage import Coverage, to_exercise
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.subjects import ENDINGS, OPTIONS
 from verify.jobs import no_progress
+from verify.language.built_in import ENDINGS, OPTIONS
 from verify.language.claims import ClaimKind
 from verify.model.members import Property
 from verify.model.setup import Setup
@@ -25,21 +25,22 @@ _GUIDED = Budget(moves=MOVES, engines=(GUIDED,))
 
 
 def seek_witness(task: Task, id: str) -> Findings:
+    """Within the goal's own scope, since no narrower one could refute it."""
     goal, model = task.model.properties[id], task.model
-    counts = task.plan.player_counts(model)
+    counts = model.game.players
     with gathering(GUIDED, counts[0]) as found:
         reasons = []
         for players in counts if goal.kind is ClaimKind.POSSIBLE else ():
-            setup = task.home_of(goal, players)
+            setup = task.own_setup(goal, players)
             target = Goal.of(model.shape(setup), goal)
             finding = find(model, setup, target, Budget(moves=MOVES), seed=task.plan.seed)
             found.engine = finding.engine
             if finding.traces:
                 found.sight(id, finding.traces[0])
                 break
-            if finding.status == "impossible" and len(task.plan.unknowns) < len(model.unknowns):
+            if finding.status == "impossible" and model.unknowns:
                 # The search has played one value of the unknowns, and a witness may use any.
-                free = Engine(model, replace(setup, unknowns=task.fixed_unknowns))
+                free = Engine(model, replace(setup, unknowns={}))
                 found.engine, reason = Z3, Proofs(free, Effort(_GUIDED, 1, no_progress)).never(goal)
                 reasons += [reason] if reason else []
             elif finding.status == "impossible":

@@ -7,7 +7,7 @@ import numpy as np
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
-from verify.checking.subjects import ENDING_IN_REACH, FAULTS, NO_LOOP
+from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind
 from verify.language.policies import Policy
 from verify.model.members import Property

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from verify.checking.subjects import FAIR_POLICIES, HIDDEN
+from verify.language.built_in import FAIR_POLICIES, HIDDEN
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.pieces import back_of

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import HYPOTHESIS
 from verify.checking.setups import drawn
-from verify.checking.subjects import FAULTS
+from verify.language.built_in import FAULTS
 from verify.model.setup import Setup
 from verify.stateful.machine import Session
 from verify.stateful.run import play_and_shrink, typical_length

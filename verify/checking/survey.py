@@ -10,8 +10,8 @@ from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import REFERENCE
 from verify.checking.secrecy import Secrecy, Twins
 from verify.checking.setups import drawn
-from verify.checking.subjects import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
 from verify.errors import VerifyError
+from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
 from verify.model.members import Property
 from verify.model.setup import Setup
 from verify.reference.engine import Engine

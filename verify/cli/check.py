@@ -122,6 +122,7 @@ def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
         if one.graph and one.graph.complete:
             say(f"Exhausted {one.graph.states:,} states ({one.graph.scope}).\n")
         _print_exclusions(one.verdicts)
+        _print_failed_proofs(one.verdicts, in_full=len(one.verdicts) == 1)
     for one in checked:
         for verdict in one.verdicts:
             if not verdict.is_ok():
@@ -150,6 +151,14 @@ def _print_exclusions(verdicts: Sequence[Verdict]) -> None:
         say(f"Under {one.reading}, {id} is {found}")
     if left_out:
         say()
+
+
+def _print_failed_proofs(verdicts: Sequence[Verdict], in_full: bool) -> None:
+    """Of built-in properties, which pass without a proof."""
+    for one in verdicts:
+        if one.is_ok() and one.reason and one.verdict is not Evidence.PROVED:
+            brief = f"For the reason, add --property {one.property}"
+            say(f"{one.property} is not proved. {one.reason if in_full else brief}\n")
 
 
 def _print_failure(model: Model, verdict: Verdict) -> None:

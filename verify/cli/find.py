@@ -21,6 +21,7 @@ from verify.search.effort import ENGINES, Budget
 from verify.search.expression import Expression
 from verify.search.find import Finding, find
 from verify.search.records import Record, maximize
+from verify.search.shadows import FAR
 
 SECONDS, RECORD_SECONDS = 60, 20
 LENGTH = "moves"
@@ -162,7 +163,10 @@ def show_finding(model: Model, found: Finding, first: int = 0, paths: Sequence[s
         say(f"Unknown: {why}. {sentence(found.reason) if found.reason else ''}", "yellow")
     if found.nearest:
         step, moves = found.nearest_step, len(found.nearest.steps)
-        say(f"The nearest miss is at distance {found.distance:,}, after move {step} of {moves}.")
+        if found.distance is None or found.distance >= FAR.value:
+            say("No game came measurably near. A --hint, or other --players, may help.")
+        else:
+            say(f"The nearest miss is at distance {found.distance}, after move {step} of {moves}.")
 
 
 def _files(out: Path | None, count: int) -> list[Path | None]:

@@ -60,8 +60,9 @@ def _print(score: Score) -> None:
         rows = ((edit.where, edit.old, edit.new) for edit in survivors)
         print_table(("line", "as written", "edited"), rows, "Edits that no property notices")
     say(
-        f"Tried {len(score.results)} of {score.edits} edits. {len(score.of(Fate.REFUSED))} are no "
-        f"valid model, and {len(score.of(Fate.SAME_PLAY))} change none of {score.games:,} games."
+        f"Tried {len(score.results)} of {score.edits} edits. No valid model: "
+        f"{len(score.of(Fate.REFUSED))}. The same in {score.games:,} games: "
+        f"{len(score.of(Fate.SAME_PLAY))}."
     )
     if score.share is not None:
         caught = len(score.of(Fate.CAUGHT))

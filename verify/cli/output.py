@@ -68,8 +68,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_row(*map(text, row))
     if title:
         say(title, "bold")
-    console().print(table)
-    say()
+    terminal = console()
+    with terminal.capture() as drawn:
+        terminal.print(table)
+    click.echo(re.sub(r" +$", "", drawn.get(), flags=re.MULTILINE), color=True)
 
 
 def print_json(result: Mapping[str, object]) -> None:

@@ -1,14 +1,17 @@
 """`verify show`: list the games, or describe one."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from verify.cli.options import Wanted, json_option, setup_options, workspace
 from verify.cli.output import Status, print_json, print_table, say
+from verify.language.claims import ClaimKind
 from verify.language.game import Game
 from verify.language.names import summary
+from verify.model.members import Property
 from verify.model.model import Model, Shape, class_members
 from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
 from verify.results.verdict import span_of
@@ -42,8 +45,7 @@ def _list(models: list[Model], as_json: bool) -> None:
         print_json({"games": [model.id for model in models]})
         return
     rows = (
-        (m.id, m.title, span_of(m.game.players), len(m.clauses), len(m.questions))
-        for m in models
+        (m.id, m.title, span_of(m.game.players), len(m.clauses), len(m.questions)) for m in models
     )
     print_table(("game", "title", "players", ">clauses", ">questions"), rows)
 
@@ -75,7 +77,7 @@ def _describe(shape: Shape) -> dict[str, Any]:
             for id, move in model.moves.items()
         ],
         "properties": [
-            {"id": id, "kind": one.kind.value, "text": one.text}
+            {"id": id, "kind": _kind_of(one, model), "text": one.text}
             for id, one in model.properties.items()
         ],
         "settings": [
@@ -98,20 +100,31 @@ def _describe(shape: Shape) -> dict[str, Any]:
     }
 
 
+def _kind_of(claim: Property, model: Model) -> str:
+    if claim.kind is ClaimKind.ACROSS and len(claim.moves) < len(model.moves):
+        return f"across {', '.join(move.id for move in claim.moves)}"
+    return claim.kind.value
+
+
 def _names(shape: Shape) -> dict[str, str]:
     """What an expression can name, and what each is."""
     names = {name: _type_of(part) for name, part in shape.structure.fields.items()}
     names |= {"scores": "a number for each seat", "seats": "all seats", "over": "a truth"}
     game = shape.model.game
     for name, member in class_members(game, object).items():
-        if name.startswith("_") or (hasattr(Game, name) and name not in ("score", "wins", "ended")):
+        if hasattr(Game, name) and name not in ("score", "wins", "ended"):
             continue
         if isinstance(member, property):
             names[name] = summary(member)
-        elif inspect.isfunction(member) and member.__annotations__.get("return") not in (None, "None"):
+        elif inspect.isfunction(member) and _gives_a_value(member):
             parameters = ", ".join(list(inspect.signature(member).parameters)[1:])
             names[f"{name}({parameters})"] = summary(member)
     return names
+
+
+def _gives_a_value(function: Callable[..., Any]) -> bool:
+    is_public = not function.__name__.startswith("_") and not hasattr(function, "move")
+    return is_public and function.__annotations__.get("return", int) not in (None, "None")
 
 
 def _type_of(part: Structure) -> str:

@@ -65,6 +65,11 @@ class ClaimMark:
     hint: Callable[..., int] | None = None
 
     def __call__(self, function: F) -> F:
+        name, earlier = function.__name__, function.__globals__.get(function.__qualname__)
+        if hasattr(function, "claim"):
+            raise TypeError(f"{name} is marked twice; write a function for each claim")
+        if hasattr(earlier, "claim") and earlier.__module__ == function.__module__:
+            raise TypeError(f"two properties are called {name}; rename one")
         function.__dict__["claim"] = self
         return function
 

@@ -55,7 +55,7 @@ class Game(Record):
         return self.score(seat) == max(self.scores)
 
     def allows_unknowns(self) -> bool:
-        """What the sheet demands of the unknowns, beyond their ranges and totals."""
+        """What the unknowns and settings must satisfy, beyond their ranges and totals."""
         return True
 
     @property

@@ -26,6 +26,7 @@ from verify.lowering.values import (
     Static,
     Value,
     as_scalar,
+    is_text,
     known,
     scalar,
     truth_value,
@@ -204,10 +205,12 @@ class GameCode:
         return NOTHING
 
     def tell(self, sentence: Value) -> Value:
+        if not is_text(usable(self.context, sentence)):
+            self.context.refuse("this is not a text", 'write it like f"Seat {seat} passes".')
         return NOTHING
 
     def reveal(self, what: Value) -> Value:
-        return NOTHING
+        return self.tell(what)
 
     def _ending(self, ending: Value) -> Expr:
         return ops.add(kind_code(self.context, ending, self.model.game.endings), ops.ONE)

@@ -9,6 +9,7 @@ from verify.errors import suggestion
 from verify.ir import nodes as ir
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr
+from verify.language.sheet import Question
 from verify.lowering import storage
 from verify.lowering.attributes import attribute, subscript
 from verify.lowering.calls import call, length
@@ -86,6 +87,8 @@ def evaluate(context: Context, node: ast.expr) -> Value:
         case ast.JoinedStr(parts):
             for part in parts:
                 if isinstance(part, ast.FormattedValue):
+                    if part.format_spec:
+                        context.refuse("a format is outside the rules language", "drop the `:…`.")
                     context.evaluate(part.value)
             return Text()
     fix = ADVICE.get(type(node), "see the language reference for what is in it.")
@@ -109,10 +112,15 @@ def test(context: Context, node: ast.expr) -> Expr:
 
 def truth(context: Context, value: Value) -> Expr:
     match usable(context, value):
+        case Static(Question() as option):
+            fix = f"ask whether it is played: self.reads({type(option).__name__}.{option.name})."
+            context.refuse("an option on its own is always true", fix)
         case Static(constant):
             return Const(int(bool(constant)))
         case Scalar() as one:
             return scalar_truth(one)
+        case Group(items) if items:
+            context.refuse("a tuple is always true", "join its parts with `and`, or use all(…).")
         case Method(name=name):
             context.refuse(f"{name} is a method", f"call it: {name}(…).")
     return ops.lt(ops.ZERO, length(context, value))

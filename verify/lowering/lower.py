@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from types import NoneType
 from typing import Any
 
 from verify.errors import Location, ModelError, suggestion
@@ -18,7 +19,7 @@ from verify.lowering.context import Frame
 from verify.lowering.expressions import truth
 from verify.lowering.operators import number
 from verify.lowering.statements import Lowerer
-from verify.lowering.values import Group, Picked, Place, Value, scalar
+from verify.lowering.values import Group, Picked, Place, Value, as_scalar, is_text, scalar
 from verify.model.members import BLANK, Move, Property
 from verify.model.model import Model, Shape, class_members
 from verify.model.source import Source, source_of
@@ -29,6 +30,13 @@ Results = Callable[[Lowerer, Value], Sequence[Expr]]
 
 def as_truth(lowerer: Lowerer, value: Value) -> list[Expr]:
     return [truth(lowerer, value)]
+
+
+def as_claim(lowerer: Lowerer, value: Value) -> list[Expr]:
+    one = as_scalar(value)
+    if is_text(value) or (one and one.optional and one.of in (bool, NoneType)):
+        lowerer.refuse("this property does not always give a truth", "return one on every path.")
+    return as_truth(lowerer, value)
 
 
 def as_number(lowerer: Lowerer, value: Value) -> list[Expr]:
@@ -81,7 +89,7 @@ def lower_property(program: Program, claim: Property, move: Move | None = None) 
         codes, values = _parameters(program.shape, move)
         given = dict(zip(move.parameters, values, strict=True))
         arguments = [Place(game, before=True), Place(game), *(given[n] for n in claim.arguments)]
-    results = as_numbers if claim.kind is ClaimKind.TERMINATES else as_truth
+    results = as_numbers if claim.kind is ClaimKind.TERMINATES else as_claim
     return _function(program.layout, claim.source, codes, arguments, results, "a property")
 
 

@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from verify.errors import Location, ModelError, VerifyError, look_up, suggestion
-from verify.language.faults import FaultKind
+from verify.language.built_in import BUILT_IN
+from verify.language.containers import Record
 from verify.language.fields import Setting, Unknown
 from verify.language.game import Game
 from verify.language.moves import MoveMark
@@ -17,14 +18,15 @@ from verify.language.names import kebab
 from verify.language.policies import Policy
 from verify.language.sheet import Clause, ClauseText, Ending, OptionText, Question
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
-from verify.model.members import Move, read_move, read_properties
+from verify.model.members import Move, is_property, read_move, read_properties
 from verify.model.setup import Setup
-from verify.model.source import class_lines
+from verify.model.source import class_lines, source_of
 from verify.model.structure import Cell, RecordOf, StructureReader, build
 from verify.model.unknowns import UnknownRange, read_unknown
 
 T = TypeVar("T")
 UNRULED = "unruled"
+_HOOKS = ("set_up", "score", "wins", "allows_unknowns", "left_of")
 
 
 class Model:
@@ -46,6 +48,7 @@ class Model:
         """A hash of the rules' source, without the properties."""
         self.where = class_lines(game)[""]
         self._require_declarations()
+        self._refuse_overrides()
         self.clauses = {clause.id: clause for clause in game.clauses}
         self.endings = {ending.id: ending for ending in game.endings}
         self.questions = {one.about().id: one for one in _questions(game.questions)}
@@ -102,9 +105,9 @@ class Model:
             values[kebab(name)] = tuple(given)
         setup = Setup(players, scale, values, {**self.baseline, **readings})
         if not shape.allows(setup):
-            raise VerifyError(
-                f"The rules do not allow {values}: see allows_unknowns in {self.where}."
-            )
+            size = f" in the variant {variant}" if variant else ""
+            see = f"see allows_unknowns in {self.where}"
+            raise VerifyError(f"The rules do not allow {scale | values}{size}: {see}.")
         return setup
 
     def shape(self, setup: Setup) -> "Shape":
@@ -153,6 +156,20 @@ class Model:
                 fix = "write a clause as clause(…), and an ending as a sentence."
                 raise ModelError(self.where, f"one of the {name} has the wrong form", fix)
 
+    def _refuse_overrides(self) -> None:
+        """The other engines know the built-in methods by name, and would not see a new one."""
+        own = self.game.__mro__[: self.game.__mro__.index(Game)]
+        for name, member in ((name, one) for base in own for name, one in vars(base).items()):
+            where = source_of(member).where if inspect.isfunction(member) else self.where
+            is_built_in = any(callable(vars(base).get(name)) for base in (Game, Record))
+            is_built_in |= name in ("over", "scores", "seats", "player_count")
+            if is_built_in and name not in _HOOKS:
+                fix = f"rename yours. A game may override only {', '.join(_HOOKS)}."
+                raise ModelError(where, f"every game already has `{name}`", fix)
+            if is_property(member):
+                fix = f"move it to properties/, as a function `{name}(game)`."
+                raise ModelError(where, "a property cannot be a method of the game", fix)
+
     def _check_references(self) -> None:
         for question in self.questions.values():
             options = list(question)
@@ -160,10 +177,13 @@ class Model:
                 fix = "give it two or more members, each written as option(…)."
                 raise ModelError(question.about().where, "this question lacks options", fix)
         for one in self.properties.values():
-            if one.id in {kind.value for kind in FaultKind}:
+            if one.id in BUILT_IN:
                 raise ModelError(one.where, f"every game already has {one.id}", "rename this one.")
             for option in (*one.unless, *one.under):
                 self.require_question(type(option), one.where)
+                if set(one.unless) >= set(type(option)):
+                    reason = f"unless= leaves no option of {option.about().id}, and so no game"
+                    raise ModelError(one.where, reason, "leave one out of it.")
             if one.variant and one.variant not in self.game.variants:
                 fix = suggestion(one.variant, self.game.variants)
                 raise ModelError(one.where, f"there is no variant {one.variant}", fix)
@@ -224,8 +244,8 @@ class Shape:
         return game
 
     def allows(self, setup: Setup) -> bool:
-        """Whether unknowns that are each within their limits also fit together."""
-        return not self.unknowns or self.blank(setup).allows_unknowns()
+        """Whether unknowns and settings that are each within their limits also fit together."""
+        return self.blank(setup).allows_unknowns()
 
     def draw_setup(self, between: Callable[[int, int], int]) -> Setup:
         """Any readings and allowed unknowns, each picked by `between(low, high)`."""

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from verify.errors import Location, ModelError, VerifyError, look_up, raised_at
+from verify.errors import Location, ModelError, VerifyError, look_up, raised_at, suggestion
 from verify.language.game import Game
 from verify.language.names import kebab
 from verify.language.policies import Policy
@@ -116,8 +116,7 @@ def _load(workspace: Workspace, game: str) -> tuple[Model, dict[str, str]]:
     with _imports_from(workspace) as finder:
         rules = _import(f"models.{name}")
         fingerprint = _digest(finder.loaded)
-        has_properties = finder.find_spec(f"properties.{name}") is not None
-        claims = vars(_import(f"properties.{name}")) if has_properties else {}
+        modules = [*map(_import, _property_modules(workspace, name)), rules]
     found = vars(rules).values()
     classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)} - {Game}
     games = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
@@ -127,12 +126,26 @@ def _load(workspace: Workspace, game: str) -> tuple[Model, dict[str, str]]:
         raise ModelError(Location.within(vars(rules), 1), reason, fix)
     model = Model(
         games[0],
-        filter(is_property, claims.values()),
+        (one for module in modules for one in vars(module).values() if is_property(one)),
         (one for one in found if isinstance(one, Policy)),
         id=game,
         fingerprint=fingerprint,
     )
     return model, finder.loaded
+
+
+def _property_modules(workspace: Workspace, game: str) -> Iterator[str]:
+    """Every one of the game's, so that no property goes unchecked for want of an import."""
+    for path in sorted(workspace.files, key=lambda path: path.replace("__init__", "")):
+        package, *parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
+        if package != "properties" or not path.endswith(".py") or not parts:
+            continue
+        if parts[0] == game:
+            yield ".".join([package, *parts])
+        elif parts[0] not in workspace.games.values() and not parts[0].startswith("_"):
+            nearest = suggestion(parts[0], workspace.games.values())
+            fix = f"name it like its model, or start a shared module's name with _. {nearest}"
+            raise ModelError(Location(path, 1), f"there is no game {parts[0]}", fix)
 
 
 def _import(name: str) -> ModuleType:

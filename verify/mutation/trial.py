@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -12,13 +13,16 @@ from verify.checking.findings import Sighting, Task
 from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
 from verify.errors import VerifyError
+from verify.language.faults import Fault
 from verify.model.members import Property
 from verify.model.setup import Setup
 from verify.mutation.edits import Edit
 from verify.native.machine import Machine
 from verify.native.playouts import Playouts, actions_of, playouts
 from verify.native.watches import NEVER
-from verify.reference.playout import MOST_MOVES, Dice
+from verify.reference.engine import Engine, Event
+from verify.reference.narration import narrate
+from verify.reference.playout import MOST_MOVES, Dice, play
 from verify.results.trace import Trace
 
 GAMES_A_BATCH = 25
@@ -47,6 +51,8 @@ class Batch:
     games: range
     digest: bytes = b""
     """Of the games as the real rules play them."""
+    story: bytes = b""
+    """Of the first game's narration, which also tells who moves."""
     most_moves: int = MOST_MOVES
 
 
@@ -63,22 +69,45 @@ def seeded_batches(task: Task) -> list[Batch]:
         played = _play(task, batch)
         # A mutant's games may never end.
         most_moves = min(MOST_MOVES, 3 * int(played.moves.max()) + 100)
-        batches.append(replace(batch, digest=_digest(played), most_moves=most_moves))
+        batch = replace(batch, digest=_digest(played), most_moves=most_moves)
+        batches.append(replace(batch, story=_first_story(task, batch)))
     return batches
 
 
 def try_mutant(task: Task, edit: Edit, batches: Sequence[Batch]) -> Result:
     mutant, fate = replace(task, workspace=edit.applied(task.workspace)), Fate.SAME_PLAY
     try:
-        for batch in batches:
+        for batch in _fitted(batches, task, mutant):
             played = _play(mutant, batch)
-            if _digest(played) != batch.digest:
+            if _digest(played) != batch.digest or _first_story(mutant, batch) != batch.story:
                 fate = Fate.SURVIVED
                 if id := _confirmed(mutant, batch, played) or _violated(mutant, batch):
                     return Result(edit, Fate.CAUGHT, id)
     except VerifyError:
         return Result(edit, Fate.REFUSED)
     return Result(edit, fate)
+
+
+def _fitted(batches: Sequence[Batch], task: Task, mutant: Task) -> Iterator[Batch]:
+    """An edit may change the unknowns' defaults, or what they are allowed to be."""
+    shape = mutant.model.shape(mutant.setup)
+    for batch in batches:
+        given = batch.setup.unknowns
+        is_allowed = all(shape.unknowns[name].allows(values) for name, values in given.items())
+        if given == task.setup.unknowns or not is_allowed:
+            yield replace(batch, setup=replace(batch.setup, unknowns=mutant.setup.unknowns))
+        else:
+            yield batch
+
+
+def _first_story(task: Task, batch: Batch) -> bytes:
+    engine, events = Engine(task.model, batch.setup), list[Event]()
+    dice = Dice(task.plan.seed, batch.games[0])
+    with suppress(Fault):
+        start = engine.start(events.append)
+        for _ in play(engine, start, dice, observer=events.append, most_moves=batch.most_moves):
+            pass
+    return hashlib.sha256("\n".join(narrate(engine, events)).encode()).digest()
 
 
 def _play(task: Task, batch: Batch, watch: Sequence[Property] = ()) -> Playouts:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from verify.errors import ModelError
+from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.moves import MoveKind
 from verify.language.names import words
@@ -12,7 +14,7 @@ from verify.model.actions import Action, Parameter
 from verify.model.hints import is_kind_class
 from verify.model.members import BLANK
 from verify.model.structure import Cell
-from verify.reference.engine import Engine, Event
+from verify.reference.engine import Engine, Event, locating_faults
 from verify.reference.replay import Replay
 
 
@@ -28,7 +30,13 @@ def describe(engine: Engine, state: Game, action: Action, seat: int | None = Non
     def fill(match: re.Match[str]) -> str:
         if match[1] in blanks:
             return blanks[match[1]]
-        field, value = engine.shape.structure.fields.get(match[1]), getattr(state, match[1])
+        field = engine.shape.structure.fields.get(match[1])
+        try:
+            with locating_faults():
+                value = getattr(state, match[1])
+        except Fault as fault:
+            reason = f"the docstring names {match[0]}, which fails before the move: {fault}"
+            raise ModelError(move.where, reason, "narrate it with self.tell(…) instead.") from fault
         return f"seat {value}" if isinstance(field, Cell) and field.sort.is_seat else words(value)
 
     plain = " ".join(["{actor}:", move.id, *(f"{{{name}}}" for name in move.parameters)])
@@ -76,7 +84,7 @@ def story(run: Replay, seat: int | None = None) -> list[tuple[int, str]]:
         told.append((last + bool(step), sentence(f"{step}{run.refusal.reason}")))
     elif run.trace.loop_start is not None:
         again = f"The table is as it was after step {run.trace.loop_start}"
-        told.append((last, f"{again}, so this can repeat for ever."))
+        told[-1] = last, f"{told[-1][1]} {again}, so this can repeat for ever.".lstrip()
     return [(number, text) for number, text in told if text]
 
 

@@ -122,6 +122,7 @@ def replay(model: Model, trace: Trace) -> Replay:
             run.events.append([])
             run.states.append(engine.apply(run.states[-1], action, run.events[-1].append))
         engine.legal(run.states[-1])
+        engine.scores(run.states[-1])
     except Fault as fault:
         run.fault = fault
         return run

@@ -57,7 +57,7 @@ def frequency(found: Comparison) -> str:
         return _seen_in(found.measured)
     games = sum(one.arises.games for one in found.measured)
     bound = percent(max(one.arises.high for one in found.measured))
-    unseen = f"Never seen in {games:,} games, so in at most {bound} of such games"
+    unseen = f"Never seen in {games:,} games (under {bound} at any one kind of table)"
     if any(search.trace for search in found.searches):
         other = " with other values of the unknown numbers" * found.needs_other_unknowns
         return f"{unseen}. It is possible all the same: a legal game{other} gets there."

@@ -28,7 +28,8 @@ class Scope:
 
     def __str__(self) -> str:
         size = f"variant {self.variant}" if self.variant else "full size"
-        table = (f"{span_of(self.players)} players", size) if self.players else ()
+        noun = "player" if self.players == (1,) else "players"
+        table = (f"{span_of(self.players)} {noun}", size) if self.players else ()
         parts = (*table, self.readings, self.unknowns, self.effort)
         return "; ".join(filter(None, parts))
 

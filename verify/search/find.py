@@ -149,7 +149,7 @@ class _Hunt:
         del found.traces[self.count :]
         if found.status == "unknown":
             tried = [f"{effort.moves:,} moves were played"] * bool(effort.moves)
-            tried += [f"the nearest {self.states:,} states were visited"] * bool(self.states)
+            tried += [f"the first {self.states:,} states were visited"] * bool(self.states)
             found.reason = "; ".join([*tried, found.reason] if found.reason else tried)
             if played := [one for one in self.climbers if one.job.games]:
                 best = min(played, key=lambda one: one.job.best.cost)

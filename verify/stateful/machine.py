@@ -89,6 +89,7 @@ class _Table:
             else:
                 self.state = self.engine.start(self.monitor)
             self.choices = self.engine.legal(self.state)
+            self.engine.scores(self.state)
             if self.state.over:
                 self.session.finished.append(self.engine.setup)
         except Fault as fault:
