@@ -155,9 +155,10 @@ def test_a_scope_leaves_out_only_its_options(sample):
 
 def test_built_ins_assume_a_lemma_only_within_its_scope(sample):
     text = claim("always", "not game.reads(Doubt.RIGHT)", "narrow", "unless=[Doubt.RIGHT]")
-    attempts = prove(sample(text, ("self.owed = 0 if", "self.owed = 4 if")))
-    assert attempts["narrow"].proved
-    assert attempts["numbers-in-range"].setup.readings == {"doubt": "right"}
+    shape = sample(text, ("self.owed = 0 if", "self.owed = 4 if"))
+    attempts = prove(shape, ["numbers-in-range"])
+    assert attempts["narrow"].proved and not attempts["numbers-in-range"].proved
+    assert prove(shape, ["numbers-in-range"], readings={"doubt": "left"})["numbers-in-range"].proved
 
 
 def test_a_false_lemma_is_not_assumed(sample):
@@ -218,3 +219,18 @@ def test_results_do_not_depend_on_earlier_work(sample):
     assert replace(prove(shape, ["other", "numbers-in-range", "it"])["it"], seconds=0) == replace(
         first, seconds=0
     )
+
+
+def test_fields_with_a_single_value(sample):
+    alone = sample(
+        claim("across", "after.turn == to"),
+        ("range(2, 3)", "range(1, 2)"),
+        ("    owed: int", "    first: Seat\n    owed: int"),
+    )
+    assert all(one.proved for one in prove(alone).values())
+
+
+def test_products_of_wide_numbers(sample):
+    text = claim("always", "(game.bank * 9) * (game.coins[0] * 9) <= 81 * {}")
+    assert attempt(sample, text.format(100)).proved
+    assert not attempt(sample, text.format(90)).proved

@@ -90,6 +90,7 @@ class _Games:
         """For each move so far: which one it is, and the arguments that each would have."""
         self.resting: dict[int, _State] = {}
         self._hits: list[Term] = []
+        self._met: set[int] = set()
         self._possible: dict[Term, bool] = {}
         self._unused = system.first_unused
 
@@ -142,9 +143,11 @@ class _Games:
         for _ in range(MOST_AUTOMATIC_STEPS + 1):
             states, arrived = self._by_step(arrived), []
             for step, state in states.items():
-                if step in seen and not self._can_be(state.reached):
+                # Asking Z3 pays off for a step that may be out of reach yet, and it ends cycles.
+                if (step in seen or step not in self._met) and not self._can_be(state.reached):
                     continue
                 seen.add(step)
+                self._met.add(step)
                 view = self._view(state, {})
                 self._hits.append(both(state.reached, negate(view(self.claim.invariant))))
                 rests = view(both(system.goes_on, system.at_rest))

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from verify.smt.budget import PER_TERM, Budget, OutOfBudget, Values  # noqa: F401
+from verify.smt.budget import PER_TERM, Budget, OutOfBudget, Values
 from verify.smt.grouping import fixes
 from verify.smt.logic import every, negate
 from verify.smt.smtlib import Answer
 from verify.smt.substitution import Substitution
 from verify.smt.terms import FALSE, TRUE, Kind, Term, below, constant, support_of
 
-FIRST_TRY = 1_000_000
-"""What one question may cost before it is cut into smaller ones."""
+FIRST_TRY, LATER_TRY = 3_000_000, 1_200_000
+"""What a question may cost before it is cut into smaller ones, and what those may cost."""
 MOST_CASES = 32
 PIECES = 8
 NARROW = 20
@@ -118,23 +118,44 @@ def counterexample(
         return cases.counterexample(budget, most)
     if (answer := follows_easily(goals, facts, budget, most)).impossible:
         return None
-    if answer.values is not None:
-        facts, more = list(dict.fromkeys([*facts, *more()])), tuple
-        question = [*_connected(facts, support_of(goals)), negate(every(goals))]
-        if (answer := budget.solve(question, most)).impossible:
+    less, gave_up = min(most, LATER_TRY), answer.values is None
+    all_facts = list(dict.fromkeys([*facts, *more()]))
+    if not gave_up:
+        facts, more = all_facts, tuple
+    question = [*_connected(all_facts, support_of(goals)), negate(every(goals))]
+    # All the facts may be enough where the nearest were not. Seldom are they easier.
+    if not gave_up or _wide_picks(question):
+        if (answer := budget.solve(question, less // 3 if gave_up else most)).impossible:
             return None
         if answer.values is not None:
             support = support_of(question)
-            rest = budget.example([fact for fact in facts if not fact.support & support])
+            rest = budget.example([fact for fact in all_facts if not fact.support & support])
             return None if rest is None else rest | answer.values
     if len(goals) > 1:
-        step = -(-len(goals) // PIECES)
-        pieces = (goals[at : at + step] for at in range(0, len(goals), step))
-        found = (counterexample(piece, facts, budget, more, most) for piece in pieces)
-        return next((values for values in found if values is not None), None)
+        return _piece_by_piece(goals, facts, budget, more, less)
     if cases:
-        return cases.counterexample(budget, most)
-    return counterexample(goals, [*facts, *more()], budget, most=4 * most)
+        return cases.counterexample(budget, less)
+    if most > budget.left:
+        raise OutOfBudget
+    return counterexample(goals, all_facts, budget, most=4 * most)
+
+
+def _piece_by_piece(
+    goals: Sequence[Term],
+    facts: Sequence[Term],
+    budget: Budget,
+    more: Callable[[], Sequence[Term]],
+    most: int,
+) -> Values | None:
+    """A few goals at a time, and fewer after a piece that took more than one try."""
+    count = -(-len(goals) // PIECES)
+    while goals:
+        piece, goals, before = goals[:count], goals[count:], budget.left
+        if (values := counterexample(piece, facts, budget, more, most)) is not None:
+            return values
+        if before - budget.left > most:
+            count = -(-count // 4)
+    return None
 
 
 @dataclass
@@ -195,13 +216,16 @@ def _connected(facts: Sequence[Term], support: int) -> list[Term]:
 
 
 def _wide_picks(question: Sequence[Term]) -> list[Term]:
-    """Reads from long rows. Which card lies where seldom matters, and costs much."""
-    wide = [
-        term
-        for term in below(question)
-        if term.kind is Kind.PICK and len(term.parts) > MOST_CASES and term.outcomes > 10**6
-    ]
-    return wide if any(term.parts[0].kind is not Kind.VARIABLE for term in wide) else []
+    """Reads from long rows, and facts about a card so read. Which card it is seldom matters."""
+
+    def is_wide(term: Term) -> bool:
+        if term.kind is not Kind.PICK or term.parts[0].kind is Kind.VARIABLE:
+            return False
+        if support_of(term.parts[1:]):
+            return len(term.parts) > MOST_CASES and not term.is_count
+        return len(term.parts) > PIECES and term.parts[0].kind is Kind.PICK
+
+    return list(filter(is_wide, below(question)))
 
 
 def _selector(goals: Sequence[Term]) -> Term | None:

@@ -61,20 +61,25 @@ def _calls(system: System) -> Iterator[tuple[Term, Run]]:
         yield system.ended, system.run(system.program.wins, [seat])
 
 
-def _for_each_action(system: System, move: Move, term: Term) -> Iterator[Term]:
+def _each_guard(system: System, move: Move) -> Iterator[Run]:
+    """One run for each action. Its terms are those of a lemma that asks whether that is legal."""
     for action in system.shape.actions_of[move]:
-        yield Substitution.of_values(system.arguments[move], action.codes)(term)
+        yield system.run(system.program.moves[move].guard, list(map(constant, action.codes)))
 
 
 def _weights_fit(system: System) -> Iterator[Term]:
-    weights = {}
+    most = 0
     for move in _choices(system):
-        probe, guard = _probe(system, move), system.guards[move]
+        probe = _probe(system, move)
         yield implies(both(system.is_asked(move), probe.safe), at_most(ZERO, probe.results[0]))
-        weights[move] = choose(both(system.is_asked(move), guard.safe), guard.results[0], ZERO)
-    if sum(w.high * len(system.shape.actions_of[m]) for m, w in weights.items()) > MOST_WEIGHT:
-        each = (one for move in weights for one in _for_each_action(system, move, weights[move]))
-        yield at_most(total(each), constant(MOST_WEIGHT))
+        most += max(probe.results[0].high, 0) * len(system.shape.actions_of[move])
+    if most > MOST_WEIGHT:
+        weights = (
+            choose(both(system.is_asked(move), guard.safe), guard.results[0], ZERO)
+            for move in _choices(system)
+            for guard in _each_guard(system, move)
+        )
+        yield at_most(total(weights), constant(MOST_WEIGHT))
 
 
 def _something_is_legal(system: System, by_chance: bool) -> Iterator[Term]:
@@ -85,9 +90,8 @@ def _something_is_legal(system: System, by_chance: bool) -> Iterator[Term]:
         if by_chance == (bool(moves) and all(move.kind is MoveKind.CHANCE for move in moves)):
             waits = both(system.goes_on, equal(system.step, constant(step)), here(system.at_rest))
             if waits is not FALSE:
-                guards = {move: system.guards[move] for move in moves}
-                answers = {move: here(implies(g.safe, g.results[0])) for move, g in guards.items()}
-                legal = (one for m in moves for one in _for_each_action(system, m, answers[m]))
+                guards = (guard for move in moves for guard in _each_guard(system, move))
+                legal = (here(implies(guard.safe, guard.results[0])) for guard in guards)
                 yield implies(waits, some(legal))
 
 

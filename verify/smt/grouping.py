@@ -11,52 +11,57 @@ from collections.abc import Iterator
 from verify.smt.logic import choose, every, has_value, pick
 from verify.smt.terms import ONE, ZERO, Kind, Term, constant, gather, spread, subtract, weighted
 
-MOST_VALUES = 256
+MOST_VALUES, MOST_SIZE, MOST_FAILURES = 256, 6000, 3
+"""Past these a sum stays as it is, since the work could grow exponentially."""
 
 
 @functools.lru_cache(maxsize=50_000)
-def regroup(term: Term) -> Term:
+def regroup(term: Term, depth: int = 5) -> Term:
     """The same value, with the parts that hang on one selector merged into one choice."""
-    if term.kind is not Kind.SUM or sum(part.kind > Kind.SUM for part in term.parts) < 2:
+    if term.kind is not Kind.SUM or term.size > MOST_SIZE or not depth:
         return term
-    factors, offset = spread(((term := _factored(term), 1),))
+    if sum(part.kind > Kind.SUM for part in term.parts) < 2:
+        return term
+    factors, offset = spread(((term := _factored(term, depth), 1),))
     selectors = {part: _selectors(part) for part in factors}
     uses = Counter(selector for part in factors for selector in selectors[part])
-    merged = []
+    merged, failures = [], 0
     for selector in sorted(uses, key=lambda one: (-uses[one], one.rank)):
         group = [part for part in factors if selector in selectors[part]]
-        if uses[selector] < 2:
+        if uses[selector] < 2 or failures == MOST_FAILURES:
             break
         if len(group) > 1:
-            one = _merge(selector, [(part, factors[part]) for part in group])
+            one = _merge(selector, [(part, factors[part]) for part in group], depth)
             counts_truths = selector.is_truth and all(part.is_truth for part in group)
             if one.outcomes == 1 or (not counts_truths and one.size <= sum(p.size for p in group)):
                 merged.append((one, 1))
                 factors = {part: factors[part] for part in factors if part not in group}
+            else:
+                failures += 1
     return weighted([*factors.items(), *merged], offset) if merged else term
 
 
-def _factored(term: Term) -> Term:
+def _factored(term: Term, depth: int) -> Term:
     """The sum with one part for each truth on which several values hang."""
     factors, offset = spread(((term, 1),))
     under: dict[Term, list[Term]] = {}
     for part in factors:
         if part.kind is Kind.IF and part.parts[2] is ZERO:
             under.setdefault(part.parts[0], []).append(part)
-    merged = [
-        (choose(test, regroup(weighted([(p.parts[1], factors.pop(p)) for p in parts])), ZERO), 1)
-        for test, parts in under.items()
-        if len(parts) > 1
-    ]
+    merged = []
+    for test, parts in under.items():
+        if len(parts) > 1:
+            value = weighted([(part.parts[1], factors.pop(part)) for part in parts])
+            merged.append((choose(test, regroup(value, depth - 1), ZERO), 1))
     return weighted([*factors.items(), *merged], offset) if merged else term
 
 
-def _merge(selector: Term, group: list[tuple[Term, int]]) -> Term:
+def _merge(selector: Term, group: list[tuple[Term, int]], depth: int) -> Term:
     cases: dict[int, list[tuple[Term, int]]] = {}
     for part, factor in group:
         for value, rest in _cases(part, selector):
             cases.setdefault(value, []).append((rest, factor))
-    sums = {value: regroup(weighted(parts)) for value, parts in cases.items()}
+    sums = {value: regroup(weighted(parts), depth - 1) for value, parts in cases.items()}
     sums = {value: one for value, one in sums.items() if one is not ZERO}
     if selector.is_truth:
         return choose(selector, sums.get(1, ZERO), sums.get(0, ZERO))

@@ -11,7 +11,7 @@ from verify.language.faults import Fault, FaultKind
 from verify.language.sorts import Sort
 from verify.model.members import Property
 from verify.model.setup import Setup
-from verify.model.structure import Cell
+from verify.model.structure import BagOf, Cell, RowOf
 from verify.reference.engine import Engine, Event
 from verify.reference.monitor import triggers
 from verify.reference.playout import Dice, play
@@ -148,7 +148,7 @@ class Guesser:
     def _conserved_kinds(self) -> Iterator[Guess]:
         """Over all zones of one sort of card, perhaps with a field that holds such a card."""
         layout, state = self.system.layout, self.system.state
-        zones = [*(part for part in layout.cells if not isinstance(part, Cell)), *layout.rows]
+        zones = [part for part in (*layout.cells, *layout.rows) if isinstance(part, BagOf | RowOf)]
         for of in dict.fromkeys(zone.sort.of for zone in zones):
             own = [zone for zone in zones if zone.sort.of is of]
             counts = [cell for zone in own for cell in cells_of(layout.counts(zone), state)]

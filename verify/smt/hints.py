@@ -67,9 +67,8 @@ def _fields(
     value: Substitution,
     has_after: bool,
 ) -> list[str]:
-    cells = {
-        cell: value(new if has_after else step.before(cell)) for cell, new in step.cells.items()
-    }
+    later = step.cells if has_after else map(step.before, system.state)
+    cells = dict(zip(system.state, map(value, later), strict=True))
     others = [*system.config, *(code for codes in system.probes.values() for code in codes)]
     after = Substitution(cells | {one: value(one) for one in others})
     for clause in clauses(claim.invariant) if has_after else ():

@@ -80,7 +80,7 @@ class Induction:
     def _beyond_lemmas(self, claim: Claim, budget: Budget) -> Term:
         """The part of the invariant that needs induction, since it is no plain consequence."""
         facts = [*self.in_any_state(), *claim.trusted]
-        goals, left = open_goals(claim.invariant, facts), []
+        goals, left = open_goals(claim.invariant, facts), list[Term]()
         share = Budget(budget.left // 2)
         budget.left -= share.left
         try:

@@ -28,7 +28,7 @@ from verify.smt.terms import TRUE, Term
 
 __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
 
-DEFAULT = 60_000_000
+DEFAULT = 100_000_000
 """What one property may cost, in Z3's `rlimit` units."""
 SAMPLED_GAMES = 200
 
@@ -127,7 +127,7 @@ class Prover:
         if may_guess and gap.transition and gap.values is not None:
             guesser = self._guesser(one.unless if isinstance(one, Property) else ())
             if not guesser.has_seen_broken(one):
-                found = strengthen(induction, claim, gap, guesser, Budget(budget.left // 4))
+                found = strengthen(induction, claim, gap, guesser, Budget(budget.left // 8))
                 if found is not None:
                     return Attempt(True, lemmas=tuple(found))
         return explain(self.system, claim, gap)

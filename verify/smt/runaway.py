@@ -13,7 +13,7 @@ from verify.smt.decide import follows_easily, open_goals
 from verify.smt.induction import Induction
 from verify.smt.logic import at_most, both, has_value, implies, less
 from verify.smt.system import System, Transition, cells_of
-from verify.smt.terms import FALSE, ONE, Term, scale, total
+from verify.smt.terms import FALSE, TRUE, Term, scale, total
 
 Edge = tuple[Transition, Transition]
 
@@ -53,6 +53,7 @@ class _Chains:
     def __init__(self, induction: Induction, measures: list[Term], budget: Budget) -> None:
         self.induction, self.system, self.budget = induction, induction.system, budget
         self.measures = sorted(dict.fromkeys(measures), key=lambda one: one.high - one.low)
+        self._shown: dict[tuple[Edge, Term], bool] = {}
 
     def graph(self) -> "nx.DiGraph[Transition]":
         steps = [one for one in self.system.transitions if one.move.kind is MoveKind.AUTOMATIC]
@@ -63,9 +64,14 @@ class _Chains:
 
     def holds(self, edge: Edge, claim: Term) -> bool:
         """Whether the claim is shown for each step of the first that the second follows."""
+        if (edge, claim) not in self._shown:
+            self._shown[edge, claim] = claim is TRUE or self._show(edge, claim)
+        return self._shown[edge, claim]
+
+    def _show(self, edge: Edge, claim: Term) -> bool:
         first, second = edge
         step = second.before(self.system.step)
-        fits = ONE if step.support else has_value(self.system.step, step.low)
+        fits = TRUE if step.support else has_value(self.system.step, step.low)
         goal = implies(first.after(both(fits, self.system.enabled(second.move))), claim)
         facts = [*self.induction.before(first), *self.induction.after(first)]
         goals = open_goals(goal, facts)
@@ -91,7 +97,9 @@ class _Chains:
             moved = {a: (a.after(measure), a.before(measure)) for a in graph}
             if all(new is old for new, old in moved.values()):
                 continue
-            if all(self.holds(edge, at_most(*moved[edge[0]])) for edge in edges):
+            never_rises = [(edge, at_most(*moved[edge[0]])) for edge in edges]
+            never_rises.sort(key=lambda pair: pair[1].support.bit_count())
+            if all(self.holds(*pair) for pair in never_rises):
                 falling = [edge for edge in edges if self.holds(edge, less(*moved[edge[0]]))]
                 if falling:
                     graph.remove_edges_from(falling)

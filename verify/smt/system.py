@@ -185,21 +185,21 @@ class Transition:
     before: Substitution
 
     @cached_property
-    def cells(self) -> Mapping[Term, Term]:
+    def cells(self) -> list[Term]:
         """Each cell after the step."""
         writes, state = self.system.effect(self.move).writes, self.system.state
-        return {cell: self.before(writes.get(at, cell)) for at, cell in enumerate(state)}
+        return [self.before(writes.get(at, cell)) for at, cell in enumerate(state)]
 
     @cached_property
     def after(self) -> Substitution:
         """Turns a term about a state into one about the state after the step."""
-        return Substitution(self.cells)
+        return Substitution(zip(self.system.state, self.cells, strict=True))
 
     @cached_property
     def across(self) -> Substitution:
         """For a term about both `state` and `next_state`."""
         earlier = {cell: self.before(cell) for cell in self.system.state}
-        later = dict(zip(self.system.next_state, self.cells.values(), strict=True))
+        later = dict(zip(self.system.next_state, self.cells, strict=True))
         return Substitution(earlier | later)
 
     @cached_property
