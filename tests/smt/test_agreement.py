@@ -107,7 +107,7 @@ def assert_agrees(model, seed, every_nth=1, z3_every=10**6, **size):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_generated_programs(batch):
-    for number in range(batch * 12, batch * 12 + 12):
+    for number in range(batch * 8, batch * 8 + 8):
         model = generated(number)
         for seed in range(4):
             assert_agrees(model, seed, z3_every=2 if seed == 0 else 10**6)

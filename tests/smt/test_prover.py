@@ -1,6 +1,7 @@
 """Z3 proves what is true, and nothing else."""
 
 import pickle
+import re
 from dataclasses import replace
 
 import pytest
@@ -171,8 +172,9 @@ def test_a_false_lemma_is_not_assumed(sample):
 
 
 def test_an_empty_scope_is_an_error(sample):
+    demand = f"    def allows_unknowns(self): return self.reads(Doubt.LEFT)\n{SCORE}"
     with pytest.raises(ModelError, match="no readings and unknowns are left"):
-        attempt(sample, claim("always", "False", terms="unless=list(Doubt)"))
+        attempt(sample, claim("always", "False", terms="unless=[Doubt.LEFT]"), (SCORE, demand))
 
 
 def test_nothing_is_proved_of_a_game_that_cannot_start(sample):
@@ -234,3 +236,13 @@ def test_products_of_wide_numbers(sample):
     text = claim("always", "(game.bank * 9) * (game.coins[0] * 9) <= 81 * {}")
     assert attempt(sample, text.format(100)).proved
     assert not attempt(sample, text.format(90)).proved
+
+
+def test_a_hint_shows_only_the_kind_of_card_that_is_lost(sample):
+    may_fault = CONSERVED.replace(
+        "game.copies(card)", "game.mix[card.value - 1 if card.value == 1 else 1]"
+    )
+    lose = "if self.held is not Card(Suit.BLUE, 3): self.rows[to].append"
+    result = attempt(sample, claim("always", may_fault), ("self.rows[to].append", lose))
+    assert len(set(re.findall(r"count\((.*?)\)", result.hint))) <= 1
+    assert "held: " in result.hint

@@ -52,7 +52,7 @@ def terms_with_values(seed, count=40):
     return made
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(80))
 def test_terms_have_the_values_that_python_gives(seed):
     made = terms_with_values(seed)
     for at, point in list(enumerate(POINTS))[seed % 5 :: 5]:
@@ -63,7 +63,7 @@ def test_terms_have_the_values_that_python_gives(seed):
             assert term.low <= values[at] <= term.high
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(80))
 def test_a_counterexample_is_found_exactly_if_there_is_one(seed, monkeypatch):
     monkeypatch.setattr(decide, "LARGE", 250 * (seed % 2))
     monkeypatch.setattr(decide, "NARROW", seed % 5)

@@ -9,6 +9,7 @@ from verify.smt.cells import labels
 from verify.smt.claims import Claim
 from verify.smt.decide import clauses
 from verify.smt.induction import Gap
+from verify.smt.logic import conjuncts, every, negate
 from verify.smt.substitution import Substitution
 from verify.smt.system import System, Transition, cells_of
 from verify.smt.terms import FALSE, TRUE, Kind, Term, support_of
@@ -21,7 +22,6 @@ def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
     if gap.values is None:
         return Attempt(False, reason=Reason.BUDGET, step=Step(step.move.id) if step else None)
     setup, value = system.setup_in(gap.values), system.valuation(gap.values)
-    failing = next((goal for goal in gap.goals if value(goal) is FALSE), TRUE)
     effect = system.effect(step.move) if step else system.set_up
     before = step.before if step else Substitution({})
     lines = [
@@ -29,11 +29,15 @@ def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
         for hazard in effect.hazards
         if value(before(hazard.avoided)) is FALSE
     ][:1]
-    matters = _deciding(failing, value)
+    matters = _deciding(_broken(every(gap.goals), value), value)
     if step is None:
         lines += _settings(system, matters, value)
         return Attempt(False, reason=Reason.START, hint="\n".join(lines), setup=setup)
-    lines += _fields(system, claim, step, matters, value, has_after=not lines)
+    later = map(step.before, system.state) if lines else step.cells
+    cells = dict(zip(system.state, map(value, later), strict=True))
+    if not lines:
+        matters = _in_claim(system, claim, step, value, cells) or matters
+    lines += _fields(system, step, matters | system.step.support, value, cells)
     lines += _settings(system, matters, value)
     codes = tuple(value(code).low for code in system.arguments[step.move])
     action = next(one for one in system.shape.actions_of[step.move] if one.codes == codes)
@@ -59,23 +63,32 @@ def _deciding(root: Term, value: Substitution) -> int:
     return support_of(term for term in seen if term.kind is Kind.VARIABLE)
 
 
-def _fields(
-    system: System,
-    claim: Claim,
-    step: Transition,
-    matters: int,
-    value: Substitution,
-    has_after: bool,
-) -> list[str]:
-    later = step.cells if has_after else map(step.before, system.state)
-    cells = dict(zip(system.state, map(value, later), strict=True))
+def _broken(claim: Term, value: Substitution) -> Term:
+    """A false clause. `all` stops early, so it reads `a and (not a or b)`: that gives just `b`."""
+    known: set[Term] = set()
+    for clause in sorted(clauses(claim), key=lambda one: one.support.bit_count()):
+        if clause.kind is Kind.NOT:
+            clause = negate(every(conjuncts(negate(clause)) - known))
+        if value(clause) is FALSE:
+            return clause
+        known |= conjuncts(clause)
+    return TRUE
+
+
+def _in_claim(
+    system: System, claim: Claim, step: Transition, value: Substitution, cells: dict[Term, Term]
+) -> int:
+    """The cells of the clause that the step breaks, and those that they are worked out from."""
     others = [*system.config, *(code for codes in system.probes.values() for code in codes)]
     after = Substitution(cells | {one: value(one) for one in others})
-    for clause in clauses(claim.invariant) if has_after else ():
-        if after(clause) is FALSE:
-            matters |= _deciding(clause, after)
-            break
-    matters |= system.step.support
+    if (clause := _broken(claim.invariant, after)) is not TRUE:
+        return _deciding(clause, after) | _deciding(step.after(clause), value)
+    return _deciding(_broken(step.across(claim.steps.get(step.move, TRUE)), value), value)
+
+
+def _fields(
+    system: System, step: Transition, matters: int, value: Substitution, cells: dict[Term, Term]
+) -> list[str]:
     lines, hidden = [], 0
     for at, label in labels(system.layout).items():
         cell = system.state[at]
