@@ -47,7 +47,7 @@ def test_each_option_is_measured_at_each_player_count_under_each_policy(data):
 
 
 def test_a_question_never_seen_has_a_bound_and_says_what_its_witness_needs(data):
-    assert re.search(r"at most 0\.6%.*other values", option(data, "blank", "unruled")["frequency"])
+    assert re.search(r"under 0\.6%.*other values", option(data, "blank", "unruled")["frequency"])
     assert "other values" not in option(data, "streak", "unruled")["frequency"]
 
 

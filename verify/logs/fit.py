@@ -154,7 +154,7 @@ class _Follower(Engine):
     def _begin(self, _: Game) -> Game:
         state = self.shape.blank(self.setup)
         vars(state)["_readings"] = self.answers
-        self._run(state, None, None)
+        self._run(None, state, None, None)
         return state
 
     def _make(self, action: Action, state: Game) -> Game | None:
