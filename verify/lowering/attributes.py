@@ -189,8 +189,8 @@ class GameCode:
         is_due = ops.eq(self.outcome(), ops.ZERO)
         if named.during is not None:
             step = attribute(context, self.game, "step")
-            fits = (equal(context, step, Static(one)) for one in named.during)
-            is_due = ops.both(is_due, functools.reduce(ops.either, fits, ops.FALSE))
+            fits = [ops.FALSE, *(equal(context, step, Static(one)) for one in named.during)]
+            is_due = ops.both(is_due, functools.reduce(ops.either, fits))
         is_due, skipped = context.named(is_due), list[Stmt]()
         guard, weight = context.attempt(
             lambda: context.inline(named.guard_source, [self.game, *arguments], {})
