@@ -30,7 +30,7 @@ def exhaust_with_spin(folder: Path) -> Exhausted:
 
 def open_spiel_games_a_second(games: int) -> float:
     """A search of one simulation is the only call that plays whole games in OpenSpiel's C++."""
-    import pyspiel  # type: ignore[import-not-found]
+    import pyspiel
 
     game = pyspiel.load_game("connect_four")
     bot = pyspiel.MCTSBot(
