@@ -163,3 +163,10 @@ def test_completion_goes_a_word_at_a_time(examples):
     assert list(completions(prompt, "de")) == ["deal "]
     assert list(completions(prompt, "deal ")) == ["jack", "queen"]
     assert list(completions(prompt, "why c")) == ["check", "call"]
+
+
+def test_a_part_of_a_move_is_taken_if_it_fits_just_one_legal_move(play):
+    shown = play("roll", "lay", "lay queen", "lay jack", "save game.json", game="mau-mau")
+    assert "'lay' fits 2 legal moves" in shown
+    assert "'queen' is no card of the move lay" in shown
+    assert saved_moves()[11:] == ["lay jack-of-hearts"]

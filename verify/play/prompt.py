@@ -12,7 +12,7 @@ from verify.language.faults import Fault
 from verify.language.names import summary
 from verify.logs.judge import judge
 from verify.logs.log import Heading, read_log
-from verify.logs.spelling import MOST_CHARACTERS, meanings, read_move, words_of
+from verify.logs.spelling import MOST_CHARACTERS, Words, meanings, read_move, words_of
 from verify.model.actions import Action
 from verify.model.workspace import Workspace
 from verify.play.screen import MOST_SHOWN, Screen, citation
@@ -203,10 +203,19 @@ class Prompt:
         elif line[0] != "/" and any(
             words_of(name)[:1] == words_of(move)[:1] for move in shape.model.moves
         ):
-            self._play(read_move(shape, line))
+            self._play(self._completed(line))
         else:
             hint = suggestion(name.lower(), [*self.commands, *shape.model.moves])
             raise VerifyError(f"'{name[:100]}' is no move or command. {hint}")
+
+    def _completed(self, line: str) -> Action:
+        """The one legal move that has the typed words in it, in their order."""
+        words = words_of(line)
+        fitting = [one for one in self.session.offered if _has_words(one.action, words)]
+        if fitting[1:]:
+            self.screen.moves(fitting, MOST_SHOWN)
+            raise VerifyError(f"'{line[:100]}' fits {len(fitting)} legal moves. Pick one.")
+        return fitting[0].action if fitting else read_move(self.session.engine.shape, line)
 
     def _play(self, action: Action) -> None:
         if not self._explain_refusal(action):
@@ -264,6 +273,12 @@ class Prompt:
     def _require_open_table(self, command: str) -> None:
         if self.session.seat is not None and self.session.has_secrets:
             raise VerifyError(f"`{command}` looks at hidden cards. `view all` turns them face up.")
+
+
+def _has_words(action: Action, words: Words) -> bool:
+    spelled = words_of(str(Step.of(action)))
+    rest = iter(spelled)
+    return words[:1] == spelled[:1] and all(word in rest for word in words)
 
 
 def _count(word: str) -> int:
