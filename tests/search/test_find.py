@@ -91,6 +91,7 @@ def test_a_search_from_a_trace_keeps_its_moves_and_looks_only_ahead(ask, example
         (("--ending", "lines"), "Did you mean 'line'?"),
         (("over", "--maximize", "turn"), "goes without"),
         (("over", "--timeout", "nan"), "seconds"),
+        (("--maximize", "moves", "--engine", "z3"), "another --engine"),
         (("over", "--count", 2, "--out", "a.json"), "a-2.json exists"),
     ],
 )
@@ -194,3 +195,16 @@ def test_a_game_that_can_loop_has_no_longest(engine):
 def test_a_record_is_not_called_optimal_without_a_bound(lock):
     record = maximize(lock, None, Expression(shape_of(lock), "sum(dials)"), GUIDED)
     assert (record.value, record.bound, record.is_optimal) == (9 * 24, None, False)
+
+
+@pytest.mark.parametrize("goal", [("over", "--engine=z3"), ("--maximize", "max(scores)")])
+def test_an_unknown_always_has_a_reason(ask, goal):
+    called = ask("tic-tac-toe", *goal, "--timeout=1e-9", "--json")
+    assert (called.status, called.json["status"]) == (3, "unknown")
+    assert "before" in called.json["reason"]
+
+
+def test_z3_alone_says_that_its_budget_ended(ask, monkeypatch):
+    monkeypatch.setattr("verify.search.proofs.UNROLLING", 1)
+    called = ask("tic-tac-toe", "over", "--engine=z3", "--json")
+    assert called.json["reason"] == "Z3 found neither a proof nor a game within its budget"

@@ -17,7 +17,7 @@ from verify.model.model import Model
 from verify.reference.narration import sentence, story
 from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
-from verify.search.effort import ENGINES, Budget
+from verify.search.effort import ENGINES, Z3, Budget
 from verify.search.expression import Expression
 from verify.search.find import Finding, find
 from verify.search.records import Record, maximize
@@ -109,6 +109,8 @@ def command(
         if count > 1 or (expression, ending, hint) != (None, None, None):
             fix = 'Put a condition inside it, as in "score(0) if over else 0".'
             raise VerifyError(f"--maximize goes without EXPR, --ending, --hint and --count. {fix}")
+        if set(engines) == {Z3}:
+            raise VerifyError("Z3 only bounds a record that another --engine has found. Add one.")
         run = options.starting_point(model, wanted, start)
         measure = None if number.strip() == LENGTH else Expression(run.engine.shape, number)
         with showing_progress() as progress:
@@ -196,6 +198,8 @@ def _report_record(run: Replay, record: Record, out: Path | None, as_json: bool)
     paths = [str(save_trace(record.trace, "record", out))] if record.trace else []
     is_endless = record.trace is not None and record.trace.loop_start is not None
     status = "found" if paths else "impossible" if record.reason and not record.bound else "unknown"
+    if status == "unknown":
+        record = replace(record, reason="the search ended before it saw a state with a value")
     if as_json:
         print_json(
             {
@@ -209,7 +213,7 @@ def _report_record(run: Replay, record: Record, out: Path | None, as_json: bool)
         )
         return _STATUS[status]
     if record.trace is None:
-        say("The expression has no value in any state that was seen.", "yellow")
+        say(f"No value was found: {record.reason}.", "yellow")
     else:
         _tell(run.engine.model, record.trace, len(run.actions))
         if is_endless:

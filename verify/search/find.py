@@ -150,7 +150,8 @@ class _Hunt:
         if found.status == "unknown":
             tried = [f"{effort.moves:,} moves were played"] * bool(effort.moves)
             tried += [f"the first {self.states:,} states were visited"] * bool(self.states)
-            found.reason = "; ".join([*tried, found.reason] if found.reason else tried)
+            tried += [found.reason] * bool(found.reason)
+            found.reason = "; ".join(tried) or self._why_nothing_is_known()
             if played := [one for one in self.climbers if one.job.games]:
                 best = min(played, key=lambda one: one.job.best.cost)
                 found.nearest = self.origin.replayed(best.actions).trace
@@ -158,6 +159,13 @@ class _Hunt:
                 found.distance = best.distance
         found.seconds, found.is_interrupted = effort.seconds, effort.is_interrupted
         return found
+
+    def _why_nothing_is_known(self) -> str:
+        if self.effort.is_interrupted:
+            return "no engine had a result yet"
+        if not self.effort.has_time():
+            return "the time ran out before any engine had a result"
+        return "Z3 found neither a proof nor a game within its budget"
 
     def _keep(self, actions: Sequence[Action], engine: str) -> bool:
         """Whether the game, cut at the goal, ends in a state that no other example does."""
