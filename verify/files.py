@@ -16,17 +16,21 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the whole new one, never a part."""
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # If a file is in the way, writing says so better.
+            path.parent.mkdir(parents=True)
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
             os.replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise VerifyError(f"Cannot write {path}: {error.strerror}. Name another place.") from error
+        fix = f"Make {path.parent} a folder that you can write to, or use another."
+        raise VerifyError(f"Cannot write {path}: {error.strerror}. {fix}") from error
 
 
 def refuse_existing(path: Path) -> None:
+    if os.path.isdir(path):
+        raise VerifyError(f"{path} is a folder. Name a new file, which may be in it.")
     if os.path.lexists(path):
         raise VerifyError(f"{path} exists and is left as it is. Name another file, or delete it.")
 
@@ -52,9 +56,11 @@ def cache_folder(name: str) -> Path:
 
 
 def scratch_folder(name: str) -> Path:
-    """A folder under `.verify/` in the current folder, which ignores itself in git."""
+    """A folder under `.verify/` in the current folder, which ignores itself in git.
+
+    It may not exist yet.
+    """
     root = Path(".verify")
     if not (root / ".gitignore").exists():
         write_atomically(root / ".gitignore", "*\n")
-    (root / name).mkdir(exist_ok=True)
     return root / name

@@ -70,7 +70,7 @@ def test_groups_are_named_in_words(explore):
     ("words", "message"),
     [
         (("--graph", "all.svg"), "--group-by"),
-        (("--graph", "all.svgg"), "Did you mean '.svg'?"),
+        (("--graph", "all.svgg"), "Use one of the suffixes .svg"),
         (("--graph", "mine.dot"), "exists"),
         (("--group-by", "turn"), "--graph"),
         (("--graph", "all.svg", "--group-by", "grid"), "cannot be grouped"),

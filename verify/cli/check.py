@@ -68,6 +68,8 @@ def command(
     workspace = options.workspace()
     if not workspace.games:
         raise VerifyError(f"{workspace.root} has no game. Start one with `verify new NAME`.")
+    if junit_file and sarif_file and junit_file.resolve() == sarif_file.resolve():
+        raise VerifyError(f"--junit and --sarif both name {junit_file}. Give each its own file.")
     files = [(path, form) for path, form in ((junit_file, junit), (sarif_file, sarif)) if path]
     for path, form in files:
         refuse_foreign(path, form.MARK)

@@ -7,7 +7,7 @@ import click
 from verify.cli import options
 from verify.cli.goal import scope_of
 from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
-from verify.errors import VerifyError, look_up
+from verify.errors import VerifyError
 from verify.files import refuse_existing, write_new
 from verify.graph.analysis import Analysis, analyse
 from verify.graph.explore import MOST_BYTES, StateGraph, explore
@@ -97,7 +97,8 @@ def _prepare_drawing(file: Path, labels: Labels | None, max_states: int | None) 
     from verify.graph.networks import MOST_NODES
     from verify.graph.writers import FORMATS
 
-    look_up("suffix of a graph file", file.suffix.lower(), FORMATS)
+    if file.suffix.lower() not in FORMATS:
+        raise VerifyError(f"Cannot draw {file}. Use one of the suffixes {listed(FORMATS)}.")
     refuse_existing(file)
     return max_states if labels else min(max_states or MOST_NODES + 1, MOST_NODES + 1)
 

@@ -1,6 +1,7 @@
 """The `verify` command: finding a subcommand, and turning errors into messages."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,6 +27,8 @@ COMMANDS = (
     "replay",
     "mutate",
 )
+_CLOSED_PIPE = 141
+"""The status that a shell gives a program whose reader has gone."""
 
 
 class _Commands(click.Group):
@@ -70,10 +73,12 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
         return Status.WRONG_CALL
     except click.UsageError as error:
-        hint = f"\nSee `{error.ctx.command_path} --help`." if error.ctx else ""
-        message, status = error.format_message() + hint, Status.WRONG_CALL
+        message, status = _explained(error), Status.WRONG_CALL
     except VerifyError as error:
         message, status = str(error), Status.WRONG_CALL
+    except OSError as error:
+        place = error.filename or "a file or the output"
+        message, status = f"Cannot use {place}: {error.strerror or error}.", Status.WRONG_CALL
     except Fault as fault:
         message, status = f"The game breaks down: {fault}. Run `verify check`.", Status.FAILED
     except click.Abort:
@@ -84,5 +89,25 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
+def _explained(error: click.UsageError) -> str:
+    if not error.ctx:
+        return error.format_message()
+    message = error.format_message()
+    if isinstance(error, click.NoSuchOption) and (
+        error.option_name == "-C" or not error.ctx.parent
+    ):
+        message += "\nThe order is: verify [-C WORKSPACE] COMMAND [OPTIONS]"
+    return f"{message}\nSee `{error.ctx.command_path} --help`."
+
+
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+    except SystemExit as stop:
+        # Click and Rich exit with 1 only on a closed pipe. Here that would mean a violation.
+        if stop.code != 1:
+            raise
+        status = _CLOSED_PIPE
+    sys.exit(status)

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from verify.cli.output import complain
 from verify.errors import VerifyError
 from verify.language.policies import Policy
 from verify.lowering.lower import validate
@@ -133,7 +134,11 @@ def policies(model: Model, names: str, players: int) -> list[Policy]:
 
 def workspace() -> Workspace:
     """The one that `-C` names, or the default."""
-    return Workspace.find(click.get_current_context().find_root().obj)
+    folder = click.get_current_context().find_root().obj
+    found = Workspace.find(folder)
+    if not folder and Path("models").is_dir() and found.root != Path.cwd().resolve():
+        complain("Using the bundled games: models/ has no properties/ beside it. Add it, or -C .")
+    return found
 
 
 def starting_point(model: Model, wanted: Wanted, start: str | None) -> Replay:

@@ -59,6 +59,8 @@ def command(
         look_up("game", game, workspace.games)
     folder = Folder(out or (click.get_current_context().find_root().obj or Path()) / "reports")
     gone = [] if names else [game for game in folder.games if game not in chosen]
+    if not (chosen or gone):
+        raise VerifyError(f"{workspace.root} has no game. Start one with `verify new NAME`.")
     if check:
         return _check(workspace, chosen + gone, folder, as_json)
     if wanted.readings:

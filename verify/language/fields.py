@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeAlias
 
-from verify.errors import Location, is_toolkit
+from verify.errors import Location, ModelError, is_toolkit
 
 Size: TypeAlias = int | Callable[[Any], int]
 """A number, or a function of the game that reads only its settings and `player_count`."""
@@ -41,6 +41,11 @@ class Declaration:
     seen_by: Visibility | None = None
     label: str = ""
     where: Location = field(default_factory=caller)
+
+    def __post_init__(self) -> None:
+        if self.seen_by not in (None, *Visibility):
+            reason = f"seen_by={self.seen_by!r} does not say who sees this"
+            raise ModelError(self.where, reason, "use EVERYONE, OWNER or NOBODY, from verify.")
 
 
 @dataclass(frozen=True)

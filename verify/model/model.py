@@ -66,6 +66,7 @@ class Model:
                 self.outcomes[f"{UNRULED}:{name}"] = question["UNRULED"]
         self._shapes: dict[object, Shape] = {}
         self._check_references()
+        self._check_variants()
 
     def options(self, question: str) -> dict[str, Question]:
         """The options of a question by id, the baseline first."""
@@ -187,6 +188,14 @@ class Model:
             if one.variant and one.variant not in self.game.variants:
                 fix = suggestion(one.variant, self.game.variants)
                 raise ModelError(one.where, f"there is no variant {one.variant}", fix)
+
+    def _check_variants(self) -> None:
+        try:
+            for preset in self.game.variants.values():
+                self._settings(preset)
+        except (VerifyError, AttributeError, TypeError) as error:
+            fix = 'give each its settings, as in `variants = {"mini": {"hand_size": 2}}`.'
+            raise ModelError(self.where, f"a variant is wrong: {error}", fix) from error
 
     def require_question(self, question: object, where: Location) -> None:
         if question not in self.questions.values():

@@ -10,7 +10,7 @@ import json
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -43,7 +43,7 @@ class Workspace:
         files = {}
         for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
             name = path.relative_to(root).as_posix()
-            if "/." in name:
+            if "/." in name or path.is_dir():
                 continue
             try:
                 files[name] = path.read_text(encoding="utf-8-sig")
@@ -113,25 +113,32 @@ def _digest(files: Mapping[str, str]) -> str:
 def _load(workspace: Workspace, game: str) -> tuple[Model, dict[str, str]]:
     """The model, and the files that were run for it."""
     name = workspace.games[game]
+    if "." in name:
+        fix = "rename it, or move it out of models/ if it is a backup."
+        raise ModelError(None, f"models/{name}: Python cannot import a name with a dot in it", fix)
     with _imports_from(workspace) as finder:
         rules = _import(f"models.{name}")
-        fingerprint = _digest(finder.loaded)
+        game_class, fingerprint = _game_in(rules), _digest(finder.loaded)
         modules = [*map(_import, _property_modules(workspace, name)), rules]
-    found = vars(rules).values()
-    classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)} - {Game}
-    games = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
-    if len(games) != 1:
-        reason = f"models.{name} holds {len(games)} subclasses of Game, not one"
-        fix = "define or import exactly one there. Start a shared module's name with _."
-        raise ModelError(Location.within(vars(rules), 1), reason, fix)
     model = Model(
-        games[0],
+        game_class,
         (one for module in modules for one in vars(module).values() if is_property(one)),
-        (one for one in found if isinstance(one, Policy)),
+        (one for one in vars(rules).values() if isinstance(one, Policy)),
         id=game,
         fingerprint=fingerprint,
     )
     return model, finder.loaded
+
+
+def _game_in(rules: ModuleType) -> type[Game]:
+    found = vars(rules).values()
+    classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)} - {Game}
+    games = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
+    if len(games) != 1:
+        reason = f"{rules.__name__} holds {len(games)} subclasses of Game, not one"
+        fix = "define or import exactly one there. Start a shared module's name with _."
+        raise ModelError(Location.within(vars(rules), 1), reason, fix)
+    return games[0]
 
 
 def _property_modules(workspace: Workspace, game: str) -> Iterator[str]:
@@ -150,7 +157,9 @@ def _property_modules(workspace: Workspace, game: str) -> Iterator[str]:
 
 def _import(name: str) -> ModuleType:
     try:
-        return importlib.import_module(name)
+        # What a model prints must not get into the output of --json.
+        with redirect_stdout(sys.stderr):
+            return importlib.import_module(name)
     except VerifyError:
         raise
     except (Exception, SystemExit) as error:
@@ -186,6 +195,9 @@ class _Finder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         except SyntaxError as error:
             where = Location(file, error.lineno or 1)
             raise ModelError(where, f"this is not Python: {error.msg}", "mend it.") from error
+        except RecursionError as error:
+            fix = "split its longest expression."
+            raise ModelError(None, f"{file} nests too deeply for Python", fix) from error
         exec(code, vars(module))
 
 
