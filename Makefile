@@ -16,7 +16,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	cd examples && ../$(BIN)/mypy --strict --explicit-package-bases models properties
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt open-spiel

@@ -267,7 +267,8 @@ class Prompt:
         except ValueError as error:
             raise VerifyError(f"Cannot read the options: {error}.") from error
         if expression:
-            arguments += ["--", expression.strip("'\" ")]
+            # The space keeps a leading minus from being read as an option.
+            arguments.insert(0, " " + expression.strip("'\" "))
         self.search(command, arguments, self.session.trace)
 
     def _require_open_table(self, command: str) -> None:
