@@ -1,6 +1,6 @@
 """Exactly which moves are open, and how likely each card is."""
 
-from models.canal_grande.board import Step
+from models.canal_grande.board import Step, round_size
 from models.canal_grande.clauses import Rule
 from models.canal_grande.components import Card
 from models.canal_grande.rules import CanalGrande
@@ -17,6 +17,16 @@ from verify import always
 def every_card_is_as_likely(game: CanalGrande) -> bool:
     """Every card of a pile, or of the hand that a traitor draws from, is as likely as any other."""
     return game.over or all(chances(game, card) == in_source(game, card) for card in Card)
+
+
+@always(cites=Rule.SPLIT)
+def offers_may_have_any_size(game: CanalGrande) -> bool:
+    """The divider may put any number of cards into the first offer, but not none or all."""
+    cards = round_size(game)
+    return (game.over or game.step is not Step.SPLIT) or all(
+        game.is_legal(CanalGrande.split, range(1, size + 1)) == (0 < size < cards)
+        for size in range(cards + 1)
+    )
 
 
 def chances(game: CanalGrande, card: Card) -> int:
