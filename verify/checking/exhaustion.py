@@ -13,12 +13,12 @@ from verify.graph.explore import explore
 from verify.language.built_in import ENDING_IN_REACH, NO_LOOP
 from verify.language.claims import ClaimKind
 from verify.language.faults import FaultKind
+from verify.model.model import MINI
 from verify.model.setup import Setup
 from verify.native.batches import UNDEFINED
 from verify.results.verdict import Scope
 from verify.search.expression import Expression
 
-MINI = "mini"
 MOST_STATES_OF_A_VARIANT = 10_000_000
 MOST_STATES_AT_FULL_SIZE = 500_000
 """Also the limit for searching all readings and player counts, and not only the first."""

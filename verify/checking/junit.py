@@ -1,17 +1,16 @@
 """Verdicts as JUnit XML: a suite for each game, and a case for each property."""
 
 import itertools
-import re
 from collections.abc import Sequence
 from xml.etree import ElementTree as xml
 
 from verify.checking.explanation import explain, headline
 from verify.language.claims import Evidence
+from verify.language.names import printable
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
 
 MARK = '<testsuites name="rules-verify"'
-_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def dumps(workspace: Workspace, verdicts: Sequence[Verdict]) -> str:
@@ -35,7 +34,7 @@ def dumps(workspace: Workspace, verdicts: Sequence[Verdict]) -> str:
             else:
                 xml.SubElement(case, "system-out").text = summary
     xml.indent(root)
-    document = _NOT_IN_XML.sub("\ufffd", xml.tostring(root, "unicode"))
+    document = printable(xml.tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
 
 

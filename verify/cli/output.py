@@ -17,10 +17,10 @@ from rich.text import Text
 
 from verify.files import scratch_folder, write_atomically, write_new
 from verify.jobs import Progress
+from verify.language.names import printable
 from verify.results import trace_file
 from verify.results.trace import Trace
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPE_WIDTH = 120
 
 
@@ -44,7 +44,7 @@ def text(content: object, style: str = "") -> Text:
     """Neither markup nor a terminal's control codes take effect in it."""
     if isinstance(content, Text):
         return content
-    return Text(_CONTROL.sub("\ufffd", str(content)), style)
+    return Text(printable(str(content)), style)
 
 
 def say(content: object = "", style: str = "") -> None:

@@ -11,13 +11,13 @@ from verify.compare.shifts import Measured, comparisons_in, measured
 from verify.compare.witnesses import Answer, Hunt, Search, hunt_cheaply, leads_in, oddness
 from verify.errors import VerifyError
 from verify.jobs import Jobs
+from verify.model.model import MINI
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
 from verify.reference.playout import RANDOM
 from verify.results import trace_file
 from verify.results.trace import Trace
 
-MINI = "mini"
 _GAMES_ELSEWHERE = 1000
 
 

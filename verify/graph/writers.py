@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 import networkx as nx
 
+from verify.language.names import printable
+
 Network: TypeAlias = "nx.MultiDiGraph[int]"
 
-# What XML cannot hold, and the controls that a terminal would obey.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _FILLS = {"start": "#dbeafe", "ending": "#dcfce7", "hole": "#fef3c7", "fault": "#fee2e2"}
 _LINES = {"chance": "dashed", "automatic": "dotted"}
 _ARROWS = {"decision": "==>", "chance": "-->", "automatic": "-.->"}
@@ -22,7 +22,7 @@ def to_dot(network: Network) -> str:
     def quoted(label: str) -> str:
         # Graphviz reads backslash escapes and HTML entities even in a quoted label.
         escapes = {"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"}
-        return f'"{_printable(label).translate(str.maketrans(escapes))}"'
+        return f'"{printable(label).translate(str.maketrans(escapes))}"'
 
     lines = [
         "digraph game {",
@@ -51,7 +51,7 @@ def to_mermaid(network: Network) -> str:
     """Decisions are thick lines, chance moves thin and automatic steps dotted."""
 
     def quoted(label: str) -> str:
-        coded = re.sub(r"[^A-Za-z0-9 ,\n-]", lambda sign: f"#{ord(sign[0])};", _printable(label))
+        coded = re.sub(r"[^A-Za-z0-9 ,\n-]", lambda sign: f"#{ord(sign[0])};", printable(label))
         return '"' + coded.replace("\n", "<br>") + '"'
 
     lines = ["flowchart TD"]
@@ -68,11 +68,11 @@ def to_mermaid(network: Network) -> str:
 
 def to_graphml(network: Network) -> str:
     # An edge's key becomes its id, which GraphML wants unique in the whole graph.
-    clean: Network = nx.MultiDiGraph(name=_printable(network.name))
+    clean: Network = nx.MultiDiGraph(name=printable(network.name))
     for node, data in network.nodes(data=True):
-        clean.add_node(node, **{**data, "label": _printable(data["label"])})
+        clean.add_node(node, **{**data, "label": printable(data["label"])})
     for key, (source, target, data) in enumerate(network.edges(data=True)):
-        clean.add_edge(source, target, f"e{key}", **{**data, "label": _printable(data["label"])})
+        clean.add_edge(source, target, f"e{key}", **{**data, "label": printable(data["label"])})
     return "\n".join(nx.generate_graphml(clean)) + "\n"
 
 
@@ -105,7 +105,3 @@ def _bundles(network: Network) -> Iterator[tuple[int, int, str, str]]:
 
 def _name(node: int) -> str:
     return f"n{node}" if node >= 0 else "fault"
-
-
-def _printable(label: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", label)

@@ -4,6 +4,8 @@ import inspect
 import re
 from enum import Enum
 
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
 
 def kebab(name: str) -> str:
     """`BustCheck`, `BUST_CHECK` and `Bust check` all give `bust-check`."""
@@ -23,6 +25,11 @@ def words(value: object) -> str:
 def id_of(kind: object) -> str:
     """How an enum member or a piece is written in traces and on the command line."""
     return kebab(kind.name if isinstance(kind, Enum) else str(kind))
+
+
+def printable(text: str) -> str:
+    """Without what XML cannot hold, and the control codes that a terminal would obey."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\t", " "))
 
 
 def summary(documented: object) -> str:

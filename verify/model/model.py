@@ -26,6 +26,8 @@ from verify.model.unknowns import UnknownRange, read_unknown
 
 T = TypeVar("T")
 UNRULED = "unruled"
+MINI = "mini"
+"""The variant that is small enough to exhaust."""
 _HOOKS = ("set_up", "score", "wins", "allows_unknowns", "left_of")
 
 
