@@ -51,8 +51,8 @@ class Judge:
                 reason = f"No game gets there: {found.refuted[goal.id]}."
                 return self._made(subject, Evidence.VIOLATED, scope, found.engine, reason=reason)
         games = sum(one.games[goal.id] for one in self.findings)
-        played = f", and none is among {games:,} random games" if games else ""
-        reason = self._advised(subject, f"No witness is stored{played}.")
+        played = f", and none of {games:,} random games" if games else ""
+        reason = self._advised(subject, f"No stored game gets there{played}.")
         return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
 
     def _coverage(self, subject: Subject) -> Verdict:
