@@ -54,6 +54,16 @@ def test_a_constant_from_outside_the_workspace_counts(monkeypatch, tmp_path):
     assert [one.verdict for one in verdicts] == [Evidence.PROVED, Evidence.VIOLATED]
 
 
+def test_so_does_the_size_of_a_variant(monkeypatch, tmp_path):
+    edits = ("from enum", "from house_rules import LENGTH\nfrom enum"), (": 3}}", ": LENGTH}}")
+    from_cache = []
+    for run, length in enumerate((3, 3, 4)):
+        monkeypatch.setitem(sys.modules, "house_rules", SimpleNamespace(LENGTH=length))
+        workspace = Workspace(tmp_path / str(run), race(*edits).files)
+        from_cache.append(check_game(workspace, "sample", PLAN).from_cache)
+    assert from_cache == [False, True, False]
+
+
 def test_a_damaged_entry_is_proved_again(cache):
     check_game(race(), "sample", PLAN)
     [entry] = cache.iterdir()

@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from tests.support.race import race, verdict
+from tests.support.race import PROPERTIES, race, verdict
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
@@ -82,6 +82,15 @@ def test_a_failed_induction_is_no_violation():
     assert found.verdict in (Evidence.BOUNDED, Evidence.TESTED)
     assert not found.is_ok()
     assert "induction fails at `run" in found.reason
+
+
+def test_a_failed_built_in_proof_says_where_the_fault_lies():
+    crowded = race(("range(2, 4)", "range(2, 6)"))
+    found = verdict(crowded, "no-empty-draw", players=4, engines=("z3",))
+    assert found.verdict is Evidence.PROVED
+    unaided = crowded.edited(PROPERTIES, "@lemma(cites=Rule.ONLY)\ndef one_card", "def one_card")
+    found = verdict(unaided, "no-empty-draw", players=4, engines=("z3",))
+    assert "the step itself works" in found.reason
 
 
 def test_a_property_may_ask_for_a_bounded_search():

@@ -15,9 +15,10 @@ from verify.smt.system import System, Transition, cells_of
 from verify.smt.terms import FALSE, TRUE, Kind, Term, support_of
 
 MOST_LINES = 24
+_FAULT_FOLLOWS = "the step itself works; the fault is in the moves or the result that follow it"
 
 
-def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
+def explain(system: System, claim: Claim, gap: Gap, is_built_in: bool) -> Attempt:
     step = gap.transition
     if gap.values is None:
         return Attempt(False, reason=Reason.BUDGET, step=Step(step.move.id) if step else None)
@@ -37,6 +38,7 @@ def explain(system: System, claim: Claim, gap: Gap) -> Attempt:
     cells = dict(zip(system.state, map(value, later), strict=True))
     if not lines:
         matters = _in_claim(system, claim, step, value, cells) or matters
+        lines += [_FAULT_FOLLOWS] * is_built_in
     lines += _fields(system, step, matters | system.step.support, value, cells)
     lines += _settings(system, matters, value)
     codes = tuple(value(code).low for code in system.arguments[step.move])

@@ -130,7 +130,7 @@ class Prover:
                 found = strengthen(induction, claim, gap, guesser, Budget(budget.left // 8))
                 if found is not None:
                     return Attempt(True, lemmas=tuple(found))
-        return explain(self.system, claim, gap)
+        return explain(self.system, claim, gap, isinstance(one, FaultKind))
 
     def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
         if unless not in self._guessers:
