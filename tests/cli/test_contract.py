@@ -94,14 +94,11 @@ def test_junit_and_sarif_point_at_the_line_and_keep_text_as_text(cli, tmp_path):
     assert case.find("failure").get("message").startswith(f"my games/properties/sample.py:{line}:")
     assert "No <card> & {0}" in case.find("failure").text
     [result] = json.loads((tmp_path / "s").read_text())["runs"][0]["results"]
-    assert result["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20games/models/sample.py"},
-        "region": {"startLine": workspace.load("sample").moves["draw"].where.line},
-    }
-    assert result["relatedLocations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20games/properties/sample.py"},
-        "region": {"startLine": line},
-    }
+    places = [one["physicalLocation"] for one in result["locations"] + result["relatedLocations"]]
+    assert [(one["artifactLocation"]["uri"], one["region"]["startLine"]) for one in places] == [
+        ("my%20games/models/sample.py", workspace.load("sample").moves["draw"].where.line),
+        ("my%20games/properties/sample.py", line),
+    ]
     assert "No <card> & {{0}} [is] (x)" in result["message"]["text"]
 
 
