@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,14 +12,14 @@ import click
 from verify.cli.output import complain
 from verify.errors import VerifyError
 from verify.language.policies import Policy
+from verify.logs.log import Heading
+from verify.logs.start import position
 from verify.lowering.lower import validate
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
 from verify.reference.playout import policy_named
-from verify.reference.replay import Replay, replay
-from verify.results import trace_file
-from verify.results.trace import Trace
+from verify.reference.replay import Replay
 
 Command = Callable[..., Any]
 
@@ -53,7 +52,7 @@ engine_option = click.option(
     help="Machine code, or the model's own Python.",
 )
 from_option = click.option(
-    "--from", "start", metavar="TRACE[:STEP]", help="Start where this trace is, after STEP moves."
+    "--from", "start", metavar="FILE[:STEP]", help="Start in this trace or log, after STEP moves."
 )
 
 
@@ -142,38 +141,11 @@ def workspace() -> Workspace:
 
 
 def starting_point(model: Model, wanted: Wanted, start: str | None) -> Replay:
-    """The game up to where `--from` points; without it, a game of no moves.
-
-    The trace gives the setup, and `--reading` may change it, if its moves stay legal.
-    """
-    if start is None:
-        run = replay(model, Trace.of(model, wanted.setup(model), ()))
-    else:
-        run = replay(model, _trace_from(model, wanted, start))
-        validate(model, run.engine.shape)
-    if run.refusal:
-        step = len(run.actions) + 1
-        raise VerifyError(f"Step {step} of {start} is illegal: {run.refusal.reason}.")
-    if run.fault and len(run.states) <= len(run.actions):
-        raise run.fault
+    """The game up to where `--from` points; without it, a game of no moves."""
+    run = position(model, Heading(**vars(wanted)), start)
+    for note in run.notes:
+        complain(note)
     return run
-
-
-def _trace_from(model: Model, wanted: Wanted, start: str) -> Trace:
-    cut = re.fullmatch(r"(.+):(\d{1,9})", start)
-    trace = trace_file.read(Path(cut[1] if cut else start))
-    if trace.game != model.id:
-        raise VerifyError(f"{start} is a game of {trace.game}, not of {model.id}.")
-    resized = wanted.variant or wanted.settings or wanted.unknowns
-    if resized or wanted.players not in (None, trace.setup.players):
-        raise VerifyError("--from gives the players, settings and unknowns. Leave those out.")
-    steps = int(cut[2]) if cut else len(trace.steps)
-    if steps > len(trace.steps):
-        raise VerifyError(f"{start}: the trace has only {len(trace.steps)} steps.")
-    setup = trace.setup
-    for question, option in wanted.readings.items():
-        setup = setup.reading(question, option)
-    return Trace(trace.game, setup, trace.steps[:steps], None, trace.model)
 
 
 def _number(what: str, word: str) -> int:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
@@ -18,6 +20,7 @@ from rich.text import Text
 from verify.files import scratch_folder, write_atomically, write_new
 from verify.jobs import Progress
 from verify.language.names import printable
+from verify.model.workspace import PACKAGES
 from verify.results import trace_file
 from verify.results.trace import Trace
 
@@ -114,3 +117,28 @@ def save_trace(trace: Trace, name: str, out: Path | None = None) -> Path:
     path = scratch_folder("traces") / f"{stem}-{digest}.json"
     write_atomically(path, content)
     return path
+
+
+def replay_hint(path: Path | str, workspace: Path | None = None) -> str:
+    """The command that replays a file, ready to paste. The workspace is by default that of -C."""
+    return command_hint("replay", _operand(path), workspace=workspace)
+
+
+def command_hint(*arguments: str, workspace: Path | None = None) -> str:
+    """A `verify` command for a shell in the current folder, with -C if it needs that."""
+    if workspace is None and (context := click.get_current_context(silent=True)):
+        workspace = context.find_root().obj
+    if workspace and not (workspace.resolve() == Path.cwd() and all(map(os.path.isdir, PACKAGES))):
+        arguments = ("-C", _operand(workspace), *arguments)
+    return " ".join(map(_quoted, ("verify", *arguments)))
+
+
+def _operand(path: Path | str) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def _quoted(word: str) -> str:
+    """What we would not print is spelt in bytes, as `$'\\x1b'`."""
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"

@@ -137,8 +137,7 @@ def _narrate(judged: Judgement, at: int | None, seat: int | None, quiet: bool) -
 
 
 def _print_problem(log: Log, problem: Problem) -> None:
-    place = f"{log.name}:{problem.line}" if problem.line else log.name
-    say(f"{place}: step {problem.step}: {problem.text}", "red")
+    say(problem.within(log), "red")
     for clause in problem.clauses:
         say(f"  Clause {citation(clause)}")
     if problem.where:

@@ -26,6 +26,10 @@ class Problem:
     where: Location | None = None
     legal_moves: tuple[str, ...] = ()
 
+    def within(self, log: Log) -> str:
+        place = f"{log.name}:{self.line}" if self.line else log.name
+        return f"{place}: step {self.step}: {self.text}"
+
 
 @dataclass(frozen=True)
 class Judgement:

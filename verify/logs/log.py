@@ -1,9 +1,10 @@
 """Reading a plain log or a trace file, and writing a plain log."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from verify.errors import VerifyError, look_up
@@ -12,7 +13,7 @@ from verify.model.members import Move
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.reference.replay import actions_in, engine_for
+from verify.reference.replay import actions_in, engine_for, usable_setup
 from verify.results import trace_file
 from verify.results.trace import Step, Trace, typed
 
@@ -60,14 +61,8 @@ class Heading:
     unknowns: dict[str, tuple[int, ...]] = field(default_factory=dict)
     readings: dict[str, str] = field(default_factory=dict)
 
-    def resolve(self, workspace: Workspace, given: "Heading") -> tuple[Model, Setup]:
+    def overruled(self, model: Model, given: "Heading") -> Setup:
         """What is `given` overrules this heading."""
-        if not (game := given.game or self.game):
-            raise VerifyError(
-                "No game is named. Start with a line `game: NAME`, or give --game. "
-                "If this is a JSON trace, it must start with {."
-            )
-        model = workspace.load("-".join(words_of(game)))
         players = self.players if given.players is None else given.players
         if players is None and len(model.game.players) > 1:
             raise VerifyError("How many play? Add a line `players: N`, or give --players.")
@@ -76,7 +71,7 @@ class Heading:
             preset = look_up("variant", one.variant, model.game.variants) if one.variant else {}
             return {**preset, **one.settings}
 
-        return model, Setup(
+        return Setup(
             model.game.players[0] if players is None else players,
             scale(self) | scale(given),
             self.unknowns | given.unknowns,
@@ -84,17 +79,51 @@ class Heading:
         )
 
 
+Resolver = Callable[[Heading], Model]
+"""Gives the game for a file's heading, and may fill in what that leaves out."""
+
+
 def read_log(text: str, name: str, workspace: Workspace, given: Heading | None = None) -> Log:
-    """A text that starts like JSON is a trace, and any other a plain log."""
+    """A log or a trace of any game of the workspace."""
     given = given or Heading()
+
+    def named(heading: Heading) -> Model:
+        if not (game := given.game or heading.game):
+            raise VerifyError(
+                "No game is named. Start with a line `game: NAME`, or give --game. "
+                "If this is a JSON trace, it must start with {."
+            )
+        return workspace.load("-".join(words_of(game)))
+
+    return _read(text, name, named, given)
+
+
+def read_log_of(model: Model, path: Path, given: Heading, players: int | None = None) -> Log:
+    """A log or a trace of this game. A log need not name it, nor these `players`."""
+
+    def known(heading: Heading) -> Model:
+        if heading.game and words_of(heading.game) != words_of(model.id):
+            raise VerifyError(f"This is a game of {heading.game[:100]}, not of {model.id}.")
+        if heading.players is None:
+            heading.players = players
+        return model
+
+    return _read(trace_file.read_text(path), str(path), known, given)
+
+
+def _read(text: str, name: str, resolve: Resolver, given: Heading) -> Log:
+    """A text that starts like JSON is a trace, and any other a plain log."""
     if not text.strip():
         raise VerifyError(f"{name} is empty.")
     if not text.lstrip().startswith(("{", "[")):
-        return _plain_log(text, name, workspace, given)
+        return _plain_log(text, name, resolve, given)
     trace = trace_file.loads(text, name)
     with _located(name):
-        model, setup = Heading(trace.game, **vars(trace.setup)).resolve(workspace, given)
-        trace = replace(trace, game=model.id, setup=setup)
+        model = resolve(heading := Heading(trace.game, **vars(trace.setup)))
+        trace = replace(trace, game=model.id, setup=heading.overruled(model, given))
+        # A stale trace sheds what the model does not take. What is given must not go that way.
+        usable = Heading(**vars(usable_setup(model, trace)[0]))
+        model.setup(**vars(usable.overruled(model, given)))
         actions_in(engine_for(model, trace).shape, trace)
     return Log(name, model, trace)
 
@@ -116,7 +145,7 @@ def _located(place: str) -> Iterator[None]:
         raise VerifyError(f"{place}: {error}") from error
 
 
-def _plain_log(text: str, name: str, workspace: Workspace, given: Heading) -> Log:
+def _plain_log(text: str, name: str, resolve: Resolver, given: Heading) -> Log:
     heading = Heading()
     body: list[tuple[int, str | None, str]] = []
     for line, key, value in _entries(text, name):
@@ -128,7 +157,8 @@ def _plain_log(text: str, name: str, workspace: Workspace, given: Heading) -> Lo
         else:
             body.append((line, key, value))
     with _located(name):
-        model, setup = heading.resolve(workspace, given)
+        model = resolve(heading)
+        setup = heading.overruled(model, given)
         shape = model.shape(model.setup(**vars(setup)))
     steps: list[Step] = []
     lines, claims = [], []
