@@ -1,7 +1,6 @@
 """Running independent jobs: in this process, on several cores, or on a Dask cluster."""
 
 import functools
-import hashlib
 import multiprocessing
 import signal
 import threading
@@ -9,10 +8,10 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
 from verify.errors import VerifyError
+from verify.model.digest import toolkit_fingerprint
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[str, int, int | None], None]
@@ -26,14 +25,8 @@ def no_progress(label: str, done: int, total: int | None) -> None:
     pass
 
 
-@functools.cache
-def toolkit_fingerprint() -> str:
-    """A hash of the toolkit's own code, on which every result depends."""
-    root, digest = Path(__file__).parent, hashlib.sha256()
-    for path in sorted(root.rglob("*.py")):
-        if not path.is_relative_to(root / "bundled"):
-            digest.update(path.relative_to(root).as_posix().encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()[:16]
+class WorkerError(VerifyError):
+    """The workers are at fault, and no game."""
 
 
 class Jobs:
@@ -68,6 +61,7 @@ class Jobs:
                 results.append(call())
                 self.progress(label, len(results), len(calls))
             return results
+        futures = []
         try:
             toolkit = toolkit_fingerprint() if self.cluster else None
             futures = [self._executor.submit(_work, toolkit, call) for call in calls]
@@ -75,7 +69,11 @@ class Jobs:
                 future.result()
                 self.progress(label, done, len(calls))
         except BrokenProcessPool as error:
-            raise VerifyError("A worker died, perhaps for lack of memory. Try --jobs 1.") from error
+            raise WorkerError("A worker died, perhaps for lack of memory. Try --jobs 1.") from error
+        except VerifyError:
+            for future in futures:
+                future.cancel()
+            raise
         return [future.result() for future in futures]
 
     @functools.cached_property
@@ -104,21 +102,21 @@ class Jobs:
             from distributed import Client
         except ImportError as error:
             fix = "Install this package again with its extra: pip install '.[cluster]'."
-            raise VerifyError(f"--cluster needs Dask. {fix}") from error
+            raise WorkerError(f"--cluster needs Dask. {fix}") from error
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
             self._open.callback(client.close)
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except (OSError, ValueError) as error:
             fix = "Start `dask scheduler` and at least one `dask worker`, and give their address."
-            raise VerifyError(f"No Dask cluster answers at {address}: {error}\n{fix}") from error
+            raise WorkerError(f"No Dask cluster answers at {address}: {error}\n{fix}") from error
         executor: Executor = client.get_executor(pure=False)
         return executor
 
 
 def _work(toolkit: str | None, call: Callable[[], T]) -> T:
     if toolkit and toolkit != toolkit_fingerprint():
-        raise VerifyError("A worker has another version of rules-verify. Install this one there.")
+        raise WorkerError("A worker has another version of rules-verify. Install this one there.")
     # A Dask worker has several threads, and Z3 is not made for that.
     with _one_job_at_a_time:
         return call()

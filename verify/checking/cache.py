@@ -9,9 +9,10 @@ from importlib.metadata import version
 from verify.cache import Cache
 from verify.checking.findings import Task
 from verify.checking.plan import Checked
-from verify.jobs import toolkit_fingerprint
 from verify.lowering.lower import validate
+from verify.model.workspace import shape_digest
 
+_LIBRARIES = ("z3-solver", "hypothesis", "llvmlite", "numpy", "scipy", "networkx")
 _cache = Cache("proofs", most_bytes=200 * 2**20)
 
 
@@ -21,13 +22,13 @@ def key(task: Task) -> str:
     So this also refuses a model that is outside the subset.
     """
     model, plan = task.model, replace(task.plan, use_cache=True)
-    tools = (sys.version, toolkit_fingerprint(), version("z3-solver"), version("hypothesis"))
+    tools = (sys.version, *map(version, _LIBRARIES))
     asked = (task.game, task.workspace.fingerprint(task.game), list(task.subjects), plan)
     digest = hashlib.sha256(repr((tools, asked)).encode())
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
     for setup in setups + [model.setup(plan.players, variant=name) for name in model.game.variants]:
         shape = model.shape(setup)
-        digest.update(repr((setup, shape.unknowns)).encode())
+        digest.update(repr((setup, shape_digest(shape))).encode())
         digest.update(pickle.dumps(validate(model, shape)))
     return digest.hexdigest()
 

@@ -1,14 +1,27 @@
 """Declaring properties: what must hold, and what must be possible."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NotRequired, TypedDict, TypeVar, Unpack
 
+from verify.language.declared import declare
 from verify.language.sheet import Cites, Clause, Question, cited
 
 F = TypeVar("F", bound=Callable[..., Any])
 Functions = Iterable[Callable[..., Any]]
+DECORATORS = (
+    "always",
+    "lemma",
+    "at_rest",
+    "across",
+    "at_end",
+    "terminates",
+    "fact",
+    "possible",
+    "can_loop",
+)
 
 
 class Evidence(Enum):
@@ -65,12 +78,15 @@ class ClaimMark:
     hint: Callable[..., int] | None = None
 
     def __call__(self, function: F) -> F:
+        if not inspect.isfunction(function):
+            raise TypeError("a property is a plain function; remove its other decorators")
         name, earlier = function.__name__, function.__globals__.get(function.__qualname__)
         if hasattr(function, "claim"):
             raise TypeError(f"{name} is marked twice; write a function for each claim")
         if hasattr(earlier, "claim") and earlier.__module__ == function.__module__:
             raise TypeError(f"two properties are called {name}; rename one")
         function.__dict__["claim"] = self
+        declare(function)
         return function
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from verify.language.declared import declare
+from verify.language.fields import caller
+
 F = TypeVar("F", bound=Callable[..., int])
 
 
@@ -15,11 +18,15 @@ class Policy:
     def __init__(self, name: str, about: str) -> None:
         self.name, self.about = name, about
         self.ratings: dict[str, Callable[..., int]] = {}
+        self.where = caller()
+        declare(self)
 
     def rates(self, move: Callable[..., Any]) -> Callable[[F], F]:
         """Declare `f(game, *the move's parameters)` as the rating of a decision."""
 
         def register(rating: F) -> F:
+            if move.__name__ in self.ratings:
+                raise TypeError(f"the policy {self.name} rates {move.__name__} twice; keep one")
             self.ratings[move.__name__] = rating
             return rating
 

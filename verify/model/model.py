@@ -51,16 +51,21 @@ class Model:
         self.where = class_lines(game)[""]
         self._require_declarations()
         self._refuse_overrides()
-        self.clauses = {clause.id: clause for clause in game.clauses}
-        self.endings = {ending.id: ending for ending in game.endings}
-        self.questions = {one.about().id: one for one in _questions(game.questions)}
+        self.clauses = self._by_id("clauses", ((one.id, one) for one in game.clauses))
+        self.endings = self._by_id("endings", ((one.id, one) for one in game.endings))
+        questions = ((one.about().id, one) for one in _questions(game.questions))
+        self.questions = self._by_id("questions", questions)
         self.settings = self._members(Setting)
         self.unknowns = self._members(Unknown)
-        marked = (one for one in self._members(object).values() if hasattr(one, "move"))
-        moves = (read_move(one, one.move) for one in marked if isinstance(one.move, MoveMark))
-        self.moves = {move.id: move for move in moves}
+        marked = (one for one in class_members(game, object).values() if hasattr(one, "move"))
+        moves = (
+            read_move(one, one.move)
+            for one in dict.fromkeys(marked)
+            if isinstance(one.move, MoveMark)
+        )
+        self.moves = self._by_id("moves", ((move.id, move) for move in moves))
         self.properties = read_properties(properties, self.moves)
-        self.policies = {policy.name: policy for policy in policies}
+        self.policies = self._by_id("policies", ((policy.name, policy) for policy in policies))
         self.outcomes: dict[str, Ending | Question] = {**self.endings}
         """Each way for a game to be over, by id: the endings, then `unruled:QUESTION`."""
         for name, question in self.questions.items():
@@ -142,7 +147,16 @@ class Model:
         return values
 
     def _members(self, of: type[T]) -> dict[str, Any]:
-        return {kebab(name): one for name, one in class_members(self.game, of).items()}
+        members = class_members(self.game, of).items()
+        return self._by_id(f"{of.__name__.lower()}s", ((kebab(name), one) for name, one in members))
+
+    def _by_id(self, what: str, members: Iterable[tuple[str, T]]) -> dict[str, T]:
+        found: dict[str, T] = {}
+        for id, one in members:
+            if found.setdefault(id, one) is not one:
+                where = one.where if isinstance(one, Move | Policy) else self.where
+                raise ModelError(where, f"two {what} are called {id}", "rename one.")
+        return found
 
     def _require_declarations(self) -> None:
         players = getattr(self.game, "players", None)
@@ -179,6 +193,7 @@ class Model:
             if len(options) < 2 or not all(isinstance(one.value, OptionText) for one in options):
                 fix = "give it two or more members, each written as option(…)."
                 raise ModelError(question.about().where, "this question lacks options", fix)
+            self._by_id(f"options of {question.about().id}", ((one.id, one) for one in options))
         for one in self.properties.values():
             if one.id in BUILT_IN:
                 raise ModelError(one.where, f"every game already has {one.id}", "rename this one.")

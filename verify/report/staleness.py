@@ -17,7 +17,10 @@ def complaints(workspace: Workspace, game: str, folder: Folder) -> Iterator[str]
         yield f"{folder.path} has a report of {game}, which is no game of this workspace."
     else:
         if entry.fingerprint != workspace.fingerprint(game):
-            yield f"The model, properties or stored witnesses of {game} changed since its report."
+            yield (
+                f"The model, properties or stored witnesses of {game} changed since its report, "
+                "or the data that they read, or the toolkit."
+            )
         yield from _changed_files(folder, entry)
         for name in entry.files:
             if name.startswith("witnesses/") and (path := folder.path / name).is_file():

@@ -1,0 +1,169 @@
+"""Hashes that are the same on every machine, in every folder and under every Python version."""
+
+import dataclasses
+import functools
+import hashlib
+import importlib.metadata
+import inspect
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import suppress
+from enum import Enum
+from numbers import Number
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from verify.model.source import module_text
+
+
+def digest(plain: object) -> str:
+    """Of what JSON can hold."""
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def digest_of_file(content: bytes) -> str:
+    """Line ends do not count, since git may change them."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+@functools.cache
+def toolkit_fingerprint() -> str:
+    """A hash of the toolkit's version, code and templates, on which every result depends."""
+    root = Path(__file__).parent.parent
+    parts = {
+        path.relative_to(root).as_posix(): digest_of_file(path.read_bytes())
+        for pattern in ("[!.]*.py", "templates/[!.]*.*[a-z]")
+        for path in root.rglob(pattern)
+        if not path.is_relative_to(root / "bundled")
+    }
+    with suppress(importlib.metadata.PackageNotFoundError):
+        parts["version"] = importlib.metadata.version("rules-verify")
+    return digest(parts)
+
+
+def digest_of_values(value: object) -> str:
+    """Classes count by their names alone."""
+    return _Walk().of(value)
+
+
+def digest_of_code(start: object, root: Path) -> str:
+    """Of functions and classes, with every constant that they reach, wherever it came from."""
+    walk = _Walk(str(root))
+    found = [walk.of(start)]
+    while walk.waiting:
+        found.append(walk.inside(walk.waiting.pop()))
+    return digest(sorted(found))
+
+
+class _Walk:
+    def __init__(self, root: str = "") -> None:
+        self.root = root
+        self.waiting: list[Any] = []
+        """Classes and functions may name each other in circles, so their insides come later."""
+        self._seen: dict[int, tuple[object, str]] = {}
+
+    def of(self, value: object) -> str:
+        if isinstance(value, str) and self.root:
+            value = value.replace(self.root, "") if type(value) is str else value
+        if value is None or type(value) in (bool, int, float, str, bytes, range):
+            return repr(value) if type(value) is not str else json.dumps(value)
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, "itself"
+            self._seen[id(value)] = value, digest(self._parts(value))
+        return self._seen[id(value)][1]
+
+    def inside(self, code: Any) -> str:
+        if isinstance(code, FunctionType):
+            text = module_text(code.__globals__)
+            return digest([self.of(code), text, self.of(dict(_globals_of(code)))])
+        members = {name: one for name, one in vars(code).items() if _is_declared(name, one)}
+        if issubclass(code, Enum):
+            members = {name: one for name, one in members.items() if name not in code.__members__}
+            for name, one in code.__members__.items():
+                members[name] = one.value, {k: v for k, v in vars(one).items() if k[0] != "_"}
+        return digest([self.of(code), self.of(code.__bases__), self.of(members)])
+
+    def _parts(self, value: Any) -> object:
+        if isinstance(value, type | FunctionType):
+            if not _is_users(value):
+                return value.__name__
+            self.waiting.append(value)
+            bound = _bound_to(value) if isinstance(value, FunctionType) else None
+            return value.__module__, value.__qualname__, self.of(bound)
+        if isinstance(value, Enum):
+            return self.of(type(value)), value.name or self.of(value.value)
+        if isinstance(value, ModuleType):
+            classes = (one for one in vars(value).values() if isinstance(one, type))
+            return self.of(list(classes)) if "__source__" in vars(value) else None
+        kind = self.of(type(value)) if _is_users(type(value)) else None
+        if isinstance(value, Number | str):
+            return kind, str(value)
+        if isinstance(value, Mapping):
+            return kind, [(self.of(key), self.of(one)) for key, one in value.items()]
+        if isinstance(value, Set):
+            return kind, sorted(map(self.of, value))
+        if isinstance(value, Sequence):
+            return kind, list(map(self.of, value))
+        if hasattr(type(value), "tolist"):
+            return self.of(value.tolist())
+        if dataclasses.is_dataclass(value):
+            names = [field.name for field in dataclasses.fields(value)]
+        elif _package(type(value)) not in sys.stdlib_module_names or _is_namespace(value):
+            names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+        else:
+            names = ["fget", "__func__", "__wrapped__", "func", "args", "keywords"]
+            names = [name for name in names if name in dir(value)]
+        return kind, [(name, self.of(getattr(value, name, None))) for name in names]
+
+
+def _package(code: Any) -> str:
+    return str(code.__module__).partition(".")[0]
+
+
+def _is_users(code: Any) -> bool:
+    if isinstance(code, FunctionType) and code.__code__.co_filename.startswith("<"):
+        return False
+    return _package(code) != "verify" and _package(code) not in sys.stdlib_module_names
+
+
+def _is_namespace(value: object) -> bool:
+    return type(value).__name__.endswith("Namespace")
+
+
+def _is_declared(name: str, value: object) -> bool:
+    """Whether a class has a member from its author, and not from Python or the toolkit."""
+    if name.startswith("_") and name.endswith("_") and name != "__about__":
+        return inspect.isfunction(value) and _is_users(value) and "annotate" not in name
+    return name != "_namespace"
+
+
+def _bound_to(function: FunctionType) -> object:
+    cells = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # Nothing has been assigned to it.
+            cells.append(cell.cell_contents)
+    words = (function.__doc__ or "").split()
+    defaults = function.__defaults__, function.__kwdefaults__
+    return function.__name__, words, defaults, cells, vars(function)
+
+
+def _globals_of(function: FunctionType) -> Iterator[tuple[str, object]]:
+    """Of a module that it names, and of the environment, only what it names there."""
+    codes = [function.__code__]
+    for code in codes:
+        codes += (one for one in code.co_consts if isinstance(one, CodeType))
+    names = sorted({name for code in codes for name in code.co_names if name[:2] != "__"})
+    texts = sorted({one for code in codes for one in code.co_consts if isinstance(one, str)})
+    scopes = [("", function.__globals__)]
+    for prefix, scope in scopes:
+        for name in filter(scope.__contains__, names):
+            value = scope[name]
+            if value is os.environ or value is os.getenv:
+                yield prefix + name, {one: os.environ[one] for one in texts if one in os.environ}
+            elif not isinstance(value, ModuleType):
+                yield prefix + name, value
+            elif all(vars(value) is not other for _, other in scopes):
+                scopes.append((f"{prefix}{name}.", vars(value)))

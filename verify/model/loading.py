@@ -1,0 +1,81 @@
+"""Running a game's files to get its model."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from verify.errors import Location, ModelError, VerifyError
+from verify.language.declared import noting_declarations
+from verify.language.game import Game
+from verify.language.policies import Policy
+from verify.model.census import Census, refuse_slips
+from verify.model.data import Data, noting_reads
+from verify.model.digest import digest, digest_of_code, digest_of_file
+from verify.model.importing import import_module, imports_from
+from verify.model.layout import game_modules, is_of, property_modules
+from verify.model.members import is_property
+from verify.model.model import Model
+
+
+@dataclass(frozen=True)
+class Loaded:
+    model: Model
+    texts: Mapping[str, str]
+    """Of the files that were run."""
+    data: Data
+    constants: str
+    """A hash of all that the code refers to, from files, other modules or the environment."""
+    census: Census
+
+
+def load(root: Path, files: Mapping[str, str], game: str) -> Loaded:
+    loaded = _run(root, files, game)
+    leftovers = loaded.census.leftovers()
+    for other in game_modules(files):
+        if leftovers and other != game:
+            try:
+                used = _run(root, files, other).census.used
+            except VerifyError:
+                # That game fails by itself, and once mended it may use what is shared.
+                used = {one for one in leftovers if not is_of(one.file, loaded.census.module)}
+            leftovers = {where: one for where, one in leftovers.items() if where not in used}
+    for error in leftovers.values():
+        raise error
+    return loaded
+
+
+def data_digests(data: Data) -> dict[str, str]:
+    return {name: digest_of_file(one) for name, one in data.items() if one is not None}
+
+
+def _run(root: Path, files: Mapping[str, str], game: str) -> Loaded:
+    name, root = game_modules(files)[game], root.absolute()
+    refuse_slips(files, name)
+    with (
+        imports_from(root, files) as finder,
+        noting_reads(root) as data,
+        noting_declarations() as declared,
+    ):
+        rules = import_module(f"models.{name}")
+        game_class, fingerprint = _game_in(rules), digest(data_digests(data) | finder.texts)
+        modules = [*map(import_module, property_modules(files, name)), rules]
+    claims = [one for module in modules for one in vars(module).values() if is_property(one)]
+    policies = [one for one in vars(rules).values() if isinstance(one, Policy)]
+    model = Model(game_class, claims, policies, id=game, fingerprint=fingerprint)
+    census = Census(files, name, model, finder.modules, declared)
+    census.refuse_losses()
+    constants = digest_of_code((game_class, claims, policies, modules), root)
+    return Loaded(model, finder.texts, data, constants, census)
+
+
+def _game_in(rules: ModuleType) -> type[Game]:
+    found = vars(rules).values()
+    classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)} - {Game}
+    games = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
+    if len(games) != 1:
+        reason = f"{rules.__name__} holds {len(games)} subclasses of Game, not one"
+        fix = "define or import exactly one there. Start a shared module's name with _."
+        raise ModelError(Location.within(vars(rules), 1), reason, fix)
+    return games[0]
