@@ -22,7 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--verify-workspace",
         metavar="DIR",
-        help="The folder with models/ and properties/; by default pytest's rootdir.",
+        help="The folder with models/ and properties/; by default the one around rootdir.",
     )
 
 
@@ -32,10 +32,13 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
     if not (session.config.getoption("verify") or folder):
         return
     from verify.errors import VerifyError
+    from verify.model.folder import enclosing
     from verify.model.workspace import Workspace
 
+    root = session.config.rootpath
     try:
-        workspace = Workspace.at(Path(folder or session.config.rootpath))
+        is_named = folder or (root / "models").is_dir()
+        workspace = Workspace.at(Path(folder or root) if is_named else enclosing(root) or root)
     except VerifyError as error:
         raise pytest.UsageError(f"{error} Or give --verify-workspace DIR.") from error
     if not workspace.games:
@@ -54,6 +57,7 @@ class GameProperties(pytest.Collector):
         from verify.checking.plan import Plan
         from verify.checking.subjects import subjects
         from verify.errors import VerifyError
+        from verify.language.names import printable
         from verify.lowering.lower import validate
 
         try:
@@ -61,16 +65,24 @@ class GameProperties(pytest.Collector):
             validate(model, model.shape(model.setup()))
             found = subjects(model, Plan())
         except VerifyError as error:
-            raise self.CollectError(str(error)) from error
+            # The other games still run, and no -k can hide this error.
+            self.config.option.continue_on_collection_errors = True
+            raise self.CollectError(printable(str(error))) from error
+        if not model.properties:
+            self.warn(pytest.PytestWarning(f"{self.name} has no properties of its own."))
         for name, subject in found.items():
             yield PropertyTest.from_parent(self, name=name, game=self, subject=subject)
 
     @cached_property
-    def verdicts(self) -> "dict[str, Verdict]":
-        """One check for all of the game's tests, since proofs build on each other."""
+    def verdicts(self) -> "dict[str, Verdict] | str":
+        """One check for all the game's tests, since proofs build on each other; or its error."""
         from verify.checking.check import check_game
+        from verify.errors import VerifyError
 
-        return {one.property: one for one in check_game(self.workspace, self.name).verdicts}
+        try:
+            return {one.property: one for one in check_game(self.workspace, self.name).verdicts}
+        except VerifyError as error:
+            return str(error)
 
 
 class PropertyTest(pytest.Item):
@@ -80,15 +92,19 @@ class PropertyTest(pytest.Item):
 
     def runtest(self) -> None:
         from verify.checking.explanation import explain
-        from verify.cli.output import save_trace
+        from verify.cli.output import replay_hint, save_trace
+        from verify.language.names import printable
 
+        if isinstance(self.game.verdicts, str):
+            pytest.fail(printable(self.game.verdicts), pytrace=False)
         verdict = self.game.verdicts[self.name]
         self.user_properties += [("verdict", verdict.verdict.value), ("scope", str(verdict.scope))]
         if not verdict.is_ok():
             message = explain(self.game.workspace.load(self.game.name), verdict)
             if verdict.trace:
-                message += f"\nverify replay {save_trace(verdict.trace, self.name)}"
-            pytest.fail(message, pytrace=False)
+                trace = save_trace(verdict.trace, self.name)
+                message += f"\n{replay_hint(trace, self.game.workspace.root)}"
+            pytest.fail(printable(message), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         file, line = self.subject.where

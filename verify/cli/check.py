@@ -8,22 +8,22 @@ from typing import Any
 
 import click
 
-from verify.checking import junit, sarif
-from verify.checking.check import check_games
 from verify.checking.explanation import explain
+from verify.checking.isolation import check_each
 from verify.checking.plan import ENGINES, Checked, Plan
-from verify.cli import options
+from verify.cli import broken, options, result_files
 from verify.cli.output import (
     Status,
     print_json,
     print_table,
+    replay_hint,
     save_trace,
     say,
     showing_progress,
     text,
 )
 from verify.errors import VerifyError
-from verify.files import refuse_foreign, write_atomically
+from verify.files import write_atomically
 from verify.jobs import Jobs
 from verify.language.claims import Evidence
 from verify.model.model import Model
@@ -34,7 +34,14 @@ from verify.results.verdict import Verdict
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-@click.command("check")
+class _Check(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not (ctx.resilient_parsing or set(args) & set(ctx.help_option_names)):
+            result_files.discard_earlier(args)
+        return super().parse_args(ctx, args)
+
+
+@click.command("check", cls=_Check)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @click.option("--property", "properties", multiple=True, metavar="ID", help="Check only this one.")
 @click.option(
@@ -65,25 +72,33 @@ def command(
 
     It covers every player count, reading and unknown that no option fixes.
     """
+    files = result_files.reserve(junit_file, sarif_file)
     workspace = options.workspace()
     if not workspace.games:
         raise VerifyError(f"{workspace.root} has no game. Start one with `verify new NAME`.")
-    if junit_file and sarif_file and junit_file.resolve() == sarif_file.resolve():
-        raise VerifyError(f"--junit and --sarif both name {junit_file}. Give each its own file.")
-    files = [(path, form) for path, form in ((junit_file, junit), (sarif_file, sarif)) if path]
-    for path, form in files:
-        refuse_foreign(path, form.MARK)
     plan = Plan(**vars(wanted), properties=properties, seed=seed, use_cache=not no_cache)
     plan = replace(plan, engines=tuple(one for one in ENGINES if one in (engines or ENGINES)))
     with showing_progress() as progress, Jobs(jobs, cluster, progress) as workers:
-        checked = check_games(workspace, games or list(workspace.games), plan, workers)
+        checked, errors = check_each(workspace, games or list(workspace.games), plan, workers)
     verdicts = [verdict for one in checked for verdict in one.verdicts]
-    for path, form in files:
-        write_atomically(path, form.dumps(workspace, verdicts))
+    bare = [one.game for one in checked if not workspace.load(one.game).properties]
+    results = (
+        {"results": list(map(_as_json, verdicts)), "without_properties": bare} if as_json else {}
+    )
+    documents = {path: form.dumps(workspace, verdicts, errors) for path, form in files.items()}
+    for path, document in documents.items():
+        write_atomically(path, document)
     if as_json:
-        print_json({"results": [_as_json(verdict) for verdict in verdicts]})
-    else:
+        print_json((results if checked else {}) | broken.as_json(errors))
+    elif checked:
         _print(workspace, checked)
+        for game in bare:
+            place = f"properties/{workspace.games[game]}.py"
+            say(f"{game} has no properties of its own. They go in {place}.", "yellow")
+        _print_total(verdicts, list(errors))
+    broken.tell(errors)
+    if errors:
+        return Status.WRONG_CALL
     if any(verdict.verdict is Evidence.VIOLATED for verdict in verdicts):
         return Status.FAILED
     return Status.OK if all(verdict.is_ok() for verdict in verdicts) else Status.UNDECIDED
@@ -129,13 +144,18 @@ def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
         for verdict in one.verdicts:
             if not verdict.is_ok():
                 _print_failure(workspace.load(one.game), verdict)
-    verdicts = [verdict for one in checked for verdict in one.verdicts]
+
+
+def _print_total(verdicts: Sequence[Verdict], unchecked: Sequence[str]) -> None:
     counts = Counter(verdict.verdict for verdict in verdicts)
     tally = ", ".join(f"{counts[kind]} {kind.value}" for kind in Evidence if counts[kind])
     if failed := sum(not verdict.is_ok() for verdict in verdicts):
         say(f"Not ok: {failed} of {len(verdicts)} ({tally}).", "bold red")
-    else:
+    elif not unchecked:
         say(f"All ok: {tally}.", "bold green")
+    if unchecked:
+        rest = "" if failed else f" The rest is ok: {tally}."
+        say(f"Not checked: {', '.join(unchecked)}.{rest}", "bold red")
 
 
 def _graded(verdict: Verdict) -> object:
@@ -168,5 +188,5 @@ def _print_failure(model: Model, verdict: Verdict) -> None:
     say(explain(model, verdict))
     for trace, name in ((verdict.trace, ""), (verdict.twin, "-twin")):
         if trace:
-            say(f"verify replay {_saved(trace, verdict.property + name)}", "cyan")
+            say(replay_hint(save_trace(trace, verdict.property + name)), "cyan")
     say()

@@ -135,8 +135,8 @@ def workspace() -> Workspace:
     """The one that `-C` names, or the default."""
     folder = click.get_current_context().find_root().obj
     found = Workspace.find(folder)
-    if not folder and Path("models").is_dir() and found.root != Path.cwd().resolve():
-        complain("Using the bundled games: models/ has no properties/ beside it. Add it, or -C .")
+    if not folder and Path("models").is_dir() and not Path.cwd().is_relative_to(found.root):
+        complain("Using the bundled games: models/ has no game, and no properties/ beside it.")
     return found
 
 

@@ -20,7 +20,7 @@ from rich.text import Text
 from verify.files import scratch_folder, write_atomically, write_new
 from verify.jobs import Progress
 from verify.language.names import printable
-from verify.model.workspace import PACKAGES
+from verify.model.layout import PACKAGES
 from verify.results import trace_file
 from verify.results.trace import Trace
 

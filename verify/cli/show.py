@@ -6,14 +6,17 @@ from typing import Any
 
 import click
 
+from verify.cli import broken
 from verify.cli.options import Wanted, json_option, setup_options, workspace
 from verify.cli.output import Status, print_json, print_table, say
+from verify.errors import VerifyError
 from verify.language.claims import ClaimKind
 from verify.language.game import Game
 from verify.language.names import summary
 from verify.model.members import Property
 from verify.model.model import Model, Shape, class_members
 from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
+from verify.model.workspace import Workspace
 from verify.results.verdict import span_of
 
 
@@ -29,8 +32,7 @@ def command(game: str | None, wanted: Wanted, as_json: bool) -> Status:
     """
     games = workspace()
     if game is None:
-        _list([games.load(id) for id in games.games], as_json)
-        return Status.OK
+        return _list(games, as_json)
     model = games.load(game)
     described = _describe(model.shape(wanted.setup(model)))
     if as_json:
@@ -40,14 +42,23 @@ def command(game: str | None, wanted: Wanted, as_json: bool) -> Status:
     return Status.OK
 
 
-def _list(models: list[Model], as_json: bool) -> None:
-    if as_json:
-        print_json({"games": [model.id for model in models]})
-        return
+def _list(games: Workspace, as_json: bool) -> Status:
+    models: list[Model] = []
+    errors: dict[str, VerifyError] = {}
+    for id in games.games:
+        try:
+            models.append(games.load(id))
+        except VerifyError as error:
+            errors[id] = error
     rows = (
         (m.id, m.title, span_of(m.game.players), len(m.clauses), len(m.questions)) for m in models
     )
-    print_table(("game", "title", "players", ">clauses", ">questions"), rows)
+    if as_json:
+        print_json({"games": [model.id for model in models]} | broken.as_json(errors))
+    elif models or not errors:
+        print_table(("game", "title", "players", ">clauses", ">questions"), rows)
+    broken.tell(errors)
+    return Status.WRONG_CALL if errors else Status.OK
 
 
 def _describe(shape: Shape) -> dict[str, Any]:
@@ -164,5 +175,7 @@ def _print(game: dict[str, Any]) -> None:
     for columns, rows in tables.items():
         if rows:
             print_table(columns, rows)
+    if not game["properties"]:
+        say("It has no properties of its own.")
     say(f"Variants: {', '.join(game['variants']) or 'none'}")
     say(f"Policies: {', '.join(game['policies'])}")

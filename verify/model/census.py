@@ -15,7 +15,7 @@ from verify.model.layout import is_of
 from verify.model.members import is_property
 from verify.model.model import Model
 
-_MOVE_DECORATORS = ("decision", "chance", "automatic")
+_MOVE_DECORATORS = {"decision", "chance", "automatic"}
 _TOP_LEVEL = "define it at the top level of the file, under a name of its own, and do not wrap it."
 
 
@@ -155,9 +155,8 @@ def _outline(text: str) -> _Outline:
     functions = [one for one in tree.body if isinstance(one, ast.FunctionDef)]
     marks = set(DECORATORS) - {one.name for one in functions}
     for top in tree.body:
-        if isinstance(top, ast.Expr) and isinstance(top.value, ast.Call):
-            if (name := _called(top.value)) in marks:
-                outline.slips.append((top.lineno, f"{name}(…) marks nothing", "put @ before it."))
+        if isinstance(top, ast.Expr) and (name := _called(top.value)) in marks:
+            outline.slips.append((top.lineno, f"{name}(…) marks nothing", "put @ before it."))
         for node in ast.walk(top):
             if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
                 if (names := _dotted(node)) and names != (getattr(top, "name", None),):
@@ -166,9 +165,10 @@ def _outline(text: str) -> _Outline:
                 _note_property(outline, node, marks)
     classes = (one.body for one in tree.body if isinstance(one, ast.ClassDef))
     for one in (one for body in (tree.body, *classes) for one in body):
-        if isinstance(one, ast.FunctionDef):
-            if any(_called(mark) in _MOVE_DECORATORS for mark in one.decorator_list):
-                outline.moves[one.decorator_list[0].lineno] = one.name
+        if isinstance(one, ast.FunctionDef) and _MOVE_DECORATORS & {
+            *map(_called, one.decorator_list)
+        }:
+            outline.moves[one.decorator_list[0].lineno] = one.name
     latest = {one.name: one for one in functions}
     for one in functions:
         later = latest[one.name]

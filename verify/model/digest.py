@@ -16,6 +16,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from verify.model.layout import PACKAGES
 from verify.model.source import module_text
 
 
@@ -66,10 +67,10 @@ class _Walk:
         self._seen: dict[int, tuple[object, str]] = {}
 
     def of(self, value: object) -> str:
-        if isinstance(value, str) and self.root:
-            value = value.replace(self.root, "") if type(value) is str else value
-        if value is None or type(value) in (bool, int, float, str, bytes, range):
-            return repr(value) if type(value) is not str else json.dumps(value)
+        if type(value) is str:
+            return json.dumps(value.replace(self.root, ""))
+        if value is None or type(value) in (bool, int, float, bytes, range):
+            return repr(value)
         if id(value) not in self._seen:
             self._seen[id(value)] = value, "itself"
             self._seen[id(value)] = value, digest(self._parts(value))
@@ -97,7 +98,7 @@ class _Walk:
             return self.of(type(value)), value.name or self.of(value.value)
         if isinstance(value, ModuleType):
             classes = (one for one in vars(value).values() if isinstance(one, type))
-            return self.of(list(classes)) if "__source__" in vars(value) else None
+            return self.of([one for one in classes if _package(one) in PACKAGES])
         kind = self.of(type(value)) if _is_users(type(value)) else None
         if isinstance(value, Number | str):
             return kind, str(value)

@@ -37,10 +37,10 @@ class Workspace:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the data files of the games that have been loaded."""
-        data = {name: one for game in self._loaded.values() for name, one in _items(game.data)}
-        listed = {name: None for game in self._loaded.values() for name in game.data}
+        entries = [entry for game in self._loaded.values() for entry in game.data.items()]
+        data = dict(sorted(entries, key=lambda entry: entry[1] is not None))
         constants = {id: game.constants for id, game in self._loaded.items()}
-        parcel = self._sent or _Parcel(listed | data, constants, os.getpid())
+        parcel = self._sent or _Parcel(data, constants, os.getpid())
         return _received, (self.root, self.files, self.strays, self.visit, parcel)
 
     @classmethod
@@ -63,8 +63,9 @@ class Workspace:
     @property
     def games(self) -> dict[str, str]:
         """The name of each game's module, by the game's id. A game need not load."""
+        games = game_modules(self.files)
         unread = (owner(path) for path in self.strays if path.startswith("models/"))
-        return {id: id for id in unread if id} | game_modules(self.files)
+        return games | {id: id for id in unread if id and id not in games}
 
     def load(self, game: str) -> Model:
         """Run the game's code. Loading it again gives the same object."""
@@ -129,10 +130,6 @@ def _shapes(model: Model) -> Iterator[Shape]:
 def _shared_load(workspace: Workspace, visit: str, game: str) -> Loaded:
     """A worker gets a new copy of the workspace with each job."""
     return loading.load(workspace.root, workspace.files, game)
-
-
-def _items(data: Data) -> Iterator[tuple[str, bytes]]:
-    return ((name, content) for name, content in data.items() if content is not None)
 
 
 @dataclass(frozen=True)
