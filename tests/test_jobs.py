@@ -1,6 +1,7 @@
 """Jobs give the same results in this process, on several cores and on a cluster."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -16,6 +17,7 @@ from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.errors import VerifyError
 from verify.jobs import Jobs
+from verify.model.workspace import Workspace
 
 PLAN = Plan(use_cache=False)
 
@@ -65,6 +67,33 @@ def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(local, cli, 
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+def test_a_worker_gets_the_data_files_and_must_agree_on_the_rest(tmp_path, monkeypatch):
+    head = "import os\nN = int(open('n.txt').read()) + int(os.getenv('MORE', 0))\nfrom enum"
+    folder = write_out(race(("from enum", head), ("setting(8,", "setting(N,")), tmp_path / "games")
+    (folder / "n.txt").write_text("5")
+    plan = replace(PLAN, players=2, engines=("z3",))
+    workspace, other = Workspace.at(folder), Workspace.at(folder)
+    local = without_times(check_game(workspace, "sample", plan))
+    with monkeypatch.context() as only_here:
+        only_here.setenv("MORE", "1")
+        other.load("sample")
+    shutil.rmtree(folder)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        address = cluster.scheduler_address
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--no-nanny"]
+        command += ["--nthreads=1", "--host=127.0.0.1", "--dashboard-address=127.0.0.1:0"]
+        worker = subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
+        try:
+            cluster.wait_for_workers(1, timeout=120)
+            with Jobs(cluster=address) as jobs:
+                assert without_times(check_game(workspace, "sample", plan, jobs)) == local
+                with pytest.raises(VerifyError, match="other constants on a worker"):
+                    check_game(other, "sample", plan, jobs)
+        finally:
+            worker.kill()
+            worker.wait()
 
 
 def test_a_cluster_that_does_not_answer_gets_a_message(monkeypatch):

@@ -62,3 +62,12 @@ def test_unasked_it_adds_no_test_and_loads_no_engine(run_pytest, kuhn_with, tmp_
         "    assert not {'verify.model', 'z3', 'rich', 'click'} & set(sys.modules)\n"
     )
     assert " 1 passed in " in run_pytest().stdout
+
+
+def test_a_broken_game_fails_the_run_and_the_others_are_tested(run_pytest, kuhn_with, tmp_path):
+    kuhn_with("class Rule(", "class Rule(")
+    (tmp_path / "models/bad.py").write_text("not Python at all")
+    done = run_pytest("--verify", "-k", "conserved")
+    assert done.returncode == pytest.ExitCode.TESTS_FAILED
+    assert "2 passed" in done.stdout
+    assert "models/bad.py:1" in done.stdout

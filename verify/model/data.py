@@ -97,7 +97,7 @@ def holds(root: Path, data: Data) -> bool:
     try:
         for name, content in data.items():
             path = root / name
-            if not path.exists() or (content is not None and path.read_bytes() != content):
+            if not (os.path.lexists(path) if content is None else path.read_bytes() == content):
                 return False
     except OSError:
         return False

@@ -17,7 +17,7 @@ _HEAD_BYTES = 2**20
 _DECLARES = re.compile(
     rf"^[ \t]*(@(\w+\.)?({'|'.join(DECORATORS)})\(|class \w+\((\w+\.)?Game\))".encode(), re.M
 )
-_IMPORTS_US = re.compile(rb"\b(from verify(\.\w+)* import|import verify)\b")
+_IMPORTS_US = re.compile(rb"^\W*(from verify(\.\w+)* import|import verify)\b", re.M)
 _BACKUP = re.compile(r"#?(.+?)(~|#|\.(bak|orig|old|rej|save|swp|tmp|~?\d+~?))+", re.I)
 _LITTER = re.compile(r"__pycache__|__MACOSX|\.[_#].*|\.(?!.*\.py$).*")
 

@@ -1,0 +1,107 @@
+"""A fingerprint changes with all that decides a result, and with nothing else."""
+
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+import verify
+from tests.support.planted import write_out
+from tests.support.race import FILE, PROPERTIES, race
+from verify.errors import ModelError
+from verify.model.workspace import Workspace
+
+READERS = {
+    "models/n.txt": "(Path(__file__).parent / 'n.txt').read_text()",
+    "data/n.csv": "next(csv.reader(open('data/n.csv')))[0]",
+    "models/cards/n.txt": "resources.files('models.cards').joinpath('n.txt').read_text()",
+    "models/n.bin": "pkgutil.get_data('models', 'n.bin')",
+    "data/any.txt": "next(Path(__file__).parents[1].glob('data/*.txt')).read_text()",
+}
+IMPORTS = "import csv, os, pkgutil\nfrom importlib import resources\nfrom pathlib import Path\n"
+
+
+def reading(folder, file, content="8"):
+    head = ("from enum", f"{IMPORTS}N = int({READERS[file]})\nfrom enum")
+    write_out(race(head, ("setting(8,", "setting(N,")), folder)
+    (folder / file).parent.mkdir(exist_ok=True)
+    (folder / file).write_text(content)
+    return Workspace.at(folder)
+
+
+@pytest.mark.parametrize("file", READERS)
+def test_a_data_file_counts_and_travels(tmp_path, file):
+    first = reading(tmp_path / "a", file)
+    prints = first.fingerprint("sample"), first.load("sample").fingerprint
+    assert reading(tmp_path / "b", file).fingerprint("sample") == prints[0]
+    changed = reading(tmp_path / "a", file, "9")
+    assert changed.fingerprint("sample") != prints[0]
+    assert changed.load("sample").fingerprint != prints[1]
+    sent = pickle.dumps(changed)
+    shutil.rmtree(tmp_path / "a")
+    arrived = pickle.loads(sent)
+    mutant = Workspace(arrived.root, arrived.edited(FILE, "low=2", "low=1").files)
+    for workspace in (arrived, mutant):
+        assert workspace.load("sample").settings["length"].default == 9
+
+
+def test_too_much_data_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("verify.model.data.MOST_BYTES", 10)
+    with pytest.raises(ModelError, match=r"sample.py:\d+: with models/n.txt the game reads more"):
+        reading(tmp_path, "models/n.txt", "8" + " " * 10).load("sample")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        (FILE, "during=Step.RUN", "during=list(Step)[house.N]"),
+        (FILE, "range(1, 3)}", "range(1, 3 + house.N)}"),
+        (FILE, "range(1, 3)}", "lambda game: range(1, 3 + house.N)}"),
+        (FILE, 'RUN, by="turn"', 'RUN, by=("turn", "runner")[house.N]'),
+        (FILE, "cites=Rule.ONLY, among", "cites=[Rule.ONLY] * (1 + house.N), among"),
+        (FILE, "game.length + 1", "game.length + 1 + house.N"),
+        (FILE, "seen_by=OWNER", "seen_by=(OWNER, NOBODY)[house.N]"),
+        (FILE, "players = range(2, 4)", "players = range(2, 4 + house.N)"),
+        (FILE, "self.runner += spaces", "self.runner += spaces + house.N"),
+        (FILE, "self.runner += spaces", "self.runner += int(os.environ['HOUSE'])"),
+        (FILE, "self.runner += spaces", "self.tell(house.TEXT)"),
+        (FILE, "ONLY = clause(", "ONLY = clause(house.TEXT + "),
+        (FILE, "LEFT = option(", "LEFT = option(os.environ['HOUSE'] + "),
+        (PROPERTIES, "using=[short_of_the_goal]", "using=[short_of_the_goal][: house.N]"),
+        (PROPERTIES, "unless=[Doubt.RIGHT]", "unless=[Doubt.RIGHT][: house.N]"),
+        (PROPERTIES, "unless=[Doubt.RIGHT]", "needs=(PROVED, TESTED)[house.N]"),
+        (PROPERTIES, "@possible(", "@possible(under=[Doubt.RIGHT][: house.N], "),
+    ],
+)
+def test_a_constant_from_outside_counts(tmp_path, monkeypatch, file, old, new):
+    write_out(race(("from enum", "import os, house\nfrom enum")).edited(file, old, new), tmp_path)
+    prints = []
+    for n in (0, 0, 1):
+        house = ModuleType("house")
+        vars(house).update(N=n, TEXT=f"Text {n}. ")
+        monkeypatch.setitem(sys.modules, "house", house)
+        monkeypatch.setenv("HOUSE", str(n))
+        monkeypatch.setenv("UNRELATED", str(len(prints)))
+        prints.append(Workspace.at(tmp_path).fingerprint("sample"))
+    assert prints[0] == prints[1] != prints[2]
+
+
+def test_the_toolkit_counts_but_not_its_place_or_the_hash_seed(tmp_path, examples):
+    def fingerprint(seed):
+        code = (
+            "from verify.model.workspace import *; print(Workspace.find().fingerprint('mau-mau'))"
+        )
+        variables = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONHASHSEED": seed}
+        line = [sys.executable, "-c", code]
+        return subprocess.check_output(line, cwd=tmp_path, env=variables, text=True).strip()
+
+    shutil.copytree(Path(verify.__file__).parent, tmp_path / "verify")
+    write_out(examples, tmp_path)
+    assert fingerprint("1") == fingerprint("2") == examples.fingerprint("mau-mau")
+    (tmp_path / "verify/report/templates/report.md.jinja").write_text("Other.")
+    assert fingerprint("1") != examples.fingerprint("mau-mau")
