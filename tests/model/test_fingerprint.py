@@ -50,6 +50,24 @@ def test_a_data_file_counts_and_travels(tmp_path, file):
         assert workspace.load("sample").settings["length"].default == 9
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("game.length + 1", "int(open('n.txt').read())"),
+        ("def kinds(cls):\n", "def kinds(cls):\n        open('n.txt').close()\n"),
+    ],
+)
+def test_so_does_one_that_is_read_only_when_a_size_is_needed(tmp_path, old, new):
+    prints = set()
+    for content in "89":
+        (write_out(race((old, new)), tmp_path) / "n.txt").write_text(content)
+        prints.add((workspace := Workspace.at(tmp_path)).fingerprint("sample"))
+    sent = pickle.dumps(workspace)
+    (tmp_path / "n.txt").unlink()
+    assert len(prints) == 2
+    assert pickle.loads(sent).load("sample").setup().players == 2
+
+
 def test_too_much_data_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("verify.model.data.MOST_BYTES", 10)
     with pytest.raises(ModelError, match=r"sample.py:\d+: with models/n.txt the game reads more"):

@@ -90,7 +90,7 @@ class _Walk:
     def _parts(self, value: Any) -> object:
         if isinstance(value, type | FunctionType):
             if not _is_users(value):
-                return value.__name__
+                return value.__name__, self.of(vars(value).get("__wrapped__"))
             self.waiting.append(value)
             bound = _bound_to(value) if isinstance(value, FunctionType) else None
             return value.__module__, value.__qualname__, self.of(bound)
@@ -121,7 +121,9 @@ class _Walk:
 
 
 def _package(code: Any) -> str:
-    return str(code.__module__).partition(".")[0]
+    """A wrapper's `__module__` is that of the function in it, so its globals are asked."""
+    name = code.__globals__.get("__name__") if isinstance(code, FunctionType) else code.__module__
+    return str(name).partition(".")[0]
 
 
 def _is_users(code: Any) -> bool:

@@ -1,7 +1,8 @@
 """Running a game's files to get its model."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -9,6 +10,7 @@ from types import ModuleType
 from verify.errors import Location, ModelError, VerifyError
 from verify.language.declared import noting_declarations
 from verify.language.game import Game
+from verify.language.pieces import PieceType
 from verify.language.policies import Policy
 from verify.model.census import Census, refuse_slips
 from verify.model.data import Data, noting_reads
@@ -59,15 +61,28 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> Loaded:
         noting_declarations() as declared,
     ):
         rules = import_module(f"models.{name}")
-        game_class, fingerprint = _game_in(rules), digest(data_digests(data) | finder.texts)
+        game_class = _game_in(rules)
+        _list_kinds(finder.modules.values())
+        fingerprint = digest(data_digests(data) | finder.texts)
         modules = [*map(import_module, property_modules(files, name)), rules]
-    claims = [one for module in modules for one in vars(module).values() if is_property(one)]
-    policies = [one for one in vars(rules).values() if isinstance(one, Policy)]
-    model = Model(game_class, claims, policies, id=game, fingerprint=fingerprint)
+        claims = [one for module in modules for one in vars(module).values() if is_property(one)]
+        policies = [one for one in vars(rules).values() if isinstance(one, Policy)]
+        model = Model(game_class, claims, policies, id=game, fingerprint=fingerprint)
+        # A size may come from a file too. If it fails, it does so again when it is needed.
+        with suppress(Exception):
+            model.setup()
     census = Census(files, name, model, finder.modules, declared)
     census.refuse_losses()
     constants = digest_of_code((game_class, claims, policies, modules), root)
     return Loaded(model, finder.texts, data, constants, census)
+
+
+def _list_kinds(modules: Iterable[ModuleType]) -> None:
+    """Now, while it is noticed if `kinds` reads a file."""
+    for one in [one for module in modules for one in vars(module).values()]:
+        if isinstance(one, PieceType):
+            with suppress(Exception):
+                len(one)
 
 
 def _game_in(rules: ModuleType) -> type[Game]:
