@@ -1,5 +1,6 @@
 """`verify replay` on one file."""
 
+import json
 import runpy
 import shutil
 from pathlib import Path
@@ -156,3 +157,49 @@ def test_a_subset_is_typed_in_any_order_but_without_repeats(bundled):
     assert read_move(shape, "Split 7, 2 3").arguments == (frozenset({2, 3, 7}),)
     with pytest.raises(VerifyError):
         read_move(shape, "split 2,2")
+
+
+def test_a_folder_lists_what_each_log_breaks(cli, examples, tmp_path):
+    shutil.copytree(examples.root, own := tmp_path / "mine")
+    model = own / "models/kuhn_poker.py"
+    model.write_text(model.read_text().replace("= -self.stakes[loser]", "= -1"))
+    Path("logs").mkdir()
+    start = "game: kuhn-poker\ndeal king\ndeal jack\nbet\n"
+    Path("logs/called.log").write_text(start + "call")
+    Path("logs/folded.log").write_text(start + "fold")
+    Path("logs/overrun.log").write_text(start + "call\nfold")
+    alone = cli("-C", own, "replay", "logs/called.log", "--json").json["broken"]
+    assert alone["chips-are-conserved"] == 4
+    broken = cli("-C", own, "replay", "logs", "--json").json["broken"]
+    assert broken == {"logs/called.log": alone, "logs/overrun.log": alone}
+    done = cli("-C", own, "replay", "logs/called.log", "logs/folded.log")
+    assert done.status == 0
+    assert "logs/called.log: step 4 breaks chips-are-conserved" in done.out
+
+
+def stale_trace(move, **others):
+    head = {"format": 1, "game": "kuhn-poker", "model": "old", "players": 2}
+    return json.dumps({**head, "moves": [{"move": move}], **others})
+
+
+@pytest.mark.parametrize("code", ["\x1b[2J", "\x9b2J", "\u202e", "\u2066", "\x07", "\n"])
+def test_no_control_code_reaches_the_terminal(replay, cli, examples, code):
+    odd = f"a{code}b"
+    texts = [HAND + "fold", stale_trace(odd, readings={odd: odd}), stale_trace("", **{odd: 1})]
+    texts += [HAND + line.format(odd) for line in ("{}", "deal {}", "{}: bet", "scores: {}")]
+    for text in ("", b"\xff", *texts):
+        for done in (
+            replay(text, name=f"{odd}.log"),
+            cli("-C", examples.root, "replay", "."),
+            cli("-C", examples.root, "play", "kuhn-poker", "--from", f"{odd}.log:99"),
+        ):
+            shown = done.out + done.err
+            assert "a\ufffd" in shown
+            assert odd.lower() not in shown.lower()
+            assert shown.replace("\n", "").isprintable()
+
+
+def test_no_text_of_a_trace_gets_into_a_test(replay):
+    replay(stale_trace('""" + injected + """'), "--test", "test_stale.py")
+    assert "injected" not in Path("test_stale.py").read_text()
+    run_written_test("test_stale.py")

@@ -40,7 +40,7 @@ def saved_moves(name="game.json"):
 
 def prompt_after(log, workspace, seat=None):
     session = Session(replay_log(log, workspace.root).run, Dice(1), RANDOM, seat=seat)
-    return Prompt(Screen(session, output.console(), output.text), workspace, None)
+    return Prompt(Screen(session, output.console(), output.text), workspace, None, None)
 
 
 def test_moves_by_name_and_number_with_undo_save_and_load(play):
@@ -170,3 +170,16 @@ def test_a_part_of_a_move_is_taken_if_it_fits_just_one_legal_move(play):
     assert "'lay' fits 2 legal moves" in shown
     assert "'queen' is no card of the move lay" in shown
     assert saved_moves()[11:] == ["lay jack-of-hearts"]
+
+
+def test_no_mark_in_a_typed_move_is_dropped(play):
+    shown = play(
+        "mark 1 −1", "mark ±1 1", "mark ~1", "mark 0 ２", "save game.json", game="tic-tac-toe"
+    )
+    assert "PLUS-MINUS SIGN" in shown
+    assert saved_moves() == ["mark 0 2"]
+
+
+def test_a_log_that_does_not_load_gets_a_command_with_the_workspace(play, examples):
+    Path("my game.log").write_text("deal king\ndeal king")
+    assert f"verify -C {examples.root} replay 'my game.log'" in play("load my game.log")

@@ -6,7 +6,15 @@ from pathlib import Path
 import click
 
 from verify.cli import options
-from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
+from verify.cli.output import (
+    Status,
+    command_hint,
+    print_json,
+    print_table,
+    save_trace,
+    say,
+    showing_progress,
+)
 from verify.compare import wording
 from verify.compare.breakage import GAMES, broken_properties
 from verify.compare.parting import Option
@@ -131,7 +139,7 @@ def _option(model: Model, wanted: options.Wanted) -> Option:
     if len(wanted.readings) != 1:
         raise VerifyError(
             "Name exactly one option to compare with --reading ID=OPTION, and any others with "
-            f"--given. `verify show {model.id}` lists them."
+            f"--given. `{command_hint('show', model.id)}` lists them."
         )
     [option] = map(Option._make, wanted.readings.items())
     look_up(f"option of {option.question}", option.option, model.options(option.question))

@@ -10,7 +10,7 @@ import click
 
 from verify.cli import options
 from verify.cli.goal import ending_option, goal_and_start, scope_of
-from verify.cli.output import Status, print_json, save_trace, say, showing_progress
+from verify.cli.output import Status, print_json, replay_hint, save_trace, say, showing_progress
 from verify.errors import VerifyError
 from verify.files import refuse_existing
 from verify.model.model import Model
@@ -141,7 +141,7 @@ def command(
         if 0 < len(paths) < count:
             say(f"Only {len(paths)} of the {count} examples were found.", "yellow")
         if nearest:
-            say(f"See it with: verify replay {nearest} --at {found.nearest_step}")
+            say(f"See it with: {replay_hint(nearest)} --at {found.nearest_step}")
         say(f"Scope: {scope_of(run)}.")
     return _STATUS[found.status]
 
@@ -149,7 +149,7 @@ def command(
 def show_finding(model: Model, found: Finding, first: int = 0, paths: Sequence[str] = ()) -> None:
     """The games are told from move `first` on."""
     for at, trace in enumerate(found.traces):
-        _tell(model, trace, first)
+        _tell(model, trace, first, paths[at] if paths[at:] else None)
         moves = len(trace.steps) - first
         how = f" by {_BY[found.engine]}" * (at == 0)
         least = ", and no game is shorter" * (found.shortest and at == 0)
@@ -215,7 +215,7 @@ def _report_record(run: Replay, record: Record, out: Path | None, as_json: bool)
     if record.trace is None:
         say(f"No value was found: {record.reason}.", "yellow")
     else:
-        _tell(run.engine.model, record.trace, len(run.actions))
+        _tell(run.engine.model, record.trace, len(run.actions), paths[0])
         if is_endless:
             say("There is no longest game: this one can go on for ever.", "green")
         elif record.is_optimal:
@@ -229,9 +229,10 @@ def _report_record(run: Replay, record: Record, out: Path | None, as_json: bool)
     return _STATUS[status]
 
 
-def _tell(model: Model, trace: Trace, first: int) -> None:
+def _tell(model: Model, trace: Trace, first: int, path: str | None) -> None:
     told = [(step, text) for step, text in story(replay(model, trace)) if step > first or not first]
     if (skipped := len(told) - _SHOWN_STEPS) > 0:
-        say(f"      … ({skipped:,} earlier steps: `verify replay` tells them all)", "dim")
+        hint = f": `{replay_hint(path)}` tells them all" if path else ""
+        say(f"      … ({skipped:,} earlier steps{hint})", "dim")
     for step, text in told[-_SHOWN_STEPS:]:
         say(f"{step:>4}  {text}")

@@ -51,7 +51,8 @@ def command(
         bots=bots,
         rolls=rolls,
     )
-    prompt = Prompt(Screen(session, output.console(), output.text), workspace, _search)
+    screen = Screen(session, output.console(), output.text)
+    prompt = Prompt(screen, workspace, _search, output.replay_hint)
     if sys.stdin.isatty():
         prompt.run(typed_lines(prompt))
     else:

@@ -1,7 +1,7 @@
 """`verify replay`: re-run a trace or a log, or find the readings that fit several."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -11,7 +11,8 @@ from verify.cli.options import Wanted
 from verify.cli.output import Status, say
 from verify.errors import VerifyError
 from verify.files import write_new
-from verify.logs.fit import Fit, fit
+from verify.language.names import one_line
+from verify.logs.fit import Fit, broken_by, fit
 from verify.logs.judge import Judgement, Problem, judge
 from verify.logs.log import Heading, Log, read_log
 from verify.logs.regression import regression_test
@@ -76,7 +77,7 @@ def command(
     else:
         _narrate(judged, at, seat, quiet)
         for path in filter(None, (out, test)):
-            say(f"Wrote {path}")
+            say(one_line(f"Wrote {path}"))
     return Status.FAILED if judged.problem else Status.OK
 
 
@@ -88,7 +89,9 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
         below = (one for one in path.rglob("*") if one.suffix.lower() in SUFFIXES and one.is_file())
         shown = [p for p in below if not any(n[0] == "." for n in p.relative_to(path).parts)]
         if not shown:
-            raise VerifyError(f"{path} holds no file that ends in {' or '.join(SUFFIXES)}.")
+            raise VerifyError(
+                one_line(f"{path} holds no file that ends in {' or '.join(SUFFIXES)}.")
+            )
         yield from sorted(shown)
 
 
@@ -121,9 +124,7 @@ def _narrate(judged: Judgement, at: int | None, seat: int | None, quiet: bool) -
     if run.states and (at is not None or (problem and not quiet)):
         output.console().print(draw(run.engine, run.states[-1 if at is None else at], seat))
     if seat is None:
-        for name, step in judged.broken.items():
-            claim = judged.log.model.properties.get(name)
-            say(f"Step {step} breaks {name}: {claim.text if claim else run.fault}", "red")
+        _print_broken(judged, judged.broken)
     if problem and seat is not None:
         say(f"The log and the model part at step {problem.step}. See it without --seat.", "red")
     elif problem:
@@ -134,6 +135,12 @@ def _narrate(judged: Judgement, at: int | None, seat: int | None, quiet: bool) -
         say(f"All {len(run.actions)} steps are legal, and {end}.", "green")
         if run.trace.loop_start is not None and not run.fault:
             say(f"The table is as after step {run.trace.loop_start}, so this can go on for ever.")
+
+
+def _print_broken(judged: Judgement, broken: Mapping[str, int], lead: str = "Step") -> None:
+    for name, step in broken.items():
+        claim = judged.log.model.properties.get(name)
+        say(f"{lead} {step} breaks {name}: {claim.text if claim else judged.run.fault}", "red")
 
 
 def _print_problem(log: Log, problem: Problem) -> None:
@@ -161,9 +168,10 @@ def _several(logs: Sequence[Log], as_json: bool) -> Status:
     for log in logs:
         if log.model is not logs[0].model:
             games = f"{logs[0].name} is a game of {logs[0].model.id}, {log.name} of {log.model.id}"
-            raise VerifyError(f"{games}. Replay one game at a time.")
+            raise VerifyError(f"{one_line(games)}. Replay one game at a time.")
     with output.showing_progress() as progress:
         found = fit(logs, progress)
+        breaking = broken_by(logs, found, progress)
     sets = found.sets
     cases = [] if sets.is_product(found.readings) else sets.cases(found.readings)
     listed_cases = list(itertools.islice(cases, _MOST_LISTED + 1))
@@ -179,17 +187,20 @@ def _several(logs: Sequence[Log], as_json: bool) -> Status:
                 "combinations": sets.count(found.readings),
                 "independent": not listed_cases,
                 "problems": [{"file": name, **_problem_json(one)} for name, one in problems],
+                "broken": {game.log.name: broken for game, broken in breaking},
                 "stale": [log.name for log in logs if is_stale(log.model, log.trace)],
             }
         )
     else:
+        for game, broken in breaking:
+            _print_broken(game, broken, f"{one_line(game.log.name)}: step")
         _print_fit(logs, found, listed_cases)
     return Status.FAILED if found.misfits else Status.OK
 
 
 def _print_fit(logs: Sequence[Log], found: Fit, cases: list[dict[str, str]]) -> None:
     if stale := [log.name for log in logs if is_stale(log.model, log.trace)]:
-        say(f"Made with another version of the model: {listed(stale)}.", "yellow")
+        say(f"Made with another version of the model: {one_line(listed(stale))}.", "yellow")
     for misfit in found.misfits:
         assert misfit.problem
         _print_problem(misfit.log, misfit.problem)

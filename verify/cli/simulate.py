@@ -4,7 +4,15 @@ import click
 
 from verify.checking.simulation import Tally, simulate
 from verify.cli import options
-from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
+from verify.cli.output import (
+    Status,
+    print_json,
+    print_table,
+    replay_hint,
+    save_trace,
+    say,
+    showing_progress,
+)
 from verify.reference.playout import MOST_MOVES
 
 
@@ -81,5 +89,5 @@ def _print(tally: Tally, trace: str | None) -> None:
     )
     if tally.unfinished:
         say(f"{tally.unfinished:,} games were still going after {MOST_MOVES:,} moves.")
-    if tally.fault:
-        say(f"A game breaks down: {tally.fault}\nSee it with: verify replay {trace}", "red")
+    if trace:
+        say(f"A game breaks down: {tally.fault}\nSee it with: {replay_hint(trace)}", "red")

@@ -2,9 +2,21 @@
 
 import inspect
 import re
+import unicodedata
 from enum import Enum
 
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_PLAIN_FORMS = {
+    **dict.fromkeys([*range(0x2010, 0x2016), 0x2212, 0x02D7, 0x2796, 0xFE58, 0xFE63], "-"),
+    **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **dict.fromkeys([0xAD, *range(0x200B, 0x2010), 0x2060, 0xFE0F, 0xFEFF], ""),  # Invisible.
+    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # Full-width ASCII.
+    **dict.fromkeys(map(ord, "‘’‚‹›"), "'"),
+    **dict.fromkeys(map(ord, "“”„«»「」"), '"'),
+    **{ord(mark): plain for mark, plain in {"…": "...", "、": ",", "。": "."}.items()},
+}
 
 
 def kebab(name: str) -> str:
@@ -27,9 +39,19 @@ def id_of(kind: object) -> str:
     return kebab(kind.name if isinstance(kind, Enum) else str(kind))
 
 
+def plain_forms(text: str) -> str:
+    """With ASCII for typographic dashes, spaces, quotes and digits. NFKC would make 32 of 3²."""
+    return unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS))
+
+
 def printable(text: str) -> str:
-    """Without what XML cannot hold, and the control codes that a terminal would obey."""
+    """Without what XML cannot hold, and the codes that steer a terminal or reverse its text."""
     return _UNPRINTABLE.sub("\ufffd", text.replace("\t", " "))
+
+
+def one_line(text: str) -> str:
+    """For a name within a message, which must not start a line of its own."""
+    return printable(text).replace("\n", "\ufffd")
 
 
 def summary(documented: object) -> str:

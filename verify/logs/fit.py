@@ -66,6 +66,21 @@ def fit(logs: Sequence[Log], progress: Progress = no_progress) -> Fit:
     return Fit(sets, best, frozenset(asked), tuple(misfits), frozenset(hopeless))
 
 
+def broken_by(
+    logs: Sequence[Log], found: Fit, progress: Progress = no_progress
+) -> list[tuple[Judgement, dict[str, int]]]:
+    """Each log that breaks properties, with those, under the first of the readings that fit."""
+    reading = next(found.sets.cases(found.readings))
+    misfits = {one.log.name: one for one in found.misfits}
+    breaking = []
+    for done, log in enumerate(logs):
+        progress("Checking properties", done, len(logs))
+        game = misfits.get(log.name) or judge(log.under(reading))
+        if broken := game.broken:
+            breaking.append((game, broken))
+    return breaking
+
+
 def _most_fitting(sets: ReadingSets, fitting: Sequence[Readings]) -> Readings:
     """Allow one more miss each round. `within[n]` misses no more among the first n logs."""
     within = [NONE] * (len(fitting) + 1)

@@ -5,6 +5,7 @@ from typing import Any
 
 from verify.errors import Location
 from verify.language.game import Game
+from verify.language.names import one_line
 from verify.language.sheet import Clause
 from verify.logs.log import Claim, Log
 from verify.reference.engine import Engine
@@ -28,7 +29,7 @@ class Problem:
 
     def within(self, log: Log) -> str:
         place = f"{log.name}:{self.line}" if self.line else log.name
-        return f"{place}: step {self.step}: {self.text}"
+        return f"{one_line(place)}: step {self.step}: {self.text}"
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from verify.errors import VerifyError, look_up
-from verify.logs.spelling import MOST_CHARACTERS, read_move, words_of
+from verify.language.names import one_line, plain_forms, printable
+from verify.logs.marks import read_name, read_number, read_numbers, unreadable, words_of
+from verify.logs.spelling import MOST_CHARACTERS, meanings, read_move
 from verify.model.members import Move
-from verify.model.model import Model
+from verify.model.model import Model, Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
 from verify.reference.replay import actions_in, engine_for, usable_setup
@@ -19,7 +21,9 @@ from verify.results.trace import Step, Trace, typed
 
 HEADINGS = ("game", "players", "variant", "set", "unknown", "reading")
 CLAIMS = ("scores", "ending", "winners")
-_NUMBERING = re.compile(r"^\d+[.)]\s*")
+_BULLET = r"(?:[-+*>•·◦‣▪]+\s+|[-•·◦‣▪](?=[^\W\d]))"
+_NUMBERING = re.compile(rf"^{_BULLET}?(?:\d+[.)]\s*{_BULLET}?)?")
+_NUMBERED_TAIL = re.compile(r"(?:#-?\d+[^#]*)+")
 _SEAT = re.compile(r"(?:seat\s*)?(\d+)")
 
 
@@ -93,7 +97,7 @@ def read_log(text: str, name: str, workspace: Workspace, given: Heading | None =
                 "No game is named. Start with a line `game: NAME`, or give --game. "
                 "If this is a JSON trace, it must start with {."
             )
-        return workspace.load("-".join(words_of(game)))
+        return workspace.load(read_name(game))
 
     return _read(text, name, named, given)
 
@@ -102,7 +106,7 @@ def read_log_of(model: Model, path: Path, given: Heading, players: int | None = 
     """A log or a trace of this game. A log need not name it, nor these `players`."""
 
     def known(heading: Heading) -> Model:
-        if heading.game and words_of(heading.game) != words_of(model.id):
+        if heading.game and read_name(heading.game) != model.id:
             raise VerifyError(f"This is a game of {heading.game[:100]}, not of {model.id}.")
         if heading.players is None:
             heading.players = players
@@ -113,12 +117,13 @@ def read_log_of(model: Model, path: Path, given: Heading, players: int | None = 
 
 def _read(text: str, name: str, resolve: Resolver, given: Heading) -> Log:
     """A text that starts like JSON is a trace, and any other a plain log."""
+    shown = one_line(name)
     if not text.strip():
-        raise VerifyError(f"{name} is empty.")
+        raise VerifyError(f"{shown} is empty.")
     if not text.lstrip().startswith(("{", "[")):
-        return _plain_log(text, name, resolve, given)
-    trace = trace_file.loads(text, name)
-    with _located(name):
+        return replace(_plain_log(text, shown, resolve, given), name=name)
+    trace = trace_file.loads(text, shown)
+    with _located(shown):
         model = resolve(heading := Heading(trace.game, **vars(trace.setup)))
         trace = replace(trace, game=model.id, setup=heading.overruled(model, given))
         # A stale trace sheds what the model does not take. What is given must not go that way.
@@ -138,34 +143,48 @@ def plain_text(model: Model, setup: Setup, steps: tuple[Step, ...]) -> str:
 
 
 @contextmanager
-def _located(place: str) -> Iterator[None]:
+def _located(place: str, advice: str = "") -> Iterator[None]:
     try:
         yield
     except VerifyError as error:
-        raise VerifyError(f"{place}: {error}") from error
+        raise VerifyError(printable(f"{place}: {error}{advice}")) from error
+
+
+class _Entry(NamedTuple):
+    """A line that says something."""
+
+    line: int
+    key: str | None
+    """What stands before its colon."""
+    value: str
+    comment: str
 
 
 def _plain_log(text: str, name: str, resolve: Resolver, given: Heading) -> Log:
     heading = Heading()
-    body: list[tuple[int, str | None, str]] = []
-    for line, key, value in _entries(text, name):
-        if key in HEADINGS:
-            with _located(f"{name}:{line}"):
-                if body:
-                    raise VerifyError(f"`{key}:` belongs before the moves. A file holds one game.")
-                _read_heading(heading, key, value)
-        else:
-            body.append((line, key, value))
+    body: list[_Entry] = []
+    for entry in _entries(text, name):
+        if entry.key in HEADINGS:
+            # A late heading is refused below. The fault may be a title above it, which comes first.
+            with suppress(VerifyError) if body else _located(f"{name}:{entry.line}"):
+                _read_heading(heading, entry.key, entry.value)
+        if body or entry.key not in HEADINGS:
+            body.append(entry)
     with _located(name):
         model = resolve(heading)
         setup = heading.overruled(model, given)
         shape = model.shape(model.setup(**vars(setup)))
     steps: list[Step] = []
     lines, claims = [], []
-    for line, key, value in body:
-        with _located(f"{name}:{line}"):
+    late = next((entry.line for entry in body if entry.key in HEADINGS), 0)
+    for line, key, value, comment in body:
+        advice = " If this line is a title or a note, start it with #." * (line < late)
+        with _located(f"{name}:{line}", advice):
+            if key in HEADINGS:
+                raise VerifyError(f"`{key}:` belongs before the moves. A file holds one game.")
+            _refuse_false_comment(shape, key, value, comment)
             if key in CLAIMS:
-                claims.append(Claim(len(steps), key, _claimed(model, key, value), line))
+                claims.append(Claim(len(steps), key, _claimed(shape, key, value), line))
                 continue
             seat = _SEAT.fullmatch(key or "")
             if key is not None and not seat:
@@ -178,57 +197,72 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: Heading) -> Log:
     return Log(name, model, Trace(model.id, setup, tuple(steps)), tuple(lines), tuple(claims))
 
 
-def _entries(text: str, name: str) -> Iterator[tuple[int, str | None, str]]:
-    """The number of each line that says something, what stands before its colon, and the rest."""
+def _entries(text: str, name: str) -> Iterator[_Entry]:
     moves = 0
-    for number, line in enumerate(text.splitlines(), 1):
-        if not (content := line.partition("#")[0].strip()):
+    for number, line in _lines(plain_forms(text), name):
+        content, sign, comment = line.partition("#")
+        if not content.strip():
             continue
-        if len(content) > MOST_CHARACTERS:
+        if len(content.strip()) > MOST_CHARACTERS:
             raise VerifyError(f"{name}:{number}: a line has at most {MOST_CHARACTERS} characters.")
-        before, colon, value = _NUMBERING.sub("", content).partition(":")
+        if sign and not comment.strip() and content[-1].isalnum():
+            raise VerifyError(f"{name}:{number}: {unreadable('#', 'Take it out.')}")
+        before, colon, value = _NUMBERING.sub("", content.strip()).partition(":")
         key = before.strip().lower() if colon else None
         moves += key not in (*HEADINGS, *CLAIMS)
         trace_file.refuse_long_game(moves, name)
-        yield number, key, (value if colon else before).strip()
+        yield _Entry(number, key, (value if colon else before).strip(), sign + comment)
+
+
+def _lines(text: str, name: str) -> Iterator[tuple[int, str]]:
+    """A form feed or U+2028 ends a line too, but editors do not count it, so we do not."""
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        comment_end = ""
+        for part in line.splitlines(keepends=True):
+            if comment_end and part.partition("#")[0].strip():
+                fix = "Put a line break there, or a space if the comment goes on."
+                raise VerifyError(f"{name}:{number}: {unreadable(comment_end, fix)}")
+            comment_end = part[-1] if "#" in part else comment_end
+            yield number, part
+
+
+def _refuse_false_comment(shape: Shape, key: str | None, value: str, comment: str) -> None:
+    """`pick 1 #3` may pick one token or two."""
+    if not (tail := _NUMBERED_TAIL.match(comment[:MOST_CHARACTERS])):
+        return
+    if key in CLAIMS:
+        goes_on = key == "winners" and all(map(str.isdecimal, words_of(tail[0])))
+    else:
+        goes_on = bool(meanings(shape, f"{value} {tail[0]}"))
+    if goes_on:
+        raise unreadable("#", "Write a number without it, and a comment with a space after it.")
 
 
 def _read_heading(heading: Heading, key: str, value: str) -> None:
     entry: Any
     if key in ("game", "variant", "players"):
         table, name = vars(heading), key
-        entry = _number(value) if key == "players" else "-".join(words_of(value))
+        entry = read_number(value) if key == "players" else read_name(value)
     else:
         name, sign, value = value.partition("=")
         if not sign:
             raise VerifyError(f"Write it as `{key}: NAME=VALUE`.")
-        name = "-".join(words_of(name))
+        name = read_name(name)
         if key == "set":
-            table, entry = heading.settings, _number(value)
+            table, entry = heading.settings, read_number(value)
         elif key == "unknown":
-            table, entry = heading.unknowns, tuple(_numbers(value))
+            table, entry = heading.unknowns, tuple(read_numbers(value))
         else:
-            table, entry = heading.readings, "-".join(words_of(value))
+            table, entry = heading.readings, read_name(value)
     if table.get(name) not in (None, entry):
         raise VerifyError(f"{name} is given two values. Keep one.")
     table[name] = entry
 
 
-def _claimed(model: Model, key: str, value: str) -> Any:
+def _claimed(shape: Shape, key: str, value: str) -> Any:
     if key == "ending":
-        endings: dict[str, str | None] = {"-".join(words_of(id)): id for id in model.outcomes}
-        return look_up("ending", "-".join(words_of(value)), {"none": None, **endings})
+        endings: dict[str, str | None] = {read_name(id): id for id in shape.model.outcomes}
+        return look_up("ending", read_name(value), {"none": None, **endings})
     if key == "winners":
-        return [] if value.lower() == "none" else sorted(_numbers(value))
-    return _numbers(value)
-
-
-def _numbers(text: str) -> list[int]:
-    return [_number(word) for word in text.replace(",", " ").split() or [""]]
-
-
-def _number(word: str) -> int:
-    try:
-        return int(word)
-    except ValueError:
-        raise VerifyError(f"'{word.strip()}' is not a whole number.") from None
+        return [] if value.lower() == "none" else sorted(read_numbers(value))
+    return read_numbers(value, shape.players)

@@ -6,6 +6,7 @@ from pathlib import Path
 from verify.logs.judge import Judgement, judge
 from verify.logs.log import plain_text, read_log
 from verify.model.workspace import Workspace
+from verify.reference.replay import actions_in
 
 _TEST = '''\
 """A regression test, written by `verify replay --test`."""
@@ -31,7 +32,9 @@ def replay_log(text: str, workspace: Path | None = None) -> Judgement:
 def regression_test(game: Judgement, workspace: Workspace, path: Path) -> str:
     """The text of a test file that is to be stored at `path`."""
     run = game.run
-    is_refused = game.problem is not None and game.problem.kind == "move"
+    # A step of a stale trace that names no move is any text, and has no place in a program.
+    moves = len(actions_in(run.engine.shape, run.trace)[0])
+    is_refused = bool(game.problem and game.problem.kind == "move" and game.problem.step <= moves)
     steps = run.trace.steps[: len(run.actions) + is_refused]
     imports = root = argument = ""
     if workspace.root != Workspace.bundled().root:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.errors import VerifyError
+from verify.language.names import one_line
 from verify.logs.judge import judge
 from verify.logs.log import Heading, Log, read_log_of
 from verify.lowering.lower import validate
@@ -43,7 +44,7 @@ def _log_up_to(model: Model, given: Heading, start: str) -> Log:
         raise VerifyError("--from gives the players, settings and unknowns. Leave those out.")
     steps = int(cut[2]) if cut else len(trace.steps)
     if steps > len(trace.steps):
-        raise VerifyError(f"{start}: the game has only {len(trace.steps)} steps.")
+        raise VerifyError(f"{one_line(start)}: the game has only {len(trace.steps)} steps.")
     # A claim about a mover belongs to the step after it.
     claims = tuple(one for one in log.claims if one.steps + bool(one.move) <= steps)
     return replace(

@@ -11,8 +11,9 @@ from verify.files import write_new
 from verify.language.faults import Fault
 from verify.language.names import summary
 from verify.logs.judge import judge
-from verify.logs.log import Heading, read_log
-from verify.logs.spelling import MOST_CHARACTERS, Words, meanings, read_move, words_of
+from verify.logs.log import Heading, read_log_of
+from verify.logs.marks import words_of
+from verify.logs.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
 from verify.model.actions import Action
 from verify.model.workspace import Workspace
 from verify.play.screen import MOST_SHOWN, Screen, citation
@@ -28,9 +29,15 @@ Search = Callable[[str, list[str], Trace], None]
 
 
 class Prompt:
-    def __init__(self, screen: Screen, workspace: Workspace, search: Search) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        workspace: Workspace,
+        search: Search,
+        replay_hint: Callable[[Path], str],
+    ) -> None:
         self.screen, self.session = screen, screen.session
-        self.workspace, self.search = workspace, search
+        self.workspace, self.search, self.replay_hint = workspace, search, replay_hint
         self.is_done = False
         names = (name for name in vars(Prompt) if name.startswith("do_"))
         self.commands: dict[str, Callable[[str], None]] = {n[3:]: getattr(self, n) for n in names}
@@ -140,13 +147,10 @@ class Prompt:
 
     def do_load(self, name: str) -> None:
         """FILE: go on from the end of a trace or a log."""
-        path, game = _path(name), self.session.engine.model.id
-        log = read_log(trace_file.read_text(path), str(path), self.workspace, Heading())
-        if log.model.id != game:
-            raise VerifyError(f"{path} is a game of {log.model.id}, not of {game}.")
-        loaded = judge(log)
+        path, engine = _path(name), self.session.engine
+        loaded = judge(read_log_of(engine.model, path, Heading()))
         if loaded.problem:
-            raise VerifyError(f"{path} does not replay. `verify replay` says why.")
+            raise VerifyError(f"{path} does not replay. See why with: {self.replay_hint(path)}")
         self.session.resume(loaded.run)
         self.screen.say(" ".join([f"Loaded {len(self.session.actions)} steps.", *loaded.run.notes]))
         self._play_on()
@@ -210,8 +214,7 @@ class Prompt:
 
     def _completed(self, line: str) -> Action:
         """The one legal move that has the typed words in it, in their order."""
-        words = words_of(line)
-        fitting = [one for one in self.session.offered if _has_words(one.action, words)]
+        fitting = [one for one in self.session.offered if is_part_of(line, one.action)]
         if fitting[1:]:
             self.screen.moves(fitting, MOST_SHOWN)
             raise VerifyError(f"'{line[:100]}' fits {len(fitting)} legal moves. Pick one.")
@@ -274,12 +277,6 @@ class Prompt:
     def _require_open_table(self, command: str) -> None:
         if self.session.seat is not None and self.session.has_secrets:
             raise VerifyError(f"`{command}` looks at hidden cards. `view all` turns them face up.")
-
-
-def _has_words(action: Action, words: Words) -> bool:
-    spelled = words_of(str(Step.of(action)))
-    rest = iter(spelled)
-    return words[:1] == spelled[:1] and all(word in rest for word in words)
 
 
 def _count(word: str) -> int:

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +11,7 @@ from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.moves import Forbidden
-from verify.language.names import kebab, words
+from verify.language.names import kebab, plain_forms, words
 from verify.language.sheet import Clause
 from verify.model.actions import Action
 from verify.model.members import Move, Property
@@ -19,6 +20,9 @@ from verify.model.setup import Setup
 from verify.reference.engine import Engine, Event
 from verify.reference.monitor import triggers
 from verify.results.trace import Step, Trace, typed
+
+# Words, and between them nothing that could be a sign or a part of a name.
+_PLAIN_NAME = re.compile(r"_*[^\W_]+(?:(?:-|[ _,()]+| - )[^\W_]+)*[_)]*\.?")
 
 
 @dataclass(frozen=True)
@@ -135,11 +139,12 @@ def replay(model: Model, trace: Trace) -> Replay:
 
 
 def action_of(shape: Shape, step: Step) -> Action:
-    move = look_up("move", kebab(step.move) or step.move, shape.model.moves)
-    arguments = {kebab(name): value for name, value in step.arguments.items()}
-    if sorted(map(kebab, step.arguments)) != sorted(map(kebab, move.parameters)):
+    move = look_up("move", _id(step.move), shape.model.moves)
+    names = {spelt: name for name in move.parameters for spelt in (_id(name.lower()), _id(name))}
+    arguments = {names.get(_id(name)): value for name, value in step.arguments.items()}
+    if len(arguments) != len(step.arguments) or arguments.keys() != set(move.parameters):
         raise VerifyError(f"{move.id} takes {', '.join(move.parameters) or 'no arguments'}.")
-    given = tuple(_word(arguments[kebab(name)]) for name in move.parameters)
+    given = tuple(_word(arguments[name]) for name in move.parameters)
     known = _actions_by_words(shape, move)
     for position, name in enumerate(move.parameters if given not in known else ()):
         allowed = dict.fromkeys(one[position] for one in known)
@@ -178,9 +183,16 @@ def _objection(model: Model, setup: Setup) -> str | None:
     return None
 
 
+def _id(name: str) -> str:
+    """With any other marks it stays as it is, and so matches no id."""
+    plain = plain_forms(name).strip()
+    return kebab(plain) if _PLAIN_NAME.fullmatch(plain) else plain
+
+
 def _word(argument: object) -> str:
-    if isinstance(argument, str) and any(map(str.isalpha, argument)):
-        return kebab(argument.lower())
+    if isinstance(argument, str):
+        is_name = any(map(str.isalpha, argument))
+        return _id(argument.lower()) if is_name else plain_forms(argument)
     if isinstance(argument, list) and all(type(item) is int for item in argument):
         return typed(sorted(argument))
     return typed(argument)

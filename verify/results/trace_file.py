@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from verify.errors import VerifyError, suggestion
+from verify.language.names import one_line
 from verify.model.setup import Setup
 from verify.results.trace import Step, Trace
 
@@ -32,7 +33,7 @@ def loads(text: str, name: str = "the trace") -> Trace:
     """Letter case and spaces around names do not matter."""
     _refuse_deep_nesting(text, name)
     try:
-        data = json.loads(text, object_pairs_hook=_tidy_object)
+        data = json.loads(text, object_pairs_hook=_tidy_object, parse_float=_whole_if_it_is)
     except ValueError as error:
         raise VerifyError(f"{name} is not a trace: {error}") from error
     data = _expect(data, dict, name, "the file")
@@ -66,16 +67,17 @@ def loads(text: str, name: str = "the trace") -> Trace:
 
 
 def read_text(path: Path) -> str:
+    name = one_line(str(path))
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
         if len(content) > MOST_BYTES:
-            raise VerifyError(f"{path} is larger than the limit of {MOST_BYTES:,} bytes.")
+            raise VerifyError(f"{name} is larger than the limit of {MOST_BYTES:,} bytes.")
         return content.decode("utf-8-sig")
     except OSError as error:
-        raise VerifyError(f"Cannot read {path}: {error.strerror}.") from error
+        raise VerifyError(f"Cannot read {name}: {error.strerror}.") from error
     except UnicodeError as error:
-        raise VerifyError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise VerifyError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def read(path: Path) -> Trace:
@@ -95,13 +97,24 @@ def _refuse_deep_nesting(text: str, name: str) -> None:
             raise VerifyError(f"{name} nests deeper than the limit of {MOST_NESTING} levels.")
 
 
+def _whole_if_it_is(number: str) -> float:
+    """JSON has one type of number, and some programs write 2 as 2.0."""
+    whole = re.fullmatch(r"(-?\d+)\.0+", number)
+    return int(whole[1]) if whole else float(number)
+
+
 def _tidy_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     tidy: dict[str, Any] = {}
     for spelled, value in pairs:
-        if (key := spelled.strip().lower()) in tidy:
+        if (key := _tidy(spelled)) in tidy:
             raise ValueError(f'"{key[:100]}" stands twice in one object')
-        tidy[key] = value.strip().lower() if isinstance(value, str) else value
+        tidy[key] = list(map(_tidy, value)) if isinstance(value, list) else _tidy(value)
     return tidy
+
+
+def _tidy(value: Any) -> Any:
+    """No name holds a control code, so one that did will be refused, and shown without it."""
+    return one_line(value.strip().lower()) if isinstance(value, str) else value
 
 
 def _refuse_other_keys(data: dict[str, Any], keys: tuple[str, ...], name: str) -> None:
