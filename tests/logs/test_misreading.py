@@ -105,7 +105,17 @@ def test_what_can_mean_one_thing_is_read(meant, spellings):
         ("several ways", ["pick 1.5", "pick 1/2", "pick 1->4", "0: pick 1:4"]),
         ("does not fit", ["step-by 1.5", "step-by 1/2", "step-by 1,000", "pick 1,000"]),
         ("'3²' is no", ["step-by 3²"]),
-        ("'#'", ["pick 1 #3", "pick #1, #3 # both", "step-by #3", "winners: 0, #1", "pick 1#"]),
+        (
+            "'#'",
+            [
+                "pick 1 #3",
+                "pick 1 #+3",
+                "pick #1, #3 # both",
+                "step-by #3",
+                "winners: 0, #1",
+                "pick 1#",
+            ],
+        ),
         ("'?'", ["step-by 3?", "lay b? 1", "ending: done?", "variant: mini?"]),
         ("'!'", ["step-by 3!", "pick !1", "ending: !done"]),
         ("'-'", ["step-by 3-", "pick 2-", "lay b- 1", "lay -b 1"]),
@@ -217,9 +227,11 @@ def respelt(data, action, ways):
         else:
             items = [*map(number, data.draw(st.permutations(value)))] or ["none"]
         for item in items:
-            # Written tight, a gap would be part of the sign or of the number.
+            # Written tight, a gap would be part of a sign. Before no number, # is a comment.
             gap = one("gap")
-            text += (gap if gap.strip("-—") or item[0].isalnum() else " ") + item
+            is_sign = not gap.strip("-—") and not item[0].isalnum()
+            is_comment = "#" in gap and not re.match(r"[-−+]?[0-9]", item)
+            text += (" " if is_sign or is_comment else gap) + item
     text = data.draw(st.sampled_from([str.lower, str.upper, str.title]))(text)
     text = one("lead") + text + one("end")
     return text.translate(FULL_WIDTH) if data.draw(st.booleans()) else text

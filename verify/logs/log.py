@@ -23,7 +23,7 @@ HEADINGS = ("game", "players", "variant", "set", "unknown", "reading")
 CLAIMS = ("scores", "ending", "winners")
 _BULLET = r"(?:[-+*>•·◦‣▪]+\s+|[-•·◦‣▪](?=[^\W\d]))"
 _NUMBERING = re.compile(rf"^{_BULLET}?(?:\d+[.)]\s*{_BULLET}?)?")
-_NUMBERED_TAIL = re.compile(r"(?:#-?\d+[^#]*)+")
+_NUMBERED_TAIL = re.compile(r"(?:#[-+]?\d[^#]*)+")
 _SEAT = re.compile(r"(?:seat\s*)?(\d+)")
 
 
