@@ -1,44 +1,53 @@
 """Write a game's rules once, then prove, test and explore them. These names are the public API."""
 
-from typing import TYPE_CHECKING
+from importlib import import_module
 
-from verify.errors import VerifyError
-from verify.language.claims import (
-    BOUNDED,
-    EXHAUSTED,
-    PROVED,
-    TESTED,
-    across,
-    always,
-    at_end,
-    at_rest,
-    can_loop,
-    fact,
-    lemma,
-    possible,
-    terminates,
-)
-from verify.language.containers import Array, ByKind, BySeat, Record
-from verify.language.fields import EVERYONE, NOBODY, OWNER, number, setting, state, unknown, zone
-from verify.language.game import Game
-from verify.language.moves import Secret, Subset, automatic, chance, decision, require, weight
-from verify.language.pieces import Piece
-from verify.language.policies import Policy
-from verify.language.sheet import (
-    AMBIGUOUS,
-    CONFLICTING,
-    SILENT,
-    Clause,
-    Ending,
-    Note,
-    Question,
-    clause,
-    option,
-)
-from verify.language.sorts import Seat
-from verify.language.zones import Bag, Row
-
+TYPE_CHECKING = False  # Importing `typing` would delay the moment from which Ctrl-C is caught.
 if TYPE_CHECKING:
+    from verify.errors import VerifyError
+    from verify.language.claims import (
+        BOUNDED,
+        EXHAUSTED,
+        PROVED,
+        TESTED,
+        across,
+        always,
+        at_end,
+        at_rest,
+        can_loop,
+        fact,
+        lemma,
+        possible,
+        terminates,
+    )
+    from verify.language.containers import Array, ByKind, BySeat, Record
+    from verify.language.fields import (
+        EVERYONE,
+        NOBODY,
+        OWNER,
+        number,
+        setting,
+        state,
+        unknown,
+        zone,
+    )
+    from verify.language.game import Game
+    from verify.language.moves import Secret, Subset, automatic, chance, decision, require, weight
+    from verify.language.pieces import Piece
+    from verify.language.policies import Policy
+    from verify.language.sheet import (
+        AMBIGUOUS,
+        CONFLICTING,
+        SILENT,
+        Clause,
+        Ending,
+        Note,
+        Question,
+        clause,
+        option,
+    )
+    from verify.language.sorts import Seat
+    from verify.language.zones import Bag, Row
     from verify.reference.scenario import Scenario
 
 __all__ = [
@@ -92,12 +101,20 @@ __all__ = [
     "weight",
     "zone",
 ]
+_LANGUAGE = "claims containers fields game moves pieces policies sheet sorts zones"
+_HOMES = ("errors", *(f"language.{name}" for name in _LANGUAGE.split()), "reference.scenario")
 
 
-def __getattr__(name: str) -> object:
-    # Pytest loads our plugin in every project, and that should not load an engine.
-    if name == "Scenario":
-        from verify.reference.scenario import Scenario
+def __dir__() -> list[str]:
+    return __all__
 
-        return Scenario
-    raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+if not TYPE_CHECKING:  # A type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        # This file runs before the command can catch Ctrl-C, and with pytest in every project.
+        if name not in __all__:
+            raise AttributeError(f"module 'verify' has no attribute {name!r}")
+        homes = (import_module(f"verify.{home}") for home in _HOMES)
+        globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
+        return globals()[name]

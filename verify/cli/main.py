@@ -1,106 +1,66 @@
-"""The `verify` command: finding a subcommand, and turning errors into messages."""
+"""Where the command starts. It imports next to nothing, so that Ctrl-C is caught from the start."""
 
 import importlib
 import io
+import os
+import signal
 import sys
-from collections.abc import Sequence
-from pathlib import Path
-from typing import NoReturn
+from collections.abc import Callable, Sequence
 
-import click
-
-from verify.cli.output import Status, complain, print_json
-from verify.errors import VerifyError, look_up
-from verify.language.faults import Fault
-
-COMMANDS = (
-    "new",
-    "show",
-    "check",
-    "report",
-    "compare",
-    "simulate",
-    "explore",
-    "find",
-    "odds",
-    "play",
-    "replay",
-    "mutate",
-)
+_UNDECIDED = 3
 _CLOSED_PIPE = 141
 """The status that a shell gives a program whose reader has gone."""
-
-
-class _Commands(click.Group):
-    """Imports only the command that is called, since solvers and compilers load slowly."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        look_up("command", cmd_name, dict.fromkeys(COMMANDS))
-        command: click.Command = importlib.import_module(f"verify.cli.{cmd_name}").command
-        # Click would cut the summary off.
-        command.short_help = (command.help or "").partition("\n")[0]
-        return command
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "-C",
-    "folder",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="WORKSPACE",
-    help="The folder with models/ and properties/. Its code gets run. "
-    "By default the current folder if it is one, else the bundled games.",
-)
-@click.version_option(package_name="rules-verify")
-@click.pass_context
-def verify(context: click.Context, folder: Path | None) -> None:
-    """Check board-game rules the way model checkers check protocols.
-
-    Exit status: 0 all is well; 1 a violation, a stale report, an illegal trace or `impossible`;
-    2 a wrong call, model or file; 3 undecided.
-    """
-    context.obj = folder
+_INTERRUPTED = "Interrupted."
+_NO_MEMORY = "Out of memory. Free some, or try --jobs 1, fewer --players or a smaller --variant."
+_LACK_OF_MEMORY = ("out of memory", "failed to map segment", "cannot allocate memory")
+"""How Z3 and the loader of libraries say it."""
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
-        return int(verify.main(list(arguments), "verify", standalone_mode=False) or Status.OK)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return Status.WRONG_CALL
-    except click.UsageError as error:
-        message, status = _explained(error), Status.WRONG_CALL
-    except VerifyError as error:
-        message, status = str(error), Status.WRONG_CALL
-    except OSError as error:
-        place = error.filename or "a file or the output"
-        message, status = f"Cannot use {place}: {error.strerror or error}.", Status.WRONG_CALL
-    except Fault as fault:
-        message, status = f"The game breaks down: {fault}. Run `verify check`.", Status.FAILED
-    except click.Abort:
-        message, status = "Interrupted.", Status.UNDECIDED
+        return _load(arguments)(arguments)
+    except (KeyboardInterrupt, Exception) as error:
+        if not (message := _cut_short_by(error)):
+            raise
+    return _give_up(arguments, message)
+
+
+def _load(arguments: Sequence[str]) -> Callable[[Sequence[str]], int]:
+    """Meanwhile Ctrl-C ends the process at once, since an import can swallow an exception."""
+    if is_default := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(_give_up(arguments, _INTERRUPTED)))
+    try:
+        from verify.cli.commands import COMMANDS, dispatch
+
+        if name := next((word for word in arguments if word in COMMANDS), None):
+            importlib.import_module(f"verify.cli.{name}")
+        return dispatch
+    finally:
+        if is_default:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _cut_short_by(error: BaseException | None) -> str | None:
+    """Libraries wrap both causes in errors of their own."""
+    while error:
+        # For a call into C, ctypes keeps only the name.
+        if isinstance(error, KeyboardInterrupt) or "KeyboardInterrupt" in str(error):
+            return _INTERRUPTED
+        if isinstance(error, MemoryError) or any(map(str(error).lower().count, _LACK_OF_MEMORY)):
+            return _NO_MEMORY
+        error = error.__context__
+    return None
+
+
+def _give_up(arguments: Sequence[str], message: str) -> int:
     if "--json" in arguments:
-        print_json({"error": message})
-    complain(f"Error: {message}")
-    return status
+        print(f'{{"error": "{message}"}}', flush=True)
+    print(f"Error: {message}", file=sys.stderr, flush=True)
+    return _UNDECIDED
 
 
-def _explained(error: click.UsageError) -> str:
-    if not error.ctx:
-        return error.format_message()
-    message = error.format_message()
-    if isinstance(error, click.NoSuchOption) and (
-        error.option_name == "-C" or not error.ctx.parent
-    ):
-        message += "\nThe order is: verify [-C WORKSPACE] COMMAND [OPTIONS]"
-    return f"{message}\nSee `{error.ctx.command_path} --help`."
-
-
-def main() -> NoReturn:
+def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -110,4 +70,6 @@ def main() -> NoReturn:
         if stop.code != 1:
             raise
         status = _CLOSED_PIPE
+    # Unloading takes a moment, and there is nothing left to interrupt.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.exit(status)

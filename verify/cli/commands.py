@@ -1,0 +1,106 @@
+"""The `verify` command: finding a subcommand, and turning errors into messages."""
+
+import errno
+import importlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from verify.cli.output import Status, complain, print_json
+from verify.errors import VerifyError, look_up
+from verify.files import SCRATCH, is_scratch_read_only
+from verify.language.faults import Fault
+
+COMMANDS = (
+    "new",
+    "show",
+    "check",
+    "report",
+    "compare",
+    "simulate",
+    "explore",
+    "find",
+    "odds",
+    "play",
+    "replay",
+    "mutate",
+)
+_SAVE_TRACES = ("check", "compare", "simulate", "explore", "find", "play")
+
+
+class _Commands(click.Group):
+    """Imports only the command that is called, since solvers and compilers load slowly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        look_up("command", cmd_name, dict.fromkeys(COMMANDS))
+        command: click.Command = importlib.import_module(f"verify.cli.{cmd_name}").command
+        # Click would cut the summary off.
+        command.short_help = (command.help or "").partition("\n")[0]
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="WORKSPACE",
+    help="The folder with models/ and properties/. Its code gets run. "
+    "By default the current folder if it is one, else the bundled games.",
+)
+@click.version_option(package_name="rules-verify")
+@click.pass_context
+def verify(context: click.Context, folder: Path | None) -> None:
+    """Check board-game rules the way model checkers check protocols.
+
+    Exit status: 0 all is well; 1 a violation, a stale report, an illegal trace or `impossible`;
+    2 a wrong call, model or file; 3 undecided.
+    """
+    context.obj = folder
+    if context.invoked_subcommand in _SAVE_TRACES and is_scratch_read_only("traces"):
+        complain(f"{SCRATCH}/ cannot be written here, so traces go to a temporary folder.")
+
+
+def dispatch(arguments: Sequence[str]) -> int:
+    """Run a command line, and give its exit status."""
+    try:
+        return int(verify.main(list(arguments), "verify", standalone_mode=False) or Status.OK)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Status.WRONG_CALL
+    except click.UsageError as error:
+        message, status = _explained(error), Status.WRONG_CALL
+    except VerifyError as error:
+        message, status = str(error), Status.WRONG_CALL
+    except OSError as error:
+        if error.errno == errno.ENOMEM:
+            raise MemoryError from error
+        place = error.filename or "a file or the output"
+        message, status = f"Cannot use {place}: {error.strerror or error}.", Status.WRONG_CALL
+    except Fault as fault:
+        message, status = f"The game breaks down: {fault}. Run `verify check`.", Status.FAILED
+    except click.Abort as error:
+        raise KeyboardInterrupt from error
+    if "check" in arguments:
+        from verify.cli.result_files import discard_earlier
+
+        discard_earlier(list(arguments))  # The call may have failed before it got to the command.
+    if "--json" in arguments:
+        print_json({"error": message})
+    complain(f"Error: {message}")
+    return status
+
+
+def _explained(error: click.UsageError) -> str:
+    if not error.ctx:
+        return error.format_message()
+    message = error.format_message()
+    if isinstance(error, click.NoSuchOption) and (
+        error.option_name == "-C" or not error.ctx.parent
+    ):
+        message += "\nThe order is: verify [-C WORKSPACE] COMMAND [OPTIONS]"
+    return f"{message}\nSee `{error.ctx.command_path} --help`."
