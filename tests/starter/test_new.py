@@ -3,10 +3,13 @@
 import os
 import re
 import subprocess
-import textwrap
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+
+from verify.model.digest import toolkit_fingerprint
 
 
 def contents():
@@ -14,7 +17,7 @@ def contents():
 
 
 def test_a_second_game_extends_the_workspace_and_keeps_its_files(cli):
-    assert len(cli("new", "first", "--json").json["files"]) == 5
+    assert len(cli("new", "first", "--json").json["files"]) == 6
     Path("conftest.py").write_text("# mine")
     before = contents()
     assert "conftest.py" in cli("new", "second", "--json").json["kept"]
@@ -46,13 +49,25 @@ def test_an_awkward_name_gives_a_game_that_plays(cli, name, game):
     assert played.json["endings"] == {"hands-empty": 1}
 
 
-@pytest.mark.parametrize(
-    ("source", "installs"), [("", False), ("rules-verify", False), ("./a b.whl", True)]
-)
-def test_the_workflow_never_installs_the_toolkit_by_name(cli, source, installs):
+def test_nothing_is_written_if_a_folder_cannot_be_made(cli):
+    Path(".github").write_text("mine")
+    done = cli("new", "mine")
+    assert (done.status, contents()) == (2, {Path(".github"): b"mine"})
+
+
+def test_the_workflow_installs_this_very_toolkit_from_the_repository(cli, tmp_path):
     cli("new", "mine")
     workflow = Path(".github/workflows/rules.yml").read_text(encoding="utf-8")
-    script = textwrap.dedent(re.search(r"run: \|\n((?: {10}.*\n)+)", workflow)[1])
-    call = ["bash", "-c", f'python() {{ echo "$@"; }}\n{script}']
-    done = subprocess.run(call, env=os.environ | {"SOURCE": source}, capture_output=True, text=True)
-    assert (done.returncode == 0) == (f"pip install {source}" in done.stdout) == installs
+    assert "${{" not in workflow
+    [wheel] = Path().glob(re.search(r"pip install (\S+) pytest", workflow)[1])
+    install = [sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target=site"]
+    subprocess.run([*install, wheel], check=True, capture_output=True)
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    ask = "from verify import jobs; print(jobs.__file__, jobs.toolkit_fingerprint())"
+    said = subprocess.check_output([sys.executable, "-c", ask], env=env, text=True)
+    assert said == f"{tmp_path / 'site/verify/jobs.py'} {toolkit_fingerprint()}\n"
+    # That copy has its templates and bundled games, so it can hand itself on.
+    Path("next").mkdir()
+    subprocess.run(["site/bin/verify", "-C", "next", "new", "theirs"], env=env, check=True)
+    with zipfile.ZipFile(wheel) as first, zipfile.ZipFile("next" / wheel) as second:
+        assert set(first.namelist()) == set(second.namelist())

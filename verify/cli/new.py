@@ -17,6 +17,7 @@ def command(folder: Path | None, name: str, as_json: bool) -> Status:
     """Start a game: a small model, its properties, a test and a CI workflow.
 
     The files go into the current folder, or the one that -C names. None is ever overwritten.
+    The workflow comes with a wheel of this toolkit, which it installs.
     """
     game, written, kept = start_game(folder or Path(), name)
     if as_json:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verify.errors import VerifyError
-from verify.files import refuse_existing, write_new
+from verify.files import refuse_existing, require_writable, write_new
 from verify.language.names import kebab
 from verify.model.workspace import Workspace
+from verify.starter.wheel import packed_toolkit
 
 MOST_LETTERS = 40
 _OF_THE_GAME = {
@@ -18,7 +19,8 @@ _OF_THE_GAME = {
     "properties/new_game.py": "properties.txt",
     "tests/test_new_game.py": "test.txt",
 }
-_OF_THE_WORKSPACE = {"conftest.py": "conftest.txt", ".github/workflows/rules.yml": "workflow.txt"}
+_WORKFLOW = ".github/workflows/rules.yml"
+_OF_THE_WORKSPACE = {"conftest.py": "conftest.txt", _WORKFLOW: "workflow.txt"}
 
 
 class Started(NamedTuple):
@@ -56,14 +58,19 @@ def start_game(root: Path, name: str) -> Started:
 
     for path in _OF_THE_GAME:
         refuse_existing(root / filled(path))
-    started = Started(game, [], [])
-    for path, template in templates.items():
-        if os.path.lexists(target := root / filled(path)):
-            started.kept.append(target)
-        else:
-            write_new(target, filled(template))
-            started.written.append(target)
-    return started
+    files: dict[Path, str | bytes] = {
+        root / filled(path): filled(template) for path, template in templates.items()
+    }
+    if not (os.path.lexists(root / _WORKFLOW) or any(root.glob(".github/rules_verify-*.whl"))):
+        wheel, content = packed_toolkit()
+        files[root / ".github" / wheel] = content
+    kept = [path for path in files if os.path.lexists(path)]
+    written = [path for path in files if path not in kept]
+    for target in written:
+        require_writable(target.parent)
+    for target in written:
+        write_new(target, files[target])
+    return Started(game, written, kept)
 
 
 def _mentions(name: str, text: str) -> bool:
