@@ -113,7 +113,7 @@ def test_an_undeclared_hole_opens_the_report_and_fails_it(cli, tmp_path):
         "### This does not hold: Nothing is drawn"
     )
     assert "roll has nothing to draw" in text
-    assert cli("report", "--check").status == 0
+    assert cli("report", "--check", "--players=2", "--variant=mini", "--set=rounds=2").status == 0
 
 
 def test_a_game_with_no_questions_policy_or_variant_gets_a_report(cli, tmp_path):

@@ -98,12 +98,43 @@ def test_an_edit_to_a_report_is_kept_when_it_is_written_again(tmp_path, monkeypa
     assert copy.read_text() == "my notes"
 
 
-@pytest.mark.parametrize("name", ["../mine.md", "/mine.md", "witnesses/../../mine.md"])
-def test_a_manifest_cannot_name_a_file_outside_its_folder(tmp_path, name):
-    manifest = {"made_by": "verify report", "entries": {"game": {"files": {name: "0"}}}}
-    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
-    with pytest.raises(VerifyError, match="is damaged"):
+def manifest(owner="game", **fields):
+    entry = {"files": {f"{owner}.md": "0"}} | fields
+    return json.dumps({"made_by": "verify report", "entries": {owner: entry}})
+
+
+NOT_ITS_OWN = ("../mine.md", "/mine.md", "witnesses/../../mine.md", "README.md", "game.md\n")
+NO_TEXT = (None, 1, {"a": 1}, [1], "\ud800")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "[]", "null", "<<<<<<< HEAD", manifest()[:-9], '{"entries": []}'),
+        pytest.param("[" * 100_000, id="deep"),
+        *(manifest(files={"game.md": "0", name: "0"}) for name in NOT_ITS_OWN),
+        *(manifest(files=files) for files in ({}, ["game.md"], {"game.md": None})),
+        *(manifest(**{key: one}) for key in ("title", "findings", "workspace") for one in NO_TEXT),
+        manifest("../game"),
+        manifest("manifest", files={"manifest.md": "0", "manifest.json": "0"}),
+    ],
+)
+def test_a_damaged_manifest_is_named(tmp_path, text):
+    (tmp_path / "manifest.json").write_text(manifest())
+    assert list(Folder(tmp_path).games) == ["game"]
+    (tmp_path / "manifest.json").write_text(text)
+    with pytest.raises(VerifyError, match=r"manifest\.json is damaged"):
         Folder(tmp_path)
+
+
+def test_a_link_does_not_lead_a_report_out_of_its_folder(cli, copied):
+    (copied / "reports/witnesses").rename(copied / "mine")
+    (copied / "reports/witnesses").symlink_to(copied / "mine")
+    before = contents(copied / "mine")
+    for words in (("report",), ("report", "--remove", "race")):
+        call = cli(*words)
+        assert call.status == 2 and "leads out of reports" in call.err
+    assert contents(copied / "mine") == before
 
 
 @pytest.mark.parametrize(

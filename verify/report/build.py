@@ -16,6 +16,7 @@ from verify.reference.playout import RANDOM
 from verify.report import findings
 from verify.report.balance import balances
 from verify.report.data import FORMAT, Method, NoteEntry, Report, UnknownEntry
+from verify.report.provenance import narrowing
 from verify.report.questions import Exhibits, question_entries
 from verify.report.rules import clause_entries, property_entry, reveal_entries
 from verify.results.trace import Trace
@@ -53,13 +54,16 @@ def build(
     graph.remove_nodes_from([node for node in graph if graph.nodes[node]["kind"] == "hole"])
     policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
     counts = plan.player_counts(model)
+    summary = findings.summary(questions, properties)
+    if narrowed := narrowing(model, plan):
+        summary += f" This report is narrowed by {narrowed}."
     report = Report(
         format=FORMAT,
         game=game,
         title=model.title,
         source=model.game.source,
         fingerprint=workspace.fingerprint(game),
-        summary=findings.summary(questions, properties),
+        summary=summary,
         top=tuple(option.question for option in top),
         questions=questions,
         notes=tuple(NoteEntry(one.clause.id, one.flaw, one.fix) for one in model.game.notes),

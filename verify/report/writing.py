@@ -1,0 +1,123 @@
+"""Putting reports into their folder and taking them out, with an index that follows.
+
+The engines and templates are imported at need, so that `report --check` stays quick.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from verify.checking.plan import Checked, Plan
+from verify.errors import VerifyError, look_up
+from verify.jobs import Jobs, WorkerError
+from verify.language.faults import Fault
+from verify.lowering.lower import validate
+from verify.model.workspace import Workspace
+from verify.report.folder import INDEX, MANIFEST, Folder
+from verify.report.provenance import narrowing, origin, refuse_replacing
+
+if TYPE_CHECKING:
+    from verify.report.data import Report
+
+Broken: TypeAlias = dict[str, VerifyError]
+
+
+@contextmanager
+def noting(broken: Broken, game: str) -> Iterator[None]:
+    """Note a game's error, so that the other games can go on."""
+    try:
+        yield
+    except WorkerError:
+        raise
+    except VerifyError as error:
+        broken[game] = error
+    except Fault as fault:
+        broken[game] = VerifyError(f"The game breaks down: {fault}. Run `verify check`.")
+
+
+@dataclass
+class Writer:
+    workspace: Workspace
+    folder: Folder
+    plan: Plan
+    games: int
+    html: bool
+    reports: dict[str, "Report"] = field(default_factory=dict)
+    pages: set[str] = field(default_factory=set)
+    broken: Broken = field(default_factory=dict)
+
+    def write(self, names: Sequence[str], jobs: Jobs) -> None:
+        from verify.checking.isolation import check_each
+
+        for game in names:
+            with noting(self.broken, game):
+                self._load(game)
+        if not (sound := [game for game in names if game not in self.broken]):
+            return
+        with self.folder.locked():
+            for game in sound:
+                self._require_room(game)
+        checked, errors = check_each(self.workspace, sound, self.plan, jobs)
+        self.broken |= errors
+        for one in checked:
+            with noting(self.broken, one.game):
+                self._write(one, jobs)
+
+    def _load(self, game: str) -> None:
+        if game in (INDEX, Path(MANIFEST).stem):
+            raise VerifyError(f"A report's folder needs the name {game} itself. Rename the game.")
+        model = self.workspace.load(game)
+        validate(model, model.shape(self.plan.setup(model)))
+
+    def _require_room(self, game: str) -> None:
+        refuse_replacing(self.workspace, self.workspace.load(game), self.plan, self.folder)
+        # A page that is there is kept up to date, even if it was not asked for again.
+        page, earlier = f"{game}.html", self.folder.entries.get(game)
+        if self.html or (earlier and page in earlier.files and (self.folder.path / page).exists()):
+            self.pages.add(game)
+        suffixes = [".md", *[".html"] * (game in self.pages)]
+        self.folder.require_folder(self.folder.path / "witnesses" / game)
+        self.folder.require_room(game, [game + suffix for suffix in (*suffixes, ".json")])
+        self.folder.require_room(INDEX, [INDEX + suffix for suffix in suffixes])
+
+    def _write(self, checked: Checked, jobs: Jobs) -> None:
+        from verify.report.build import build
+        from verify.report.render import entry_of, game_files
+
+        workspace, folder, game = self.workspace, self.folder, checked.game
+        model, html = workspace.load(game), game in self.pages
+        built = build(workspace, checked, self.plan, self.games, jobs, draw=html)
+        files = game_files(workspace, built, folder.path, html)
+        entry = replace(
+            entry_of(files, built.report),
+            workspace=origin(workspace, folder),
+            narrowed=narrowing(model, self.plan),
+        )
+        with folder.locked():
+            # Another run may have written this game meanwhile.
+            refuse_replacing(workspace, model, self.plan, folder)
+            folder.put(game, entry, files)
+            _write_index(folder)
+        self.reports[game] = built.report
+
+
+def remove_reports(folder: Folder, games: Sequence[str]) -> list[Path]:
+    entries = {game: look_up(f"report in {folder.path}:", game, folder.games) for game in games}
+    with folder.locked():
+        for owner in (*entries, INDEX):
+            folder.require_room(owner)
+        paths = [folder.path / name for entry in entries.values() for name in entry.files]
+        present = [path for path in paths if path.exists()]
+        for game in entries:
+            folder.put(game, None, {})
+        _write_index(folder)
+    return present
+
+
+def _write_index(folder: Folder) -> None:
+    from verify.report.render import entry_of, index_files
+
+    files = index_files(folder.games) if folder.games else {}
+    folder.put(INDEX, entry_of(files) if files else None, files)
