@@ -5,7 +5,7 @@ import textwrap
 from tests.support.programs import workspace_of
 
 GAME = """
-class Sample(Game):
+class Counting(Game):
     players = range(2, 3)
     clauses = Rule
     endings = End
@@ -39,4 +39,6 @@ class Sample(Game):
 def counter(rules="", properties=""):
     """Seats add 1 to 3 until the total is 9. `rules` adds or replaces members of the class."""
     members = textwrap.indent(textwrap.dedent(rules), "    ")
-    return workspace_of(GAME + "\n" + members, properties).load("sample")
+    return workspace_of(f"{GAME}\nclass Sample(Counting):\n    pass\n{members}", properties).load(
+        "sample"
+    )
