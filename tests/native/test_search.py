@@ -1,6 +1,8 @@
 """Breadth-first search finds each state once, by a shortest way, and knows when it has not."""
 
 import functools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,7 +10,6 @@ import pytest
 from tests.native.agreement import reference_graph
 from tests.native.counter import counter
 from tests.support.programs import generated
-from verify.errors import VerifyError
 from verify.native.batches import expand
 from verify.native.codegen.buffers import Halves, Words
 from verify.native.kernels.store import Store, number_of
@@ -97,9 +98,42 @@ def test_the_limit_of_memory(tic_tac_toe, most, edges):
         assert (search.packed[search.edges.target] == moves.states).all()
 
 
-def test_more_memory_than_there_is(tic_tac_toe):
-    with pytest.raises(VerifyError, match="Allow it less"):
-        Search(tic_tac_toe, most_bytes=2**62, edges=True)
+def test_a_limit_of_memory_reserves_none(tic_tac_toe):
+    assert Search(tic_tac_toe, most_bytes=2**62, edges=True).run().complete
+
+
+def test_tables_grow_while_an_array_shows_them(tic_tac_toe):
+    search = Search(tic_tac_toe, edges=True)
+    search.advance()
+    packed, edges, whole = search.packed, search.edges, Search(tic_tac_toe, edges=True).run()
+    assert np.array_equal(search.run().packed, whole.packed)
+    assert np.array_equal(search.edges, whole.edges)
+    assert np.array_equal(packed, whole.packed[: len(packed)])
+    assert np.array_equal(edges.target, whole.edges.target[: len(edges.target)])
+
+
+SHORT_OF_MEMORY = """
+import resource, sys
+from pathlib import Path
+from verify.model.workspace import Workspace
+from verify.native.machine import Machine
+from verify.native.search import Search
+
+machine = Machine(Workspace.at(Path(sys.argv[1])).load("connect-four"))
+Search(machine, most_states=9).run().path(8)
+used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (40 << 20),) * 2)
+for edges in (False, True):
+    search = Search(machine, edges=edges).run()
+    print(search.complete, search.limit, len(search.path(search.states - 1)) > 5)
+    del search
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_search_that_the_system_denies_memory_is_incomplete(examples):
+    words = [sys.executable, "-c", SHORT_OF_MEMORY, examples.root]
+    assert subprocess.check_output(words, text=True).splitlines() == ["False memory True"] * 2
 
 
 def test_states_with_one_hash_stay_apart():

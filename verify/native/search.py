@@ -1,21 +1,23 @@
 """Visiting every state at rest, nearest first."""
 
+import contextlib
+import mmap
 import time
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.errors import VerifyError
 from verify.ir import nodes as ir
 from verify.language.faults import Fault, FaultKind
 from verify.language.game import Game
 from verify.language.policies import Policy
 from verify.model.actions import Action
 from verify.native.batches import evaluate, expand
-from verify.native.codegen.buffers import Bytes, Halves, Words
+from verify.native.codegen.buffers import Halves, Words
 from verify.native.codegen.faults import KIND_BITS, fault_of
+from verify.native.growing import Growing, pages
 from verify.native.kernels import breadth_first
 from verify.native.kernels.breadth_first import BATCH, NO_ACTION, Batch, EdgeList, Frontier
 from verify.native.kernels.store import Store, index_states
@@ -26,6 +28,8 @@ MOST_BYTES = 2 << 30
 MOST_STATES = 2**30
 """Numbers of states and of slots must fit 32 bits."""
 _FIRST_SLOTS, _SLOT_BYTES, _EDGE_BYTES = 256, 4, 17
+_HEADROOM = 128 << 20
+"""What a large search leaves of the system's memory, for the work on its results."""
 
 
 class Edges(NamedTuple):
@@ -43,7 +47,8 @@ class Edges(NamedTuple):
 class Search:
     """States are numbered as they are found, from 0 for the start. It goes on past faults.
 
-    With `policies`, only the decisions that they prefer are followed.
+    With `policies`, only the decisions that they prefer are followed. Its tables grow as
+    needed, until `most_bytes` or the system's memory is used up.
     """
 
     def __init__(
@@ -67,12 +72,7 @@ class Search:
         run.keeps_watching = edges
         words, outcomes = machine.rules.packed_words, len(machine.model.outcomes) + 1
         size = BATCH + len(machine.shape.actions)
-        try:
-            store = _store(min(self._most_states, most_bytes // self._state_bytes), words)
-            edge_list = _edge_list(most_bytes // _EDGE_BYTES) if edges else None
-        except (MemoryError, ValueError) as error:
-            size_text = f"{most_bytes >> 20:,} MB"
-            raise VerifyError(f"A search cannot have {size_text} here. Allow it less.") from error
+        store, edge_list = _store(words), _edge_list() if edges else None
         columns = {name: Words.zeros(size) for name in ("hashes", "sources", "outcomes", "edges")}
         self._store = store
         self._frontier = Frontier(
@@ -217,7 +217,8 @@ class Search:
             self._allow_more_states()
         elif answer == breadth_first.NEEDS_EDGES:
             edges = self._frontier.edges
-            edges.room += self._granted(edges.room // 8 + self._frontier.batch.size, _EDGE_BYTES)
+            more = self._granted(edges.room // 8 + self._frontier.batch.size, _EDGE_BYTES)
+            self._grow(edges, Edges._fields, more)
         return answer
 
     def _allow_more_states(self) -> None:
@@ -226,17 +227,36 @@ class Search:
             self.limit = "states"
             return
         if store.count == slots // 2:
+            # If this is cut short, as by Ctrl-C, the limit keeps half-filled slots from being used.
+            self.limit = "memory"
             if self._spare_bytes() < slots * _SLOT_BYTES:
-                self.limit = "memory"
                 return
             slots *= 2
-            # If Ctrl-C cuts this short, the limit keeps the half-filled slots from being used.
-            self.limit, store.slots, store.mask = "memory", Halves.zeros(slots), slots - 1
+            try:
+                with self._headroom():
+                    store.slots, store.mask = Halves.zeros(slots), slots - 1
+            except MemoryError:
+                return
             for first, stop in slices(store.count):
                 index_states(store, first, stop)
             self.limit = None
         wanted = min(store.count + store.count // 8 + 16, slots // 2, self._most_states)
-        store.room += self._granted(wanted - store.count, self._state_bytes)
+        more = self._granted(wanted - store.count, self._state_bytes)
+        self._grow(store, ("states", "parents"), more)
+
+    def _grow(self, table: Store | EdgeList, columns: Sequence[str], more: int) -> None:
+        # Until all addresses are new, the limit keeps the kernel away from them.
+        limit, self.limit = self.limit, "memory"
+        with contextlib.suppress(MemoryError), self._headroom():
+            for name in columns:
+                column = getattr(table, name)
+                column.grow(table.room + more)
+                setattr(table, name, column)
+            table.room += more
+            self.limit = limit
+
+    def _headroom(self) -> mmap.mmap:
+        return pages(min(self.bytes, _HEADROOM))
 
     def _granted(self, wanted: int, bytes_each: int) -> int:
         if (count := min(wanted, self._spare_bytes() // bytes_each)) <= 0:
@@ -252,16 +272,11 @@ class Search:
         return states * self._state_bytes + slots * _SLOT_BYTES + edges * _EDGE_BYTES
 
 
-def _store(most: int, words: int) -> Store:
-    states, parents, slots = (
-        Words.zeros(most, words),
-        Halves.zeros(most),
-        Halves.zeros(_FIRST_SLOTS),
-    )
-    return Store(words=words, states=states, parents=parents, slots=slots, mask=_FIRST_SLOTS - 1)
+def _store(words: int) -> Store:
+    columns: dict[str, Any] = {"states": Growing(64, words), "parents": Growing(32)}
+    return Store(words=words, slots=Halves.zeros(_FIRST_SLOTS), mask=_FIRST_SLOTS - 1, **columns)
 
 
-def _edge_list(most: int) -> EdgeList:
-    source, target, action, weight = (Halves.zeros(most) for _ in range(4))
-    flags = Bytes.zeros(most)
-    return EdgeList(source=source, target=target, action=action, weight=weight, triggered=flags)
+def _edge_list() -> EdgeList:
+    columns: dict[str, Any] = {n: Growing(8 if n == "triggered" else 32) for n in Edges._fields}
+    return EdgeList(**columns)
