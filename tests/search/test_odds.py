@@ -1,9 +1,12 @@
+from unittest.mock import Mock
+
 import pytest
 
-from tests.graph.toys import TOYS
+from tests.graph.toys import HEAD, TOYS
+from verify.cli.odds import show_odds
 from verify.language.faults import Fault
 from verify.search.goals import Goal
-from verify.search.odds import odds
+from verify.search.odds import Odds, odds
 
 
 @pytest.fixture
@@ -47,6 +50,68 @@ def asked(model, text, **terms):
 def test_exact_odds_with_cycles_follow_the_formula_of_the_gamblers_ruin():
     assert asked(TOYS.load("ruin"), "chips == 5").probability == pytest.approx(3 / 31)
     assert asked(TOYS.load("ruin"), "chips == 4").probability == pytest.approx(3 / 15)
+
+
+STREAKS = """
+class Streaks(Game):
+    players, clauses, endings = range(1, 2), Rule, End
+    to_win: int = setting(22, low=1, high=600, about="Sixes in a row that win.")
+    to_lose: int = setting(0, low=0, high=600, about="Ones in a row that lose, if any do.")
+    sixes: int = number(0, 600)
+    ones: int = number(0, 600)
+
+    @chance(cites=Rule.ONLY, among={"n": range(1, 7)})
+    def throw(self, n: int) -> None:
+        self.sixes = self.sixes + 1 if n == 6 else 0
+        self.ones = self.ones + 1 if n == 1 and self.to_lose > 0 else 0
+        if self.sixes == self.to_win:
+            self.end(End.WON)
+        elif self.ones == self.to_lose > 0:
+            self.end(End.LOST)
+"""
+
+
+@pytest.mark.parametrize(
+    ("to_win", "to_lose", "shown"),
+    [
+        (22, 0, "100%"),
+        (500, 0, "100%"),
+        (30, 30, "50%"),
+        (31, 30, "14.2857% (1 in 7.0)"),
+        (22, 60, "More than 99.9999%, but not certain"),
+        (60, 22, "2.6931e-28% (1 in 3.71319e+29)"),
+        (500, 2, "Less than 1e-298%, but possible"),
+    ],
+)
+def test_games_that_go_round_for_ages(cli, tmp_path, to_win, to_lose, shown):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "properties").mkdir()
+    (tmp_path / "models/streaks.py").write_text(HEAD + STREAKS)
+    settings = "--set", f"to_win={to_win}", "--set", f"to_lose={to_lose}"
+    lines = cli("-C", tmp_path, "odds", "streaks", "--ending", "won", *settings).out.splitlines()
+    assert lines[0] == shown
+    assert lines[1].startswith("Exact")
+
+
+def test_a_sample_is_not_rounded_to_certainty(capsys):
+    show_odds(Odds(0.9999, (0.99944, 0.999997), games=10_000, hits=9999))
+    show_odds(Odds(0, (0, 1), games=10_000, unfinished=10_000))
+    lines = capsys.readouterr().out.splitlines()
+    assert (lines[0], lines[2]) == ("99.99%", "0% or more")
+    assert lines[1].endswith("99.9% to 99.9997%.")
+
+
+@pytest.mark.parametrize(("answer", "why"), [(None, "too hard"), (MemoryError, "enough memory")])
+def test_what_cannot_be_solved_is_sampled(monkeypatch, answer, why):
+    monkeypatch.setattr("verify.search.odds.chance_of", Mock(side_effect=[answer]))
+    found = asked(TOYS.load("ruin"), "chips == 4")
+    assert not found.exact and why in found.why_sampled
+    assert found.interval[0] < 1 / 5 < found.interval[1]
+
+
+def test_a_search_that_is_cut_short_is_not_exact(examples):
+    found = asked(examples.load("tic-tac-toe"), "over", most_bytes=30_000)
+    assert not found.exact and "do not fit" in found.why_sampled
 
 
 def test_games_that_never_end_have_exact_odds_and_widen_an_interval():

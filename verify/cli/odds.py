@@ -8,6 +8,7 @@ from verify.cli import options
 from verify.cli.goal import ending_option, goal_and_start, scope_of
 from verify.cli.output import Status, print_json, say, showing_progress
 from verify.errors import VerifyError
+from verify.graph.chances import SMALLEST
 from verify.reference.playout import MOST_MOVES
 from verify.search.odds import MOST_BYTES, PRECISION, Odds, odds
 
@@ -79,17 +80,41 @@ def command(
 
 def show_odds(found: Odds) -> None:
     chance = found.probability
-    rarity = f" (1 in {1 / chance:,.{1 if chance > 0.01 else 0}f})" if 0 < chance < 0.5 else ""
     if found.interval is None:
-        say(f"{chance * 100:.6g}%{rarity}", "bold")
+        say(_exact(chance), "bold")
         say(f"Exact, from all {found.states:,} states.")
         return
-    low, high = (f"{bound * 100:.3g}%" for bound in found.interval)
-    say(f"{chance * 100:.3g}%{rarity}", "bold")
+    low, high = (_percent(bound, 3) for bound in found.interval)
+    share = _percent(chance, 3)
+    say(f"{share} or more" if found.unfinished else share + _rarity(chance), "bold")
     say(f"It happened in {found.hits:,} of {found.games:,} games. 95% interval: {low} to {high}.")
+    if found.why_sampled:
+        say(f"There is no exact answer: {found.why_sampled}.")
     if not found.hits:
         say("It may still be possible: `verify find` looks harder.")
     if found.unfinished:
         say(f"{found.unfinished:,} games were cut off after {MOST_MOVES:,} moves.", "yellow")
     if found.is_interrupted:
         say("Interrupted before the precision was reached.", "yellow")
+
+
+def _exact(chance: float) -> str:
+    if 0 < chance < SMALLEST:
+        return f"Less than {_percent(SMALLEST, 1)}, but possible"
+    if 0.999999 < chance < 1:
+        return "More than 99.9999%, but not certain"
+    return _percent(chance, 6) + _rarity(chance)
+
+
+def _percent(chance: float, digits: int) -> str:
+    """With more digits where it takes them to tell the chance from 1."""
+    while chance < 1 and f"{chance * 100:.{digits}g}" == "100":
+        digits += 1
+    return f"{chance * 100:.{digits}g}%"
+
+
+def _rarity(chance: float) -> str:
+    if not 0 < chance < 0.5:
+        return ""
+    form = ".1f" if chance > 0.01 else ",.0f" if chance > 1e-9 else ".6g"
+    return f" (1 in {1 / chance:{form}})"

@@ -79,6 +79,10 @@ class Large:
         mask[self.csgraph.breadth_first_order(matrix, self.states, True, False)] = True
         return mask[:-1]
 
+    def reached_from(self, state: int) -> Mask:
+        backwards = Large(self.states, self.targets, self.sources)
+        return backwards.leading_to(np.arange(self.states) == state)
+
     def cycle(self, state: int) -> list[int]:
         matrix = self._matrix(self.sources, self.targets)
         order, parents = self.csgraph.breadth_first_order(matrix, state)

@@ -5,20 +5,19 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-import numpy as np
-from scipy import sparse, special
-from scipy.sparse.linalg import spsolve
+from scipy import special
 
 from verify.errors import VerifyError
-from verify.graph.connections import Large
+from verify.graph.chances import chance_of
 from verify.graph.explore import Origin
 from verify.jobs import Progress, no_progress
 from verify.language.policies import Policy
+from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.native.machine import Machine
 from verify.native.playouts import playouts
-from verify.native.search import Edges, Search
+from verify.native.search import Search
 from verify.native.watches import NEVER
 from verify.reference.replay import Replay
 from verify.search.goals import Goal
@@ -26,7 +25,6 @@ from verify.search.goals import Goal
 PRECISION = 0.005
 MOST_BYTES = 128 << 20
 """For the states and moves of an exact answer."""
-MOST_CYCLIC_STATES = 200_000
 FEWEST_GAMES, PILOT_GAMES, BATCH = 10_000, 2000, 1000
 _Z = 1.96
 
@@ -34,6 +32,7 @@ _Z = 1.96
 @dataclass(frozen=True)
 class Odds:
     probability: float
+    """If it is exact, it is 0 only for the impossible, and 1 only for the certain."""
     interval: tuple[float, float] | None = None
     """95%, after Clopper and Pearson. None if the probability is exact."""
     states: int = 0
@@ -42,6 +41,8 @@ class Odds:
     unfinished: int = 0
     """Games that were cut off short of the goal. The interval allows for either result."""
     is_interrupted: bool = False
+    why_sampled: str | None = None
+    """What stood in the way of an exact answer, if one was tried."""
 
     @property
     def exact(self) -> bool:
@@ -70,24 +71,15 @@ def odds(
     origin = Origin.of(model, setup, start)
     progress("Compiling", 0, None)
     machine = Machine(model, origin.engine.setup)
+    why_sampled = None
     if most_bytes:
-        search = Search(
-            machine,
-            watch=[goal.claim],
-            start=origin.state,
-            policies=policies,
-            edges=True,
-            most_bytes=most_bytes,
-        )
-        if search.trigger(goal.claim) == []:
-            return Odds(1.0, states=1)
-        while search.advance():
-            progress("Visiting states", search.states, None)
-        for fault, _ in search.faults.values():
-            raise fault
-        if search.complete and (chance := _solved(search.states, search.edges)) is not None:
-            return Odds(chance, states=search.states)
-        del search
+        try:
+            found = _exactly(machine, goal.claim, origin, policies, most_bytes, progress)
+        except MemoryError:
+            found = "there is not enough memory to solve it"
+        if isinstance(found, Odds):
+            return found
+        why_sampled = found
 
     def play(games: range) -> tuple[int, int]:
         assert goal.claim
@@ -120,7 +112,7 @@ def odds(
             if not games:
                 raise
     bounds = interval(hits, games)[0], interval(hits + unfinished, games)[1]
-    return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total)
+    return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total, why_sampled)
 
 
 def interval(hits: int, games: int) -> tuple[float, float]:
@@ -135,25 +127,34 @@ def _games_for(chance: float, precision: float) -> int:
     return max(games, FEWEST_GAMES if precision <= PRECISION else 0)
 
 
-def _solved(states: int, edges: Edges) -> float | None:
-    """Solves `x = hit + onward x` for the chance `x` of each state. None if that is too large."""
-    shares = edges.weight / np.bincount(edges.source, edges.weight, states)[edges.source]
-    hit = np.bincount(edges.source, shares * edges.triggered, states)
-    plain = ~edges.triggered
-    sources, targets = edges.source[plain], edges.target[plain]
-    links = Large(states, sources, targets)
-    # Without the hopeless states the system has one solution, even where play can go on for ever.
-    hopeful = links.leading_to(hit > 0)
-    if not hopeful[0]:
-        return 0.0
-    onward = sparse.csr_array((shares[plain], (sources, targets)), (states, states))
-    onward, hit = onward[hopeful][:, hopeful], hit[hopeful]
-    if (links.on_cycles() & hopeful).any():
-        if len(hit) > MOST_CYCLIC_STATES:
-            return None
-        chance = spsolve((sparse.eye_array(len(hit)) - onward).tocsc(), hit)[0]
-    else:
-        chance = 0.0
-        while hit.any():
-            chance, hit = chance + hit[0], onward @ hit
-    return min(float(chance), 1.0)
+def _exactly(
+    machine: Machine,
+    claim: Property,
+    origin: Origin,
+    policies: Sequence[Policy],
+    most_bytes: int,
+    progress: Progress,
+) -> Odds | str:
+    """The exact odds, or why there are none."""
+    search = Search(
+        machine,
+        watch=[claim],
+        start=origin.state,
+        policies=policies,
+        edges=True,
+        most_bytes=most_bytes,
+    )
+    is_there = search.trigger(claim) == []
+    while not is_there and search.advance():
+        progress("Visiting states", search.states, None)
+    for fault, _ in search.faults.values():
+        raise fault
+    if is_there:
+        return Odds(1.0, states=1)
+    if not search.complete:
+        return "the states do not fit into the memory for it"
+    source, target, _, weight, triggered = search.edges
+    chance = chance_of(search.states, source, target, weight, triggered, progress)
+    if chance is None:
+        return f"the loops among the {search.states:,} states are too hard to solve"
+    return Odds(chance, states=search.states)
