@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_LARGE = 4 << 20
+_HUGE_PAGE = 2 << 20
 
 
 class Growing:
@@ -24,7 +24,9 @@ class Growing:
 
     @property
     def array(self) -> NDArray[Any]:
-        return np.frombuffer(self._pages, self._kind).reshape(-1, *self._row)
+        rows = len(self._pages) // self._row_bytes
+        whole = np.frombuffer(self._pages, self._kind, rows * math.prod(self._row))
+        return whole.reshape(rows, *self._row)
 
     @property
     def address(self) -> int:
@@ -34,11 +36,13 @@ class Growing:
         """To at least this length. After a MemoryError it is as it was."""
         if (size := rows * self._row_bytes) <= len(self._pages):
             return
+        if is_large := size > _HUGE_PAGE:
+            size += -size % _HUGE_PAGE
         if sys.platform == "linux":
             # Pages that an array still shows cannot move.
             with contextlib.suppress(BufferError), _as_memory_error():
                 self._pages.resize(size)
-            if size >= _LARGE:
+            if is_large:
                 with contextlib.suppress(OSError):  # Not every kernel has huge pages.
                     self._pages.madvise(mmap.MADV_HUGEPAGE)
         if size > len(self._pages):
