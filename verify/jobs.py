@@ -4,10 +4,10 @@ import functools
 import multiprocessing
 import signal
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self, TypeAlias, TypeVar
 
 from verify.errors import VerifyError
@@ -64,7 +64,9 @@ class Jobs:
         futures = []
         try:
             toolkit = toolkit_fingerprint() if self.cluster else None
-            futures = [self._executor.submit(_work, toolkit, call) for call in calls]
+            executor = self._executor
+            with _holding_back_ctrl_c():
+                futures = [executor.submit(_work, toolkit, call) for call in calls]
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 self.progress(label, done, len(calls))
@@ -112,6 +114,15 @@ class Jobs:
             raise WorkerError(f"No Dask cluster answers at {address}: {error}\n{fix}") from error
         executor: Executor = client.get_executor(pure=False)
         return executor
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, and so never prints a traceback for it."""
+    with ExitStack() as stack:
+        if mask := getattr(signal, "pthread_sigmask", None):  # Windows has none.
+            stack.callback(mask, signal.SIG_SETMASK, mask(signal.SIG_BLOCK, {signal.SIGINT}))
+        yield
 
 
 def _work(toolkit: str | None, call: Callable[[], T]) -> T:
