@@ -40,7 +40,48 @@ class Card(Piece):
 '''
 
 RANDOM_GAME = """
+from collections import Counter, namedtuple
+from enum import Flag
+
 WORTH = {Suit.RED: -2, Suit.BLUE: 5}
+BONUS = Counter({-1: 2, 2: 3})
+PAIR = namedtuple("Pair", "first second")(4, -1)
+SPARE = {None: 2, 1: 0, 3: 1}
+
+class Power(Flag):
+    STEAL = 1
+    SKIP = 2
+
+class Mood(Enum):
+    GLUM = 0
+    GLAD = 1
+
+    def __bool__(self):
+        return self is Mood.GLAD
+
+class Tile(Piece):
+    n: int
+    power: Power
+
+    @classmethod
+    def kinds(cls):
+        return [cls(1, Power.STEAL), cls(2, Power.SKIP), Joker(5, Power.SKIP)]
+
+    @property
+    def mood(self):
+        return Mood(self.n % 2)
+
+    def points(self, a):
+        return self.n + a
+
+class Joker(Tile):
+    def points(self, a):
+        return super().points(1) * a
+
+    def extra(self):
+        return 7
+
+TILES = tuple(Tile)
 
 class Corner(Record):
     level: int = number(-9, 9)
@@ -82,7 +123,7 @@ class Sample(Game):
     def act(self, a: int, some: Subset):
         require(self.rounds % 2 == 0)
         b, card = len(some) + (1 in some), Card(Suit.RED, 1)
-        require(a == 0 or {guard})
+        require(a == 0 or {guard}, Rule.ONLY, "not for " + str({reason}))
         self.rounds += 1
 {act}
 
@@ -136,10 +177,16 @@ GRAMMAR = {
         "min({int} for a in range(3))",
         "max((b % 2, a) for a, b in enumerate(self.cells))[1]",
         "max(self.scores)",
+        "BONUS[{int}]",
+        "PAIR[{seat}]",
+        "SPARE[self.maybe]",
+        "{tile}.points({atom})",
+        "sum(one.extra() for one in Tile if isinstance(one, Joker) and one is not {tile})",
         "{call}",
     ],
     "divisor": ["2", "3", "-2", "(self.x or 4)", "(self.y or -1)", "2", "-3", "b"],
     "index": ["0", "-1", "2", "({int} % 3)", "({int} % 5 - 3)", "({atom} % 3)", "({atom} % 4)"],
+    "tile": ["TILES[{index}]", "TILES[a % 3]"],
     "seat": ["self.turn", "0", "-1", "1 - self.turn"],
     "zone": ["self.bag", ROW],
     "card": [
@@ -171,6 +218,9 @@ GRAMMAR = {
         "any({bool} for card in {zone})",
         "all({bool} for a in reversed(range(2)))",
         "self.reads(Doubt.RIGHT)",
+        "bool({tile}.mood)",
+        "{tile}.power is Power.SKIP",
+        "{atom} * 2**58 - 2**62 < -(2**62)",
     ],
     "pure": [
         "a = {int}",
@@ -248,6 +298,7 @@ def generated(seed):
 
     text = RANDOM_GAME.replace("{helper}", block("pure", 3, False))
     text = text.replace("{guard}", expand("bool", 1, True))
+    text = text.replace("{reason}", expand("int", 3, False))
     text = text.replace("{act}", block("effect", 4, True)).replace(
         "{draw}", block("effect", 3, True)
     )

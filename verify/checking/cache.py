@@ -9,6 +9,7 @@ from importlib.metadata import version
 from verify.cache import Cache
 from verify.checking.findings import Task
 from verify.checking.plan import Checked
+from verify.ir import nodes as ir
 from verify.lowering.lower import validate
 from verify.model.workspace import shape_digest
 
@@ -29,7 +30,7 @@ def key(task: Task) -> str:
     for setup in setups + [model.setup(plan.players, variant=name) for name in model.game.variants]:
         shape = model.shape(setup)
         digest.update(repr((setup, shape_digest(shape))).encode())
-        digest.update(pickle.dumps(validate(model, shape)))
+        digest.update(ir.pickled(validate(model, shape)))
     return digest.hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Running the IR directly: slow and plain, for users' expressions and for testing the lowering."""
+"""Running the IR directly: slow and plain, for holding the lowering against CPython."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

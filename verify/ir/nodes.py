@@ -5,9 +5,11 @@ index is within its array and each divisor is not 0, because a `Check` before th
 An expression's value lies from its `low` to its `high`, where ±UNBOUNDED means no known bound.
 """
 
-from collections.abc import Iterator
+import pickle
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from types import CodeType
 from typing import TypeAlias
 
 from verify.errors import Location
@@ -146,6 +148,16 @@ class Assume:
 
 
 @dataclass(eq=False, slots=True)
+class Mark:
+    """Does nothing. Validation tries the code with each value of `value`, where `when` holds."""
+
+    value: Expr
+    where: Location
+    when: tuple[Expr, ...] = ()
+    """Code may run ahead of the conditions that stand before it in the model."""
+
+
+@dataclass(eq=False, slots=True)
 class If:
     condition: Expr
     then: "list[Stmt]"
@@ -173,7 +185,7 @@ class Exit:
     block: Block = field(repr=False)
 
 
-Stmt: TypeAlias = Assign | Load | Store | Check | Assume | If | For | Block | Exit
+Stmt: TypeAlias = Assign | Load | Store | Check | Assume | Mark | If | For | Block | Exit
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,6 +195,21 @@ class Function:
     body: list[Stmt]
     results: tuple[Expr, ...]
     """Read after the body has run."""
+    draft: "Draft | None" = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """What validation needs of a function that was lowered from Python."""
+
+    body: list[Stmt]
+    """Before it was tidied, and with its marks. No other body has any."""
+    inlined: frozenset[CodeType]
+
+
+def pickled(functions: Iterable[Function]) -> bytes:
+    """The same bytes mean the same code."""
+    return pickle.dumps([(one.parameters, one.body, one.results) for one in functions])
 
 
 def bodies(statement: Stmt) -> tuple[list[Stmt], ...]:
@@ -196,6 +223,14 @@ def walk(body: list[Stmt]) -> Iterator[Stmt]:
         yield statement
         for inner in bodies(statement):
             yield from walk(inner)
+
+
+def operations(body: list[Stmt]) -> int:
+    """How many statements run, at most."""
+    return sum(
+        1 + (one.times.high if isinstance(one, For) else 1) * sum(map(operations, bodies(one)))
+        for one in body
+    )
 
 
 def reads(statement: Stmt) -> tuple[Expr, ...]:

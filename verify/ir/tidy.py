@@ -11,6 +11,7 @@ from verify.ir.nodes import (
     If,
     Load,
     Local,
+    Mark,
     Stmt,
     bodies,
     locals_in,
@@ -27,6 +28,25 @@ def tidy(function: Function) -> Function:
         left = {id(one.block) for one in walk(function.body) if isinstance(one, Exit)}
         function.body[:] = _pruned(function.body, _needed(function), left)
     return function
+
+
+def unmarked(body: list[Stmt], blocks: dict[Block, Block]) -> list[Stmt]:
+    """A copy without the marks. `blocks` has the copy of each block around it."""
+    copied: list[Stmt] = []
+    for statement in body:
+        match statement:
+            case If(condition, then, otherwise):
+                copied.append(If(condition, unmarked(then, blocks), unmarked(otherwise, blocks)))
+            case For(counter, times, inner):
+                copied.append(For(counter, times, unmarked(inner, blocks)))
+            case Block(inner):
+                copied.append(block := blocks.setdefault(statement, Block([])))
+                block.body = unmarked(inner, blocks)
+            case Exit(target):
+                copied.append(Exit(blocks[target]))
+            case _ if not isinstance(statement, Mark):
+                copied.append(statement)
+    return copied
 
 
 def _drop_last_exits(body: list[Stmt], ending_here: frozenset[Block]) -> None:

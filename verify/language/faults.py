@@ -4,6 +4,12 @@ from enum import Enum
 
 from verify.errors import Location
 
+MODEL_ERRORS = (
+    *(ArithmeticError, AssertionError, AttributeError, LookupError, NameError),
+    *(RuntimeError, StopIteration, TypeError, ValueError),
+)
+"""What counts as a fault of the kind RANGE when a model's code raises it in play."""
+
 
 class FaultKind(Enum):
     """Each kind breaks one of the properties that every game gets. The value is that one's id."""

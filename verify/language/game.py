@@ -94,6 +94,8 @@ class Game(Record):
 
     def end(self, ending: Ending) -> None:
         """End the game. The rest of the move still runs."""
+        if ending is None:
+            raise Fault(FaultKind.RANGE, "a value that is None is used")
         self._conclude(ending)
 
     def reads(self, option: Question) -> bool:

@@ -42,7 +42,12 @@ class PieceType(type):
         if cls._kinds is None:
             cls._listing = True
             try:
-                cls._kinds = {fields_of(kind): kind for kind in cls.kinds()}  # type: ignore[attr-defined]
+                kinds: dict[tuple[object, ...], Any] = {}
+                for kind in cls.kinds():  # type: ignore[attr-defined]
+                    if type(twin := kinds.setdefault(fields_of(kind), kind)) is not type(kind):
+                        names = f"a {type(twin).__name__} and a {type(kind).__name__}"
+                        raise ValueError(f"{names} have the same fields, {fields_of(kind)}")
+                cls._kinds = kinds
             finally:
                 cls._listing = False
         return cls._kinds

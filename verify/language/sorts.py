@@ -57,7 +57,7 @@ class Sort:
         elif self.of is int:
             if self.low <= value <= self.high:
                 return int(value)
-        elif isinstance(value, self.of):
+        elif isinstance(value, bool) if self.of is bool else value in self.positions:
             return value
         allowed = f"{self.low} to {self.high}" if self.of is int else f"a {self.of.__name__}"
         raise Fault(FaultKind.RANGE, f"{name} would be {value}, but must be {allowed}")

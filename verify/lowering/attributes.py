@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.errors import suggestion
@@ -12,10 +12,12 @@ from verify.language.faults import FaultKind
 from verify.language.fields import Unknown
 from verify.language.names import kebab
 from verify.language.sheet import Ending, Question
+from verify.language.sorts import NONE
 from verify.lowering import storage
+from verify.lowering.constants import certain, container, worked_out
 from verify.lowering.context import Context
 from verify.lowering.joins import join
-from verify.lowering.operators import equal, kind_code, number, pick_known, tabulate, usable
+from verify.lowering.operators import branch, equal, kind_code, number, pick_known, tabulate, usable
 from verify.lowering.values import (
     NOTHING,
     Group,
@@ -26,6 +28,7 @@ from verify.lowering.values import (
     Static,
     Value,
     as_scalar,
+    is_none,
     is_text,
     known,
     scalar,
@@ -36,6 +39,7 @@ from verify.model.source import source_of
 from verify.model.structure import ListOf, RecordOf
 
 _MISSING = object()
+MOST_KEYS = 10_002
 
 
 def attribute(context: Context, owner: Value, name: str) -> Value:
@@ -45,19 +49,14 @@ def attribute(context: Context, owner: Value, name: str) -> Value:
         case Place(RecordOf() as record) as place:
             return _member(context, place, record, name)
         case Scalar(of=of) as kind if is_kind_class(of):
-            _require_name(context, next(iter(of)), name)
-            if inspect.isfunction(inspect.getattr_static(of, name, None)):
-                return Method(scalar(kind_code(context, kind, of), of), name)
-            return tabulate(context, kind, lambda one: getattr(one, name), f".{name}")
+            context.mark(kind.code)
+            return _of_kind(context, kind, name)
         case Static(None):
             fix = "test for None first, in a way that does not depend on constants alone."
             context.refuse(f"None has no {name}", fix)
         case Static(constant):
-            _require_name(context, constant, name)
-            try:
-                return known(getattr(constant, name))
-            except Exception as error:
-                context.refuse(f".{name} fails with {error!r}", "mend it.")
+            _require_name(context, [constant], name)
+            return certain(context, f".{name}", lambda: getattr(constant, name))
     if zone := storage.zone_code(context, owner):
         if name not in zone.METHODS:
             context.refuse(f"{zone.zone.name} has no {name}", suggestion(name, zone.METHODS))
@@ -70,16 +69,17 @@ def subscript(context: Context, owner: Value, index: Value) -> Value:
     match usable(context, owner):
         case Place(ListOf()) as place:
             return storage.read(context, storage.item(context, place, index))
-        case Static(list() as items):
-            return subscript(context, known(tuple(items)), index)
         case Group(items) if items:
             at = storage.position(context, index, Const(len(items)), FaultKind.RANGE, "the tuple")
             return pick_known(context, items, at, "")
         case Span(start, times, step):
             at = storage.position(context, index, times, FaultKind.RANGE, "the range")
             return scalar(ops.add(start, ops.mul(at, Const(step))))
-        case Static(Mapping() as table) if table:
-            return _entry(context, table, index)
+    items = container(context, owner, is_looked_up=True)
+    if isinstance(items, list | tuple):
+        return subscript(context, known(tuple(items)), index)
+    if isinstance(items, Mapping):
+        return _entry(context, items, index)
     if isinstance(row := storage.zone_code(context, owner), storage.RowCode):
         return row.card_at(row.position(index))
     context.refuse("this cannot be indexed", "index a tuple, a constant dict, an array or a row.")
@@ -91,26 +91,52 @@ def public_names(of: Any) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name.startswith("_")]
 
 
-def _require_name(context: Context, constant: object, name: str) -> None:
-    if inspect.getattr_static(constant, name, _MISSING) is _MISSING and not hasattr(constant, name):
-        what = getattr(constant, "__name__", type(constant).__name__)
-        context.refuse(f"{what} has no {name}", suggestion(name, public_names(constant)))
+def _require_name(context: Context, constants: Sequence[object], name: str) -> None:
+    def has_it(one: object) -> bool:
+        return inspect.getattr_static(one, name, _MISSING) is not _MISSING or hasattr(one, name)
+
+    if not any(map(has_it, constants)):
+        what = getattr(constants[0], "__name__", type(constants[0]).__name__)
+        context.refuse(f"{what} has no {name}", suggestion(name, public_names(constants[0])))
+
+
+def _of_kind(context: Context, kind: Scalar, name: str) -> Value:
+    """Each kind is asked, since some may be of a subclass."""
+    _require_name(context, list(kind.of), name)
+    if not any(inspect.isfunction(inspect.getattr_static(one, name, None)) for one in kind.of):
+        return tabulate(context, kind, lambda one: getattr(one, name), f".{name}")
+    tabulate(context, kind, lambda one: bool(getattr(one, name)), f".{name}")
+    return Method(scalar(kind_code(context, kind, kind.of), kind.of), name)
 
 
 def _entry(context: Context, table: Mapping[Any, Any], index: Value) -> Value:
     missing = "the dict has no such key"
-    if isinstance(index, Static):
-        context.check(Const(int(index.value in table)), FaultKind.RANGE, missing)
-        return known(table.get(index.value, next(iter(table.values()))))
     if isinstance(index, Scalar) and index.of is not int:
         return tabulate(context, index, table.__getitem__, "this key")
-    keys = [key for key in table if isinstance(key, int)]
-    if not keys or max(keys) - min(keys) > 10_000:
-        context.refuse("this dict cannot be looked up in play", "key it by cards or small numbers.")
-    low, high = min(keys), max(keys)
-    key = context.checked(number(context, index), low, high, FaultKind.RANGE, missing)
-    items = [known(table[one]) if one in table else None for one in range(low, high + 1)]
-    return pick_known(context, items, context.named(ops.sub(key, Const(low))), missing)
+    keys: list[Any]
+    at: Expr
+    if isinstance(index, Static):
+        keys, at = [index.value], ops.ZERO
+    else:
+        code = index.code if isinstance(index, Scalar) else number(context, index)
+        if not all(key is None or type(key) in (int, bool, str) for key in table):
+            context.refuse("this dict has keys of another type", "key it by plain whole numbers.")
+        # One key stands for all that are too low, and one for all that are too high.
+        is_optional = isinstance(index, Scalar) and index.optional
+        numbers = [0] * is_optional + [key for key in table if isinstance(key, int)] or [0]
+        low, high = (min(max(n, code.low), code.high) for n in (min(numbers) - 1, max(numbers) + 1))
+        if high - low > MOST_KEYS:
+            context.refuse("this dict cannot be looked up in play", "key it by small numbers.")
+        keys = [None if is_optional and n == NONE else n for n in range(low, high + 1)]
+        at = context.named(ops.sub(ops.least(ops.most(code, Const(low)), Const(high)), Const(low)))
+    found = [
+        worked_out(context, "this key", functools.partial(table.__getitem__, key)) for key in keys
+    ]
+    items = [None if isinstance(one, Exception) else one for one in found]
+    if any(items):
+        return pick_known(context, items, at, missing)
+    context.check(ops.FALSE, FaultKind.RANGE, missing)
+    return known(next(iter(table.values()), 0))
 
 
 def _member(context: Context, place: Place, record: RecordOf, name: str) -> Value:
@@ -126,13 +152,16 @@ def _member(context: Context, place: Place, record: RecordOf, name: str) -> Valu
             return Group(tuple(scalar(context.load(array, [Const(n)])) for n in range(array.size)))
         if name == "over":
             return truth_value(ops.ne(GameCode(context, place).outcome(), ops.ZERO))
-    if isinstance(member, property):
+    if type(member) is property and inspect.isfunction(member.fget):
         return context.inline(source_of(member.fget), [place], {})
     if inspect.isfunction(member):
         return Method(place, name)
     if member is _MISSING:
         names = [*record.fields, *public_names(record.of)]
         context.refuse(f"{record.of.__name__} has no {name}", suggestion(name, names))
+    if hasattr(type(member), "__get__") and type(member) not in (staticmethod, classmethod):
+        reason = f"{name} is a {type(member).__name__}, which only CPython would heed"
+        context.refuse(reason, "make it a plain method or a @property.")
     return known(getattr(record.of, name))
 
 
@@ -156,9 +185,13 @@ class GameCode:
         return NOTHING
 
     def ended(self, ending: Value | None = None) -> Value:
-        if ending is None:
-            return truth_value(ops.within(self.outcome(), 1, len(self.model.endings)))
-        return truth_value(ops.eq(self.outcome(), self._ending(ending)))
+        one = as_scalar(ending or NOTHING)
+        return branch(
+            self.context,
+            is_none(one) if one else ops.FALSE,
+            lambda: truth_value(ops.within(self.outcome(), 1, len(self.model.endings))),
+            lambda: truth_value(ops.eq(self.outcome(), self._ending(ending or NOTHING))),
+        )
 
     def stopped(self, question: Value | None = None) -> Value:
         if question is None:
@@ -186,6 +219,9 @@ class GameCode:
                 "this is not a move", "name one, like MyGame.give, and then its arguments."
             )
         named = self.model.moves[kebab(getattr(function, "__name__", ""))]
+        if named.run is not function or len(arguments) != len(named.parameters):
+            fix = f"write {self.model.game.__name__}.{named.run.__name__}, then each argument."
+            context.refuse("this does not fit the game's move", fix)
         is_due = ops.eq(self.outcome(), ops.ZERO)
         if named.during is not None:
             step = attribute(context, self.game, "step")

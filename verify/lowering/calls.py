@@ -1,22 +1,35 @@
 """Calls: the built-in functions of the subset, methods, helpers, and making a piece."""
 
 import ast
+import functools
 import inspect
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import BuiltinFunctionType
 from typing import Any
 
 from verify.errors import is_toolkit
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr
-from verify.language.faults import Fault, FaultKind
+from verify.language.faults import FaultKind
 from verify.language.moves import require, weight
-from verify.language.pieces import Piece
+from verify.language.pieces import Piece, fields_of
 from verify.lowering import folds, storage
 from verify.lowering.attributes import GameCode
+from verify.lowering.constants import certain, container, worked_out
 from verify.lowering.context import Context
 from verify.lowering.joins import choose
-from verify.lowering.operators import arithmetic, less, number, pick_known, settled, usable
+from verify.lowering.operators import (
+    arithmetic,
+    branch,
+    less,
+    number,
+    pick_known,
+    settled,
+    tabulate,
+    usable,
+)
 from verify.lowering.values import (
     Group,
     Method,
@@ -25,9 +38,12 @@ from verify.lowering.values import (
     Scalar,
     Span,
     Static,
+    Text,
     Value,
     as_scalar,
+    is_text,
     known,
+    same,
     scalar,
     truth_value,
 )
@@ -35,11 +51,14 @@ from verify.model.hints import is_kind_class
 from verify.model.source import source_of
 from verify.model.structure import ListOf, RecordOf
 
-BUILT_INS = "abs, all, any, bool, divmod, int, len, max, min, range, sum and tuple"
+BUILT_INS = "abs, all, any, bool, divmod, int, isinstance, len, max, min, range, str, sum and tuple"
+
+
+MOST_PIECES = 100_001
 
 
 def call(context: Context, node: ast.Call) -> Value:
-    where, callee = context.where, context.evaluate(node.func)
+    where, callee = context.where, _inherited(context, node.func) or context.evaluate(node.func)
     if any(isinstance(one, ast.Starred) for one in node.args) or any(
         not k.arg for k in node.keywords
     ):
@@ -53,6 +72,8 @@ def call(context: Context, node: ast.Call) -> Value:
     arguments = [settled(context, context.evaluate(one)) for one in node.args]
     named = {str(k.arg): settled(context, context.evaluate(k.value)) for k in node.keywords}
     context.where, context.node = where, node
+    if isinstance(callee, _Inherited):
+        return _helper(context, callee.function, [callee.receiver, *arguments], named)
     if isinstance(callee, Method):
         return _method(context, callee, arguments, named)
     if inspect.ismethod(function) and inspect.isfunction(function.__func__):
@@ -61,7 +82,7 @@ def call(context: Context, node: ast.Call) -> Value:
         return _helper(context, function, arguments, named)
     if isinstance(function, type) and issubclass(function, Piece):
         return _piece(context, function, arguments, named)
-    if callable(function) and function in _PLAIN:
+    if isinstance(function, type | BuiltinFunctionType) and function in _PLAIN:
         return _checked_call(context, _PLAIN[function], [context, *arguments], named)
     fix = f"call helpers that are written with `def`, or {BUILT_INS}."
     context.refuse(f"{ast.unparse(node.func)}(…) is outside the rules language", fix)
@@ -81,12 +102,58 @@ def length(context: Context, value: Value) -> Expr:
             return total
         case Place(ListOf(length=size)):
             return Const(size)
-        case Static(constant) if is_kind_class(constant) or isinstance(
-            constant, list | dict | set | frozenset
-        ):
-            return Const(len(constant))
+        case Static(constant) if is_kind_class(constant) or container(context, value) is not None:
+            return number(context, certain(context, "its length", lambda: len(constant)))
     zone = storage.zone_code(context, value)
     return zone.size() if zone else context.refuse("this has no length", "use a zone or a tuple.")
+
+
+def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
+    """No engine needs the text, but making it must not fail or change anything unseen."""
+    match usable(context, value):
+        case Scalar(of=of) as kind if is_kind_class(of):
+            tabulate(context, kind, lambda one: bool(template.format(one)), "this text")
+        case Scalar(of=of, optional=optional):
+            for sample in (of(0), *[None] * optional):
+                certain(context, "this format", functools.partial(template.format, sample))
+        case Static(constant):
+            certain(context, "this format", lambda: template.format(constant))
+        case Place(RecordOf() | ListOf(item=RecordOf())) | Method():
+            context.refuse("this has no text", "name its fields one by one.")
+        case other:
+            certain(context, "this format", lambda: template.format("" if is_text(other) else ()))
+            for item in other.items if isinstance(other, Group) else ():
+                as_text(context, item, "{!r}")
+    return Text()
+
+
+@dataclass(frozen=True)
+class _Inherited:
+    function: Any
+    receiver: Value
+
+
+def _inherited(context: Context, node: ast.expr) -> _Inherited | None:
+    """What `super().name` stands for."""
+    match node:
+        case ast.Attribute(ast.Call(ast.Name("super") as called, [], []), name):
+            if not same(context.evaluate(called), Static(super)):
+                return None
+        case _:
+            return None
+    source, found = context.frame.source, set[object]()
+    if source and "__class__" in source.closure and not hasattr(source.function, "move"):
+        home, first = source.closure["__class__"], source.tree.args.args[0].arg
+        receiver = context.frame.variables[first]
+        kind = as_scalar(receiver)
+        types = set(map(type, kind.of)) if kind and is_kind_class(kind.of) else set()
+        if isinstance(receiver, Place) and isinstance(receiver.part, RecordOf):
+            types = {receiver.part.of}
+        found = {getattr(super(home, of), name, None) for of in types if issubclass(of, home)}
+        if len(found) == 1 and inspect.isfunction(function := found.pop()):
+            return _Inherited(function, receiver)
+    context.refuse("super() works only in a helper method", "name the class: Base.helper(self).")
+    return None
 
 
 def _fold(context: Context, function: object, node: ast.Call) -> Value | None:
@@ -95,7 +162,8 @@ def _fold(context: Context, function: object, node: ast.Call) -> Value | None:
         if set(keywords) - {"default"}:
             fix = "compare tuples instead, as in max((card.value, at) for …)."
             context.refuse("key= is outside the rules language", fix)
-        default = settled(context, context.evaluate(keywords["default"])) if keywords else None
+        with context.unchanging("a default"):
+            default = settled(context, context.evaluate(keywords["default"])) if keywords else None
         return folds.extreme(context, source, function is max, default)
     if keywords:
         return None
@@ -143,10 +211,26 @@ def _method(
             return _checked_call(
                 context, getattr(GameCode(context, receiver), name), arguments, named
             )
-        owner = receiver.part.of
-    else:
-        owner = (as_scalar(receiver) or Scalar(ops.ZERO)).of
-    return _helper(context, getattr(owner, name), [receiver, *arguments], named)
+        return _helper(context, getattr(receiver.part.of, name), [receiver, *arguments], named)
+    kind = as_scalar(receiver)
+    assert kind is not None
+    # Kinds without the method have run into a fault already.
+    methods = [getattr(one, name, None) for one in kind.of]
+    pairs = zip(methods, kind.of, strict=True)
+    if any(method and getattr(method, "__self__", None) is not one for method, one in pairs):
+        context.refuse(f"{name} is a method of only some kinds", "make it a method of each.")
+    functions = [method and method.__func__ for method in methods]
+
+    def dispatched(first: Any, *others: Any) -> Value:
+        is_first = context.look_up([int(one is first) for one in functions], kind.code)
+        return branch(
+            context,
+            is_first if others else ops.TRUE,
+            lambda: _helper(context, first, [receiver, *arguments], named),
+            lambda: dispatched(*others),
+        )
+
+    return dispatched(*dict.fromkeys(filter(None, functions)))
 
 
 def _piece(
@@ -156,7 +240,8 @@ def _piece(
     index: Expr = ops.ZERO
     domains: list[list[Any]] = []
     missing = f"there is no such {of.__name__}"
-    numbers = [n for kind in of for n in vars(kind).values() if isinstance(n, int)] or [0]
+    certain(context, "listing the kinds", lambda: len(of))
+    numbers = [n for kind in of for n in fields_of(kind) if isinstance(n, int)] or [0]
     for value in (*arguments, *named.values()):
         if isinstance(value, Static):
             domains.append([value.value])
@@ -164,28 +249,46 @@ def _piece(
         if not isinstance(value, Scalar):
             context.refuse("a piece's fields are single values", "pass numbers, enums or truths.")
         code = value.code
-        if value.of is int and not value.optional:
+        if value.of is int and not value.optional and _keeps_its_fields(of):
             code = context.checked(code, min(numbers), max(numbers), FaultKind.RANGE, missing)
+        if (index.high + 1) * (code.high - code.low + 1) > MOST_PIECES:
+            context.refuse("too many pieces could be meant", "make more of the fields constant.")
         options = (
             scalar(Const(n), value.of, value.optional) for n in range(code.low, code.high + 1)
         )
         domains.append([one.value for one in options if isinstance(one, Static)])
         index = ops.add(ops.mul(index, Const(len(domains[-1]))), ops.sub(code, Const(code.low)))
-        if index.high > 100_000:
-            context.refuse("too many pieces could be meant", "make more of the fields constant.")
+    try:
+        inspect.signature(of.__init__).bind(of, *arguments, **named)
+    except TypeError as error:
+        context.refuse(f"this call does not fit: {error}", "mend its arguments.")
     made: list[Value | None] = []
     for fields in itertools.product(*domains):
         keywords = dict(zip(named, fields[len(arguments) :], strict=True))
-        try:
-            made.append(Static(of(*fields[: len(arguments)], **keywords)))
-        except Fault:
-            made.append(None)
-        except TypeError as error:
-            context.refuse(f"this call does not fit: {error}", "mend its arguments.")
+        making = functools.partial(of, *fields[: len(arguments)], **keywords)
+        piece = worked_out(context, f"making a {of.__name__}", making)
+        made.append(None if isinstance(piece, Exception) else piece)
     if not any(made):
         context.check(ops.FALSE, FaultKind.RANGE, missing)
         return Static(next(iter(of)))
     return pick_known(context, made, context.named(index), missing)
+
+
+def _keeps_its_fields(of: type[Piece]) -> bool:
+    """If so, a number that no kind has makes no piece."""
+    is_rewritten = hasattr(of, "__post_init__") or of.__new__ is not object.__new__
+    is_generated = of.__init__.__code__.co_filename == Piece.__init__.__code__.co_filename
+    has_fractions = any(isinstance(n, float) for kind in of for n in fields_of(kind))
+    return is_generated and not is_rewritten and not has_fractions
+
+
+def _isinstance(context: Context, value: Value, classes: Value, /) -> Value:
+    wanted = classes.items if isinstance(classes, Group) else (classes,)
+    of = tuple(one.value for one in wanted if isinstance(one, Static))
+    kind = as_scalar(value)
+    if len(of) < len(wanted) or not (kind and is_kind_class(kind.of)):
+        context.refuse("isinstance takes a card and its classes", "compare with `is` or ==.")
+    return tabulate(context, kind, lambda one: isinstance(one, of), "isinstance")
 
 
 def _range(
@@ -234,6 +337,8 @@ _PLAIN: dict[object, Callable[..., Value]] = {
     abs: _abs,
     divmod: _divmod,
     int: lambda context, value, /: scalar(number(context, value)),
+    isinstance: _isinstance,
+    str: lambda context, value, /: as_text(context, value),
     len: lambda context, value, /: scalar(length(context, value)),
     max: _extreme(is_max=True),
     min: _extreme(is_max=False),

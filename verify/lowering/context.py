@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import Any, NoReturn
 
 from verify.errors import Location, ModelError
@@ -62,6 +63,7 @@ class Context(ABC):
         self.loops = 0
         self.frozen = ""
         """Names the code that is being lowered, if it must not change the state."""
+        self.inlined: set[CodeType] = set()
         self._statements = 0
         self._tables: dict[tuple[int, ...], ir.Array] = {}
 
@@ -93,6 +95,19 @@ class Context(ABC):
                 "this code is too large once its helpers are inlined", "take smaller steps."
             )
         self.body.append(statement)
+
+    def mark(self, value: Expr) -> Expr:
+        """Have validation try each value that this can have here."""
+        if not isinstance(value, Const):
+            self.body.append(ir.Mark(value, self.where))
+        return value
+
+    def run_ahead(self, body: list[Stmt], condition: Expr) -> None:
+        """Add harmless code that the model runs only under a condition."""
+        for one in ir.walk(body):
+            if isinstance(one, ir.Mark):
+                one.when += (condition,)
+        self.body += body
 
     @contextmanager
     def into(self, body: list[Stmt]) -> Iterator[list[Stmt]]:
@@ -172,6 +187,7 @@ class Context(ABC):
     def look_up(self, table: Sequence[int], index: Expr) -> Expr:
         """`table[index]`, for an index that is within it."""
         values = tuple(table)
+        self.mark(index)
         if len(set(values[index.low : index.high + 1])) == 1:
             return Const(values[index.low])
         if values == tuple(range(values[0], values[0] + len(values))):
@@ -187,8 +203,9 @@ class Context(ABC):
 
 def is_harmless(body: list[Stmt]) -> bool:
     """Whether these statements are cheap, and may run even where the model would skip them."""
-    return all(isinstance(one, ir.Assign | ir.Load | ir.If | ir.Block) for one in ir.walk(body))
+    harmless = ir.Assign | ir.Load | ir.Mark | ir.If | ir.Block
+    return all(isinstance(one, harmless) for one in ir.walk(body))
 
 
-def can_fault(body: list[Stmt]) -> bool:
-    return any(isinstance(one, ir.Check) for one in ir.walk(body))
+def faults_in(body: list[Stmt]) -> set[FaultKind]:
+    return {one.kind for one in ir.walk(body) if isinstance(one, ir.Check)}

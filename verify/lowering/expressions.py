@@ -3,7 +3,9 @@
 import ast
 import builtins
 from collections.abc import Callable, Sequence
+from enum import EnumType
 from functools import partial
+from types import ModuleType
 
 from verify.errors import suggestion
 from verify.ir import nodes as ir
@@ -12,12 +14,14 @@ from verify.ir.nodes import Const, Expr
 from verify.language.sheet import Question
 from verify.lowering import storage
 from verify.lowering.attributes import attribute, subscript
-from verify.lowering.calls import call, length
+from verify.lowering.calls import as_text, call, length
+from verify.lowering.constants import certain, container
 from verify.lowering.context import Context, is_harmless
 from verify.lowering.iteration import Counted, rounds_of
-from verify.lowering.joins import choose, join
+from verify.lowering.joins import join
 from verify.lowering.operators import (
     arithmetic,
+    branch,
     equal,
     less,
     number,
@@ -87,13 +91,21 @@ def evaluate(context: Context, node: ast.expr) -> Value:
         case ast.JoinedStr(parts):
             for part in parts:
                 if isinstance(part, ast.FormattedValue):
-                    if part.format_spec:
-                        context.refuse("a format is outside the rules language", "drop the `:…`.")
-                    context.evaluate(part.value)
+                    _formatted(context, part)
             return Text()
     fix = ADVICE.get(type(node), "see the language reference for what is in it.")
     context.refuse(f"`{ast.unparse(node)[:60]}` is outside the rules language", fix)
     return None
+
+
+def _formatted(context: Context, part: ast.FormattedValue) -> None:
+    value = context.evaluate(part.value)
+    parts = part.format_spec.values if isinstance(part.format_spec, ast.JoinedStr) else []
+    if not all(isinstance(one, ast.Constant) for one in parts):
+        context.refuse("a format that changes is outside the rules language", "drop the `:…`.")
+    conversion = f"!{chr(part.conversion)}" if part.conversion > 0 else ""
+    spec = "".join(ast.literal_eval(one) for one in parts)
+    as_text(context, value, f"{{{conversion}:{spec}}}")
 
 
 def test(context: Context, node: ast.expr) -> Expr:
@@ -115,30 +127,25 @@ def truth(context: Context, value: Value) -> Expr:
         case Static(Question() as option):
             fix = f"ask whether it is played: self.reads({type(option).__name__}.{option.name})."
             context.refuse("an option on its own is always true", fix)
+        case Static(constant) if callable(constant) or isinstance(constant, ModuleType):
+            name = getattr(constant, "__name__", "this")
+            context.refuse(f"{name} is always true, since it is not called", f"call it: {name}(…).")
         case Static(constant):
-            return Const(int(bool(constant)))
+            container(context, value)
+            return number(context, certain(context, "its truth", lambda: bool(constant)))
         case Scalar() as one:
-            return scalar_truth(one)
+            return context.mark(scalar_truth(context, one))
         case Group(items) if items:
             context.refuse("a tuple is always true", "join its parts with `and`, or use all(…).")
         case Method(name=name):
             context.refuse(f"{name} is a method", f"call it: {name}(…).")
-    return ops.lt(ops.ZERO, length(context, value))
-
-
-def branch(context: Context, test: Expr, a: Callable[[], Value], b: Callable[[], Value]) -> Value:
-    if isinstance(test, Const):
-        return a() if test.value else b()
-    test = context.named(test)
-    (then, yes), (otherwise, no) = context.attempt(a), context.attempt(b)
-    if is_harmless(then) and is_harmless(otherwise):
-        context.body += then + otherwise
-        return usable(context, choose(test, yes, no))
-    context.emit(ir.If(test, then, otherwise))
-    return usable(context, join((then, otherwise), (yes, no)))
+    return context.mark(ops.lt(ops.ZERO, length(context, value)))
 
 
 def compare(context: Context, operator: ast.cmpop, left: Value, right: Value) -> Expr:
+    a, b = as_scalar(left), as_scalar(right)
+    if a and b and a.of is b.of is int and not isinstance(operator, ast.Eq | ast.NotEq):
+        context.mark(ops.eq(a.code, b.code))  # The boundary.
     match operator:
         case ast.Lt() | ast.LtE():
             return less(context, left, right, isinstance(operator, ast.LtE))
@@ -147,11 +154,11 @@ def compare(context: Context, operator: ast.cmpop, left: Value, right: Value) ->
         case ast.In() | ast.NotIn():
             result = _contains(context, right, left)
         case ast.Is() | ast.IsNot():
-            sides = [as_scalar(left), as_scalar(right)]
+            sides = [a, b]
             is_none = any(side and side.code.high < 0 and side.optional for side in sides)
             if not is_none and not all(side and side.of is not int for side in sides):
                 context.refuse("`is` compares only None, truths, enums and cards", "use ==.")
-            result = equal(context, left, right)
+            result = equal(context, left, right, by_identity=True)
         case _:
             result = equal(context, left, right)
     return ops.negate(result) if isinstance(operator, ast.NotIn | ast.IsNot | ast.NotEq) else result
@@ -161,8 +168,11 @@ def _name(context: Context, name: str) -> Value:
     frame = context.frame
     if name in frame.variables:
         return usable(context, frame.variables[name])
-    if frame.source and name in frame.source.function.__code__.co_varnames:
+    code = frame.source and frame.source.function.__code__
+    if code and name in code.co_varnames + code.co_cellvars:
         context.refuse(f"{name} is read before it is set", "set it first.")
+    if name.startswith("__"):
+        context.refuse(f"{name} is outside the rules language", "use the model's own names.")
     names = [*frame.variables, *frame.namespace]
     if name in frame.namespace:
         return known(frame.namespace[name])
@@ -178,7 +188,7 @@ def _short_circuit(context: Context, is_and: bool, first: Expr, rest: Callable[[
     first = context.named(first)
     body, second = context.attempt(rest)
     if is_harmless(body):
-        context.body += body
+        context.run_ahead(body, first if is_and else ops.negate(first))
         return context.named((ops.both if is_and else ops.either)(first, second))
     skipped: list[ir.Stmt] = []
     context.emit(ir.If(first, body, skipped) if is_and else ir.If(first, skipped, body))
@@ -205,7 +215,7 @@ def _chain(
     context: Context, left: Value, operators: Sequence[ast.cmpop], rights: Sequence[ast.expr]
 ) -> Expr:
     right = settled(context, context.evaluate(rights[0]))
-    first = compare(context, operators[0], settled(context, left), right)
+    first = context.mark(compare(context, operators[0], settled(context, left), right))
     if not rights[1:]:
         return first
     return _short_circuit(
@@ -213,17 +223,19 @@ def _chain(
     )
 
 
-def _contains(context: Context, container: Value, value: Value) -> Expr:
-    if zone := storage.zone_code(context, container):
+def _contains(context: Context, holder: Value, value: Value) -> Expr:
+    if zone := storage.zone_code(context, holder):
         return ops.lt(ops.ZERO, number(context, zone.count(value)))
-    if isinstance(container, Span) and container.step == 1:
-        one = as_scalar(value)
-        if one and one.of in (int, bool) and not one.optional:
-            end = ops.add(container.start, container.times)
-            return ops.both(ops.le(container.start, one.code), ops.lt(one.code, end))
-    if isinstance(container, Static) and isinstance(container.value, set | frozenset):
-        container = known(tuple(sorted(container.value, key=str)))
-    source = rounds_of(context, container, in_order=not isinstance(container, Picked))
+    one = as_scalar(value)
+    is_number = one and one.of in (int, bool) and not one.optional
+    if one and is_number and isinstance(holder, Span) and holder.step == 1:
+        end = ops.add(holder.start, holder.times)
+        return ops.both(ops.le(holder.start, one.code), ops.lt(one.code, end))
+    if isinstance(holder, Static) and isinstance(holder.value, EnumType):
+        context.refuse("`in` an enum class differs between versions of Python", "use tuple(…).")
+    if isinstance(items := container(context, holder), set | frozenset):
+        holder = known(tuple(sorted(items, key=str)))
+    source = rounds_of(context, holder, in_order=not isinstance(holder, Picked))
     if isinstance(source, Counted):
         if not isinstance(source.times, Const):
             context.refuse("`in` cannot search this", "use any(… for … in …).")

@@ -8,7 +8,7 @@ from verify.ir import nodes as ir
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr, Local, Stmt
 from verify.language.faults import FaultKind
-from verify.lowering.context import Context, can_fault, is_harmless
+from verify.lowering.context import Context, faults_in, is_harmless
 from verify.lowering.iteration import Counted, Listed, bind, rounds
 from verify.lowering.joins import choose, codes_of, combine
 from verify.lowering.operators import less, number, settled, usable
@@ -63,7 +63,7 @@ def quantified(context: Context, node: ast.expr, is_all: bool) -> Value:
 
     body, terms = _terms(context, node, decides)
     # Python stops at the first element that decides. That shows only if a later one would fault.
-    if stops_early := can_fault(body):
+    if stops_early := bool(faults_in(body)):
         body, terms = _terms(context, node, decides, rows_in_order=True)
     decided, block = Local("all" if is_all else "any", 0, 1, joined=True), ir.Block(body)
     for term in terms:
@@ -110,6 +110,8 @@ def extreme(context: Context, node: ast.expr, is_max: bool, default: Value | Non
 
 def orderable(context: Context, value: Value) -> Value:
     if isinstance(value, Group):
+        if any(one and one.optional for one in map(as_scalar, value.items)):
+            context.refuse("tuples with None in them have no order", "use -1 for None.")
         return Group(tuple(orderable(context, item) for item in value.items))
     one = as_scalar(value)
     return scalar(context.named(number(context, value)), bool if one and one.of is bool else int)
@@ -175,9 +177,25 @@ def _parts(context: Context, node: ast.expr) -> tuple[ast.expr, list[ast.compreh
     if isinstance(node, ast.ListComp):
         context.refuse("lists are outside the rules language", "drop the square brackets.")
     if isinstance(node, ast.GeneratorExp):
+        _refuse_odd_scopes(context, node.generators)
         return node.elt, node.generators
     item = ast.copy_location(ast.Name(_ITEM, ast.Load()), node)
     return item, [ast.comprehension(item, node, [], 0)]
+
+
+def _refuse_odd_scopes(context: Context, generators: list[ast.comprehension]) -> None:
+    """Past its first source, a name that a comprehension sets never means the one outside."""
+
+    def names(*nodes: ast.AST) -> set[str]:
+        return {one.id for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name)}
+
+    for at, generator in enumerate(generators):
+        if generator.is_async:
+            context.refuse("async is outside the rules language", "drop it.")
+        targets = [one.target for one in generators]
+        unset = names(*targets[at + 1 :]) - names(*targets[: at + 1])
+        for name in unset & names(*generator.ifs, *(one.iter for one in generators[at + 1 :][:1])):
+            context.refuse(f"{name} is read before it is set", "give the two their own names.")
 
 
 def _terms(
@@ -194,7 +212,7 @@ def _terms(
         first, test = len(terms), context.named(test)
         body, _ = context.attempt(rest)
         if test == ops.TRUE or is_harmless(body):
-            context.body += body
+            context.run_ahead(body, test)
             for term in () if is_implied else terms[first:]:
                 term.passes = ops.both(test, term.passes)
         else:
@@ -228,6 +246,9 @@ def _terms(
     with context.unchanging("a comprehension"):
         body, _ = context.attempt(lambda: visit(0, ops.ONE, 1))
     context.frame.variables, context.where = outer, where
+    if len(faults_in(body)) > 1 and not rows_in_order:
+        # Which fault comes first then depends on the order of a row.
+        return _terms(context, node, element, rows_in_order=True)
     return body, terms
 
 

@@ -1,12 +1,15 @@
 """What a `for` can run over, in a statement or a comprehension."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import EnumType
 
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr
+from verify.language.pieces import PieceType
 from verify.lowering import storage
+from verify.lowering.constants import certain, container
 from verify.lowering.context import Context
 from verify.lowering.operators import settled, usable
 from verify.lowering.values import Group, Picked, Place, Span, Static, Value, known, scalar
@@ -30,21 +33,33 @@ Listed = list[tuple[Value, Expr]]
 
 def rounds(context: Context, node: ast.expr, in_order: bool) -> Counted | Listed:
     """Unless order matters, a zone is taken kind by kind, which keeps sums over it linear."""
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
-        called = context.evaluate(node.func)
-        wrapper = called.value if isinstance(called, Static) else None
-        if wrapper in (enumerate, reversed) and len(node.args) == 1:
-            inner = rounds(context, node.args[0], in_order=True)
-            return _numbered(inner) if wrapper is enumerate else _backwards(context, inner)
-    return rounds_of(context, context.evaluate(node), in_order)
+    if (wrapper := _wrapper(context, node)) is None:
+        return rounds_of(context, context.evaluate(node), in_order)
+    assert isinstance(node, ast.Call)
+    [argument] = node.args
+    if wrapper is enumerate:
+        return _numbered(rounds(context, argument, in_order=True))
+    value = None if _wrapper(context, argument) else context.evaluate(argument)
+    if value is None or (isinstance(value, Static) and isinstance(value.value, PieceType)):
+        fix = "reverse a tuple of it, as in reversed(tuple(Card))."
+        context.refuse("Python cannot reverse this", fix)
+    return _backwards(context, rounds_of(context, value, in_order=True))
+
+
+def _wrapper(context: Context, node: ast.expr) -> object:
+    """`enumerate` or `reversed`, if this is a plain call of one."""
+    match node:
+        case ast.Call(ast.Name() as name, [_], []):
+            called = context.evaluate(name)
+            if isinstance(called, Static) and any(called.value is f for f in (enumerate, reversed)):
+                return called.value
+    return None
 
 
 def rounds_of(context: Context, value: Value, in_order: bool) -> Counted | Listed:
     match usable(context, value):
         case Group(items):
             return [(item, ops.TRUE) for item in items]
-        case Static(list() | dict() as items):
-            return [(known(item), ops.TRUE) for item in items]
         case Picked(positions, truths):
             if in_order:
                 fix = "loop over the positions, and test `position in subset`."
@@ -53,6 +68,9 @@ def rounds_of(context: Context, value: Value, in_order: bool) -> Counted | Liste
         case Span(start, times, step):
             return Counted(times, lambda n: scalar(ops.add(start, ops.mul(n, Const(step)))))
         case Static(of) if is_kind_class(of):
+            if type(of).__iter__ not in (EnumType.__iter__, PieceType.__iter__):
+                context.refuse(f"{of.__name__} has its own way to list its kinds", "drop that.")
+            certain(context, "listing the kinds", lambda: len(of))
             return Counted(Const(len(of)), lambda n: scalar(n, of))
         case Place(ListOf(keys=None) as part, indexes, before):
 
@@ -60,6 +78,8 @@ def rounds_of(context: Context, value: Value, in_order: bool) -> Counted | Liste
                 return storage.read(context, Place(part.item, (*indexes, at), before))
 
             return Counted(Const(part.length), item)
+    if isinstance(items := container(context, value), list | tuple | Mapping):
+        return [(known(item), ops.TRUE) for item in items]
     zone = storage.zone_code(context, value)
     row = zone if isinstance(zone, storage.RowCode) else None
     if row and in_order:

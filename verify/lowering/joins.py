@@ -60,6 +60,11 @@ def combine(values: Sequence[Value], unite: Callable[[list[Expr]], Expr]) -> Val
     if all(isinstance(one, Place) for one in values):
         fix = "write the statement once in each branch of an `if`, or pass the field to a helper."
         return Unusable("this stands for different fields on different paths", fix)
+    for one in values:
+        if isinstance(one, Static) and not as_scalar(one) and not is_text(one):
+            reason = f"a value in play cannot be this {type(one.value).__name__}: {one.value!r:.60}"
+            fix = "use whole numbers, truths, members of a plain Enum, pieces, or tuples of these."
+            return Unusable(reason, fix)
     return MIXED
 
 

@@ -10,16 +10,17 @@ from verify.ir import nodes as ir
 from verify.ir.layout import Layout
 from verify.ir.nodes import Expr, Function, Local
 from verify.ir.program import MoveCode, Program
-from verify.ir.tidy import tidy
+from verify.ir.tidy import tidy, unmarked
 from verify.language.claims import ClaimKind
 from verify.language.faults import FaultKind
 from verify.language.policies import Policy
 from verify.lowering.attributes import attribute
 from verify.lowering.context import Frame
 from verify.lowering.expressions import truth
-from verify.lowering.operators import number
+from verify.lowering.operators import number, usable
 from verify.lowering.statements import Lowerer
-from verify.lowering.values import Group, Picked, Place, Value, as_scalar, is_text, scalar
+from verify.lowering.storage import zone_code
+from verify.lowering.values import Group, Picked, Place, Value, as_scalar, scalar
 from verify.model.members import BLANK, Move, Property
 from verify.model.model import Model, Shape, class_members
 from verify.model.source import Source, source_of
@@ -33,10 +34,17 @@ def as_truth(lowerer: Lowerer, value: Value) -> list[Expr]:
 
 
 def as_claim(lowerer: Lowerer, value: Value) -> list[Expr]:
-    one = as_scalar(value)
-    if is_text(value) or (one and one.optional and one.of in (bool, NoneType)):
+    """Python takes nearly anything for true, and such a property would claim nothing."""
+    one = as_scalar(usable(lowerer, value))
+    if one and one.optional and one.of in (bool, NoneType):
         lowerer.refuse("this property does not always give a truth", "return one on every path.")
-    return as_truth(lowerer, value)
+    if one and one.of is int:
+        fix = "compare it, as in `n > 0`."
+        lowerer.refuse("this property gives a number, and not a truth", fix)
+    results = as_truth(lowerer, value)
+    if not (one and (one.of is bool or one.optional)) and not zone_code(lowerer, value):
+        lowerer.refuse("this property does not give a truth", "compare what it returns.")
+    return results
 
 
 def as_number(lowerer: Lowerer, value: Value) -> list[Expr]:
@@ -44,7 +52,8 @@ def as_number(lowerer: Lowerer, value: Value) -> list[Expr]:
 
 
 def as_numbers(lowerer: Lowerer, value: Value) -> list[Expr]:
-    return [number(lowerer, one) for one in (value.items if isinstance(value, Group) else [value])]
+    items = value.items if isinstance(value, Group) and value.items else [value]
+    return [number(lowerer, one) for one in items]
 
 
 @functools.lru_cache(maxsize=64)
@@ -137,7 +146,8 @@ def begin(layout: Layout, where: Location, frozen: str) -> Lowerer:
 def finish(
     lowerer: Lowerer, name: str, codes: Sequence[Local], results: Sequence[Expr]
 ) -> Function:
-    return tidy(Function(name, tuple(codes), lowerer.body, tuple(results)))
+    draft = ir.Draft(lowerer.body, frozenset(lowerer.inlined))
+    return tidy(Function(name, tuple(codes), unmarked(lowerer.body, {}), tuple(results), draft))
 
 
 def _function(

@@ -2,24 +2,30 @@
 
 import ast
 import functools
+import itertools
 from collections.abc import Callable, Sequence
-from types import NoneType
+from types import NoneType, WrapperDescriptorType
 from typing import Any
 
+from verify.ir import nodes as ir
 from verify.ir import ops
 from verify.ir.nodes import Const, Expr
 from verify.language.faults import FaultKind
-from verify.lowering.context import Context
-from verify.lowering.joins import combine
+from verify.language.sorts import NONE
+from verify.lowering.constants import certain, worked_out
+from verify.lowering.context import Context, is_harmless
+from verify.lowering.joins import choose, combine, join
 from verify.lowering.values import (
     Group,
     Scalar,
     Static,
+    Text,
     Unusable,
     Value,
     as_scalar,
+    codes_by_identity,
     is_none,
-    known,
+    is_text,
     same,
     scalar,
 )
@@ -62,15 +68,44 @@ def number(context: Context, value: Value) -> Expr:
 
 
 def kind_code(context: Context, value: Value, of: Any) -> Expr:
-    one = as_scalar(usable(context, value))
-    if one is None or one.of not in (of, NoneType):
+    one = as_kind(context, value, of)
+    if one is None:
         context.refuse(f"this is not a {of.__name__}", f"give a {of.__name__} here.")
+    if one.code.low < NONE:
+        return context.checked(one.code, 0, len(of) - 1, FaultKind.RANGE, f"no {of.__name__}")
     return present(context, one)
+
+
+def as_kind(context: Context, value: Value, of: Any) -> Scalar | None:
+    """The value by the codes of a class that shares kinds with its own. Others get -2."""
+    one = as_scalar(usable(context, value))
+    if one is None or one.of in (of, NoneType):
+        return one
+    codes = [codes_by_identity(of).get(kind, NONE - 1) for kind in codes_by_identity(one.of)]
+    if max(codes, default=NONE) < 0:
+        return None
+    code = context.look_up([NONE, *codes], context.named(ops.sub(one.code, Const(NONE))))
+    return Scalar(context.named(code), of, one.optional)
+
+
+def branch(context: Context, test: Expr, a: Callable[[], Value], b: Callable[[], Value]) -> Value:
+    if isinstance(test, Const):
+        return a() if test.value else b()
+    test = context.named(test)
+    (then, yes), (otherwise, no) = context.attempt(a), context.attempt(b)
+    if is_harmless(then) and is_harmless(otherwise):
+        context.run_ahead(then, test)
+        context.run_ahead(otherwise, ops.negate(test))
+        return usable(context, choose(test, yes, no))
+    context.emit(ir.If(test, then, otherwise))
+    return usable(context, join((then, otherwise), (yes, no)))
 
 
 def arithmetic(context: Context, operator: ast.operator, left: Value, right: Value) -> Value:
     if isinstance(operator, ast.Add) and isinstance(left, Group) and isinstance(right, Group):
         return Group(left.items + right.items)
+    if isinstance(operator, ast.Add) and is_text(left) and is_text(right):
+        return Text()
     if isinstance(operator, ast.Pow):
         base, power = number(context, left), number(context, right)
         if isinstance(power, Const) and 0 <= power.value <= 62:
@@ -89,7 +124,7 @@ def arithmetic(context: Context, operator: ast.operator, left: Value, right: Val
     return scalar(ARITHMETIC[type(operator)](a, b))
 
 
-def equal(context: Context, left: Value, right: Value) -> Expr:
+def equal(context: Context, left: Value, right: Value, by_identity: bool = False) -> Expr:
     left, right = usable(context, left), usable(context, right)
     if isinstance(left, Group) and isinstance(right, Group):
         if len(left.items) != len(right.items):
@@ -97,13 +132,17 @@ def equal(context: Context, left: Value, right: Value) -> Expr:
         pairs = zip(left.items, right.items, strict=True)
         return conjunction(context, [equal(context, a, b) for a, b in pairs])
     a, b = as_scalar(left), as_scalar(right)
+    if not by_identity:
+        for value, one in ((left, a), (right, b)):
+            _require_plain_equality(context, value, one)
     if a is None or b is None:
         if isinstance(left, Static) and isinstance(right, Static):
-            return Const(int(left.value == right.value))
+            return number(context, certain(context, "==", lambda: left.value == right.value))
         if same(left, Static(None)) or same(right, Static(None)):
             return ops.FALSE
         fix = "compare numbers, cards or tuples; for zones, compare their counts of each kind."
         context.refuse("these cannot be compared", fix)
+    a = as_kind(context, a, b.of) or a
     if {a.of, b.of} - {int, bool} and a.of is not b.of:
         if NoneType not in (a.of, b.of):
             reason = f"a {a.of.__name__} is never equal to a {b.of.__name__}"
@@ -115,11 +154,37 @@ def equal(context: Context, left: Value, right: Value) -> Expr:
     return ops.eq(a.code, b.code)
 
 
+def _require_plain_equality(context: Context, value: Value, one: Scalar | None) -> None:
+    """`==`, `!=` and `in` are lowered alike, which is right only if they go by the value."""
+    if one and is_kind_class(one.of):
+        of, is_plain = one.of, _equals_only_itself(one.of)
+    elif isinstance(value, Static):
+        of = type(value.value)
+        is_plain = all(isinstance(it, WrapperDescriptorType) for it in (of.__eq__, of.__ne__))
+    else:
+        return
+    if not is_plain:
+        reason = f"{of.__name__} has its own idea of ==, which only CPython would heed"
+        context.refuse(reason, "compare with `is`, or give that method a plain name and call it.")
+
+
+@functools.lru_cache(maxsize=256)
+def _equals_only_itself(of: Any) -> bool:
+    types: set[Any] = set(map(type, of))
+    if all(one.__eq__ is object.__eq__ and one.__ne__ is object.__ne__ for one in types):
+        return True
+    pairs = itertools.product((*of, None), repeat=2)
+    try:
+        return all((a == b, a != b) == (a is b, a is not b) for a, b in pairs)
+    except Exception:
+        return False
+
+
 def less(context: Context, left: Value, right: Value, or_equal: bool) -> Expr:
     if isinstance(left, Group) and isinstance(right, Group):
         result: Expr = Const(int(len(left.items) < len(right.items) + or_equal))
         for a, b in reversed(list(zip(left.items, right.items, strict=False))):
-            if any(isinstance(one, Scalar) and one.optional for one in (a, b)):
+            if any(one and one.optional for one in map(as_scalar, (a, b))):
                 context.refuse("tuples with None in them have no order", "use -1 for None.")
             a, b = settled(context, a), settled(context, b)
             ties = ops.both(equal(context, a, b), result)
@@ -135,7 +200,9 @@ def conjunction(context: Context, truths: Sequence[Expr]) -> Expr:
     return result
 
 
-def scalar_truth(value: Scalar) -> Expr:
+def scalar_truth(context: Context, value: Scalar) -> Expr:
+    if is_kind_class(value.of) and any(_has_own_truth(type(kind)) for kind in value.of):
+        return number(context, tabulate(context, value, bool, "its truth"))
     if value.of not in (int, bool):
         return ops.negate(is_none(value))
     if value.optional:
@@ -143,20 +210,22 @@ def scalar_truth(value: Scalar) -> Expr:
     return value.code if value.of is bool else ops.ne(value.code, ops.ZERO)
 
 
+def _has_own_truth(of: type) -> bool:
+    return any({"__bool__", "__len__"} & vars(base).keys() for base in of.__mro__)
+
+
 def tabulate(context: Context, kind: Scalar, function: Callable[[Any], Any], what: str) -> Value:
     """A Python function of a card, an enum or a truth, worked out now for each of its values."""
-    assert kind.of is bool or is_kind_class(kind.of)
-    code = context.named(present(context, kind))
-    results: list[Value | None] = []
-    for one in (False, True) if kind.of is bool else kind.of:
-        try:
-            results.append(known(function(one)))
-        except Exception as error:
-            results.append(None)
-            failure = error
-    if not any(results):
-        context.refuse(f"{what} fails with {type(failure).__name__}: {failure}", "mend it.")
-    return pick_known(context, results, code, f"{what} is missing here")
+    values = [None] * kind.optional + ([False, True] if kind.of is bool else list(kind.of))
+    results = [worked_out(context, what, functools.partial(function, one)) for one in values]
+    if all(isinstance(one, Exception) for one in results):
+        context.refuse(f"{what} fails with {type(results[-1]).__name__}: {results[-1]}", "mend it.")
+    if kind.optional and isinstance(results[0], Exception):
+        index, results = present(context, kind), results[1:]
+    else:
+        index = ops.add(kind.code, Const(int(kind.optional)))
+    items = [None if isinstance(one, Exception) else one for one in results]
+    return pick_known(context, items, context.named(index), f"{what} is missing here")
 
 
 def pick_known(context: Context, items: Sequence[Value | None], index: Expr, missing: str) -> Value:

@@ -5,16 +5,17 @@ import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from verify.errors import Location, is_toolkit, suggestion
+from verify.errors import Location, ModelError, is_toolkit, suggestion
 from verify.ir import nodes as ir
 from verify.ir.nodes import Const, Expr
+from verify.language.moves import require, weight
 from verify.lowering import expressions, storage
 from verify.lowering.context import Arrival, Context, Frame, Target
 from verify.lowering.iteration import rounds, unpacked
 from verify.lowering.joins import join, join_variables
 from verify.lowering.loops import counted_loop, unrolled_loop
 from verify.lowering.operators import arithmetic, settled
-from verify.lowering.values import NOTHING, Place, Value, known
+from verify.lowering.values import NOTHING, Place, Static, Value, known
 from verify.model.members import plain_parameters
 from verify.model.source import Source, guard_calls
 from verify.model.structure import ListOf, RecordOf
@@ -46,11 +47,15 @@ class Lowerer(Context):
         if source.tree in callers or len(callers) > MOST_CALL_DEPTH:
             fix = "use a loop, or an automatic step that repeats."
             self.refuse(f"{source.tree.name} calls itself, or calls nest too deeply", fix)
+        signature = inspect.signature(source.function, follow_wrapped=False)
         try:
-            given = inspect.signature(source.function).bind(*arguments, **named).arguments
+            given = signature.bind(*arguments, **named).arguments
         except TypeError as error:
             self.refuse(f"this call does not fit: {error}", "mend its arguments.")
-        defaults = inspect.signature(source.function).parameters
+        if source.function.__code__ not in self.inlined:
+            _refuse_what_changes_a_whole_function(source)
+        self.inlined.add(source.function.__code__)
+        defaults = signature.parameters
         variables = {
             name: given[name] if name in given else known(defaults[name].default)
             for name in plain_parameters(source)
@@ -80,9 +85,10 @@ class Lowerer(Context):
         match node:
             case ast.Pass() | ast.AnnAssign(value=None) | ast.Expr(ast.Constant()):
                 pass
+            case ast.Expr(ast.Call() as call) if self._is_guard(node):
+                self._held_guard(call)
             case ast.Expr(value):
-                if not self._is_guard(node):
-                    self.evaluate(value)
+                self.evaluate(value)
             case ast.Assign(targets, value):
                 result = settled(self, self.evaluate(value))
                 for target in targets:
@@ -118,10 +124,22 @@ class Lowerer(Context):
                 self.refuse(f"`{first_line}` is outside the rules language", fix)
 
     def _is_guard(self, node: ast.Expr) -> bool:
-        """A move's effect runs only once its guards have held, so it leaves them out."""
         source = self.frame.source
         is_move = source is not None and hasattr(source.function, "move")
         return source is not None and is_move and any(guard_calls(source, node))
+
+    def _held_guard(self, call: ast.Call) -> None:
+        """An effect runs only once its guards have held, but Python still builds their reasons."""
+        guard, named = self.evaluate(call.func), {str(k.arg): k.value for k in call.keywords}
+        if not isinstance(guard, Static) or guard.value not in (require, weight):
+            self.refuse("a variable has the name of a guard", "rename it.")
+        try:
+            inspect.signature(guard.value).bind(*call.args, **named)
+        except TypeError as error:
+            self.refuse(f"this call does not fit: {error}", "mend its arguments.")
+        with self.unchanging("the reason of a guard"):
+            for argument in (*call.args[1:], *named.values()):
+                self.evaluate(argument)
 
     def _jump(self, target: Target | None, value: Value = NOTHING) -> None:
         assert target is not None
@@ -193,3 +211,11 @@ def _drop_exit(block: ir.Block) -> None:
     """A helper that only returns at its end needs no jump, and can then run ahead of its turn."""
     if isinstance(block.body[-1], ir.Exit):
         block.body.pop()
+
+
+def _refuse_what_changes_a_whole_function(source: Source) -> None:
+    """These take effect even where they never run."""
+    for node in ast.walk(source.tree):
+        if isinstance(node, ast.Yield | ast.YieldFrom | ast.Global | ast.Nonlocal):
+            reason = f"`{ast.unparse(node)[:60]}` is outside the rules language"
+            raise ModelError(source.at(node), reason, "return a value, or keep it in a field.")

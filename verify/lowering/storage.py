@@ -8,7 +8,7 @@ from verify.ir import ops
 from verify.ir.nodes import Const, Expr, Local
 from verify.language.faults import FaultKind
 from verify.lowering.context import Context
-from verify.lowering.operators import kind_code, number, present, usable
+from verify.lowering.operators import as_kind, kind_code, number, present
 from verify.lowering.values import NOTHING, Place, Value, as_scalar, scalar
 from verify.model.structure import BagOf, Cell, ListOf, RowOf
 
@@ -25,7 +25,8 @@ def write(context: Context, place: Place, value: Value) -> None:
     if not isinstance(cell := place.part, Cell):
         fix = "change what is in it: assign its items, or use add, remove, clear or move_all."
         context.refuse(f"{cell.name} cannot be replaced as a whole", fix)
-    sort, one = cell.sort, as_scalar(usable(context, value))
+    sort = cell.sort
+    one = as_kind(context, value, sort.of) or as_scalar(value)
     if one is None or one.of not in (sort.of, NoneType, bool if sort.of is int else None):
         context.refuse(f"{cell.name} holds a {sort.of.__name__}", "store a value of that type.")
     stays_optional = sort.optional and one.optional

@@ -1,5 +1,8 @@
 """What a Python expression stands for while it is being lowered."""
 
+import functools
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType
 from typing import Any, TypeAlias
@@ -88,7 +91,7 @@ def known(value: object) -> Value:
     """A Python object as a value."""
     if type(value) is tuple:
         return Group(tuple(map(known, value)))
-    if isinstance(value, range):
+    if isinstance(value, range) and max(abs(value.start), abs(value.stop)) < MOST_NUMBER:
         return Span(Const(value.start), Const(len(value)), value.step)
     return Static(value)
 
@@ -114,9 +117,19 @@ def as_scalar(value: Value) -> Scalar | None:
         return Scalar(Const(NONE), NoneType, True)
     if of in (int, bool):
         return Scalar(Const(int(constant)), of) if abs(constant) <= MOST_NUMBER else None
-    if is_kind_class(of) and not isinstance(constant, int | str):
-        return Scalar(Const(Sort.listing(of).encode(constant)), of)
+    # The most basic class that lists it, so that a joker and a plain card are of one type.
+    for base in reversed(of.__mro__) if is_kind_class(of) else ():
+        if (code := codes_by_identity(base).get(id(constant))) is not None:
+            return Scalar(Const(code), base)
     return None
+
+
+@functools.lru_cache(maxsize=1024)
+def codes_by_identity(of: Any) -> Mapping[int, int]:
+    """Empty for a class that lists no kinds. No `__eq__` or `__hash__` of the model is asked."""
+    with suppress(Exception):
+        return {id(kind): code for code, kind in enumerate(of)} if is_kind_class(of) else {}
+    return {}
 
 
 def common_type(scalars: list[Scalar]) -> tuple[Any, bool] | None:

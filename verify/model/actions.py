@@ -16,6 +16,16 @@ from verify.model.structure import sized
 MOST_ACTIONS = 65_535
 
 
+class _Ascending(frozenset[int]):
+    """A subset. `any` and `all` stop early, so the order in which it is read must be fixed."""
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(sorted(super().__iter__()))
+
+    def __repr__(self) -> str:
+        return repr(frozenset(self))
+
+
 @dataclass(frozen=True)
 class Parameter:
     name: str
@@ -31,7 +41,7 @@ class Parameter:
 
     def decode(self, codes: tuple[int, ...]) -> Any:
         if self.is_subset:
-            return frozenset(itertools.compress(self.sort.codes, codes))
+            return _Ascending(itertools.compress(self.sort.codes, codes))
         return self.sort.decode(codes[0])
 
 

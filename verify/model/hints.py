@@ -52,15 +52,16 @@ def kind_sort(of: Any, optional: bool, where: Location) -> Sort:
         reason = f"{getattr(of, '__name__', of)} is not a type of the rules language"
         fix = "use int, bool, Seat, a plain Enum or a Piece, or one of them `| None`."
         raise ModelError(where, reason, fix)
-    own = [base for base in of.__mro__ if base not in (Enum, Piece, object)]
-    for name in ("__bool__", "__len__", "__eq__", "__ne__"):
-        if any(name in vars(base) for base in own):
-            reason = f"{of.__name__} defines {name}, which only CPython would heed"
-            raise ModelError(where, reason, "give that method a plain name, and call it.")
     try:
         ids = [id_of(kind) for kind in of]
     except Exception as error:
         raise ModelError(where, f"cannot list the kinds: {error}", "mend `kinds`.") from error
+    bases = dict.fromkeys(base for one in (of, *map(type, of)) for base in one.__mro__)
+    for base in (base for base in bases if base not in (Enum, Piece, object)):
+        for name in ("__bool__", "__len__", "__eq__", "__ne__"):
+            if name in vars(base):
+                reason = f"{base.__name__} defines {name}, which only CPython would heed"
+                raise ModelError(where, reason, "give that method a plain name, and call it.")
     if not ids or len(set(ids)) < len(ids):
         fix = "list at least one, and let `__str__` give each its own letters and digits."
         raise ModelError(where, f"the kinds of {of.__name__} cannot be told apart by name", fix)

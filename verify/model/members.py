@@ -61,20 +61,20 @@ class Property:
     id: str
     text: str
     kind: ClaimKind
-    cites: tuple[Clause, ...]
-    needs: Evidence
-    using: "tuple[Property, ...]"
-    unless: tuple[Question, ...]
-    """The options outside its scope."""
-    moves: tuple[Move, ...]
-    """For a property of steps, the moves that it speaks of."""
-    arguments: tuple[str, ...]
-    """The parameters of those moves that its function takes after `before` and `after`."""
-    under: tuple[Question, ...]
-    variant: str | None
-    is_lemma: bool
-    hint: Source | None
     source: Source
+    cites: tuple[Clause, ...] = ()
+    needs: Evidence = Evidence.WITNESSED
+    using: "tuple[Property, ...]" = ()
+    unless: tuple[Question, ...] = ()
+    """The options outside its scope."""
+    moves: tuple[Move, ...] = ()
+    """For a property of steps, the moves that it speaks of."""
+    arguments: tuple[str, ...] = ()
+    """The parameters of those moves that its function takes after `before` and `after`."""
+    under: tuple[Question, ...] = ()
+    variant: str | None = None
+    is_lemma: bool = False
+    hint: Source | None = None
 
     @property
     def function(self) -> Callable[..., Any]:

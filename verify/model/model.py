@@ -21,13 +21,14 @@ from verify.model.actions import Action, Parameter, list_actions, read_parameter
 from verify.model.members import Move, is_property, read_move, read_properties
 from verify.model.setup import Setup
 from verify.model.source import class_lines, source_of
-from verify.model.structure import Cell, RecordOf, StructureReader, build
+from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
 from verify.model.unknowns import UnknownRange, read_unknown
 
 T = TypeVar("T")
 UNRULED = "unruled"
 MINI = "mini"
 """The variant that is small enough to exhaust."""
+USUAL_ACTIONS = 400
 _HOOKS = ("set_up", "score", "wins", "allows_unknowns", "left_of")
 
 
@@ -51,6 +52,7 @@ class Model:
         self.where = class_lines(game)[""]
         self._require_declarations()
         self._refuse_overrides()
+        refuse_special_methods(game)
         self.clauses = self._by_id("clauses", ((one.id, one) for one in game.clauses))
         self.endings = self._by_id("endings", ((one.id, one) for one in game.endings))
         questions = ((one.about().id, one) for one in _questions(game.questions))
@@ -284,6 +286,11 @@ class Shape:
             if self.allows(setup := Setup(self.players, self.settings, unknowns, readings)):
                 return setup
         return self.model.setup(self.players, settings=self.settings, readings=readings)
+
+    @cached_property
+    def width(self) -> int:
+        """What budgets of moves in CPython are divided by, where listing the moves is slow."""
+        return 1 + max([0, *(len(one) - USUAL_ACTIONS for one in self.actions_of.values())]) // 50
 
     @cached_property
     def _blank(self) -> Any:

@@ -4,6 +4,7 @@ import ast
 import builtins
 import copy
 import functools
+import inspect
 import linecache
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -65,6 +66,8 @@ def _definitions(text: str) -> dict[int, ast.FunctionDef]:
 
 
 def source_of(function: Any) -> Source:
+    if not inspect.isfunction(function):
+        raise ModelError(None, f"{function!r:.80} is no plain function", "write it with `def`.")
     code = function.__code__
     tree = _definitions(module_text(function.__globals__)).get(code.co_firstlineno)
     if tree is None or tree.name != code.co_name:

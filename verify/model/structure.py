@@ -16,6 +16,8 @@ from verify.model.hints import Hint, kind_sort, read_hint, scalar_sort
 from verify.model.source import class_lines
 
 MOST_CELLS = 20_000
+_IDLE = ("__init__", "__str__", "__repr__", "__annotate__", "__annotate_func__")
+"""Special methods that never run in play."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +138,7 @@ class StructureReader:
 
     def record(self, of: type[Record], part: Part, owned: bool) -> RecordOf:
         self.open_records.append(of)
+        refuse_special_methods(of)
         fields: dict[str, Structure] = {}
         for name, hint, declared in _declared_fields(of):
             path = f"{part.name}.{name}".lstrip(".")
@@ -218,6 +221,16 @@ class StructureReader:
         return value
 
 
+def refuse_special_methods(of: type[Record]) -> None:
+    for base in (base for base in of.__mro__ if base not in (Game, Record, object)):
+        for name, member in vars(base).items():
+            is_special = name.startswith("__") and name.endswith("__") and name not in _IDLE
+            if is_special and inspect.isfunction(member):
+                where = Location.within(member.__globals__, member.__code__.co_firstlineno)
+                reason = f"{base.__name__} defines {name}, which only CPython would heed"
+                raise ModelError(where, reason, "give that method a plain name, and call it.")
+
+
 def _declared_fields(of: type[Record]) -> Iterator[tuple[str, Hint, Declaration]]:
     reserved = {*dir(Game), *inspect.get_annotations(Game)} if issubclass(of, Game) else set()
     for owner in reversed(of.__mro__):
@@ -236,5 +249,8 @@ def _declared_fields(of: type[Record]) -> Iterator[tuple[str, Hint, Declaration]
                 continue
             if name in reserved or name.startswith("_"):
                 raise ModelError(where, f"a field cannot be called {name}", "rename it.")
+            if hasattr(type(inspect.getattr_static(of, name, None)), "__get__"):
+                reason = f"{name} is both a field and a method or property"
+                raise ModelError(where, reason, "rename one of them.")
             declared = value if isinstance(value, Declaration) else Declaration(value, where=where)
             yield name, hint, declared

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from verify.errors import raised_at
-from verify.language.faults import Fault, FaultKind
+from verify.language.faults import MODEL_ERRORS, Fault, FaultKind
 from verify.language.game import Game, Journal
 from verify.language.moves import MoveKind
 from verify.language.names import words
@@ -46,7 +46,7 @@ def locating_faults() -> Iterator[None]:
     except Fault as fault:
         fault.where = fault.where or raised_at(fault)
         raise
-    except (ArithmeticError, LookupError, TypeError, AttributeError, ValueError) as error:
+    except MODEL_ERRORS as error:
         if (where := raised_at(error)) is None:
             raise
         raise Fault(FaultKind.RANGE, f"{type(error).__name__}: {error}", where) from error

@@ -168,7 +168,9 @@ def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
         reason = f"{move.id} belongs to the step '{wanted}', and the game is at '{now}'"
         return Refusal(reason, move.cites, move.where)
     try:
-        move.run(copy.copy(state), *action.arguments)
+        engine.step(copy.copy(state), action)
+    except Fault as fault:  # In the words of the reason.
+        return Refusal("a guard of the move does not hold", move.cites, fault.where)
     except Forbidden as no:
         clauses = (no.clause,) if no.clause else move.cites
         return Refusal(no.reason or "a guard of the move does not hold", clauses, raised_at(no))

@@ -48,7 +48,7 @@ class Distances:
         least, outer = Local("nearest", 0, FAR.value, joined=True), self.body
         self.body.append(ir.Assign(least, FAR))
         arguments: list[Expr] = []
-        room = min(MOST_ARGUMENTS, MOST_OPERATIONS // (1 + operations(move.guard.body)))
+        room = min(MOST_ARGUMENTS, MOST_OPERATIONS // (1 + ir.operations(move.guard.body)))
         for parameter in move.guard.parameters:
             values = parameter.high - parameter.low + 1
             if values > room:
@@ -259,12 +259,3 @@ def _clamp(value: Expr, low: int, high: int) -> Expr:
     if value.low < low:
         value = ops.most(value, Const(low))
     return ops.least(value, Const(high)) if value.high > high else value
-
-
-def operations(body: list[ir.Stmt]) -> int:
-    """How many statements run, at most."""
-    return sum(
-        1
-        + (one.times.high if isinstance(one, ir.For) else 1) * sum(map(operations, ir.bodies(one)))
-        for one in body
-    )

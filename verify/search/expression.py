@@ -1,4 +1,4 @@
-"""A user's expression over the state. It is parsed and lowered, and never run as Python."""
+"""A user's expression over the state. It runs as Python only once it has been lowered."""
 
 import ast
 import functools
@@ -10,8 +10,7 @@ from typing import Any, NoReturn
 
 from verify.errors import Location, ModelError, VerifyError
 from verify.ir import nodes as ir
-from verify.ir.interpret import interpret
-from verify.language.claims import ClaimKind, Evidence
+from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.names import words
@@ -32,9 +31,8 @@ from verify.lowering.values import (
 )
 from verify.model.members import Property
 from verify.model.model import Shape
-from verify.model.setup import Setup
 from verify.model.source import Source
-from verify.search.distance import operations
+from verify.reference.engine import locating_faults
 from verify.search.names import GAME, Qualifier, module_names
 
 MOST_CHARACTERS = 1000
@@ -83,34 +81,20 @@ class Expression:
     @functools.cached_property
     def claim(self) -> Property:
         """The expression as a `possible` property, which every engine can watch."""
-        truth = self._lowered(_as_condition)
+        self._lowered(_as_condition)
+        return self._property(ClaimKind.POSSIBLE, "not not _")
 
-        def holds(game: Game) -> bool:
-            return bool(self._interpret(truth, game)[0])
-
-        definition: Any = ast.parse(f"def expression({GAME}): return _").body[0]
-        definition.body[0].value = self.tree
-        return Property(
-            id="expression",
-            text=self.text,
-            kind=ClaimKind.POSSIBLE,
-            needs=Evidence.WITNESSED,
-            source=_Typed(definition, holds, self.namespace),
-            cites=(),
-            using=(),
-            unless=(),
-            moves=(),
-            arguments=(),
-            under=(),
-            variant=None,
-            is_lemma=False,
-            hint=None,
-        )
+    @functools.cached_property
+    def measure(self) -> Property:
+        """The number as a property, for validation."""
+        assert self.number
+        return self._property(ClaimKind.TERMINATES, "+_")
 
     def value(self, state: Game) -> int | None:
         """The number at a state of the reference engine; None where it has no value."""
         try:
-            return self._interpret(self.number, state)[0]
+            with locating_faults():
+                return int(self.measure.function(state))
         except Fault:
             return None
 
@@ -128,11 +112,15 @@ class Expression:
 
         return Labels(self._lowered(codes), parts)
 
-    def _interpret(self, function: ir.Function, game: Game) -> tuple[int, ...]:
-        readings = {of.about().id: option.id for of, option in game._readings.items()}
-        unknowns = {name: vars(game)[name.replace("-", "_")] for name in self.shape.unknowns}
-        setup = Setup(self.shape.players, self.shape.settings, unknowns, readings)
-        return interpret(function, self.layout.encode(game), self.layout.encode_setup(setup))
+    def _property(self, kind: ClaimKind, frame: str) -> Property:
+        """`frame` is an expression with `_` in the place of this one."""
+        module: Any = ast.parse(f"def expression({GAME}): return {frame}")
+        operator = next(one for one in reversed([*ast.walk(module)]) if hasattr(one, "operand"))
+        operator.operand = self.tree
+        scope = {**self.namespace, "__builtins__": {}}
+        exec(compile(module, _WHERE.file, "exec"), scope, defined := dict[str, Any]())
+        source = Source(module.body[0], defined["expression"])
+        return Property("expression", self.text, kind, source)
 
     def _parse(self) -> ast.expr:
         if (comment := self.text.find("#")) >= 0:
@@ -168,7 +156,7 @@ class Expression:
         if failing := next(_certain_faults(function.body), None):
             fix = "check its numbers. Seats count from 0, and --players sets how many there are."
             self._refuse(self.tree, f"this never has a value: {failing.message}", fix)
-        if operations(function.body) > MOST_OPERATIONS:
+        if ir.operations(function.body) > MOST_OPERATIONS:
             reason = f"this can take more than {MOST_OPERATIONS:,} operations for each state"
             self._refuse(self.tree, reason, "use fewer or shorter loops.")
         return function
@@ -194,17 +182,6 @@ class Labels:
             scalar(ir.Const(int(code)), one.of, one.optional) for code, one in pairs
         ]
         return ", ".join(words(one.value) for one in values)
-
-
-@dataclass(frozen=True, eq=False)
-class _Typed(Source):
-    """Source that was typed in. Its `function` interprets the IR, and has no globals of use."""
-
-    names: dict[str, Any]
-
-    @property
-    def namespace(self) -> dict[str, Any]:
-        return self.names
 
 
 class _Limited(Lowerer):

@@ -22,6 +22,7 @@ BUILT_INS = (
     divmod,
     enumerate,
     int,
+    isinstance,
     len,
     max,
     min,
