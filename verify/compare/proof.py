@@ -14,6 +14,7 @@ from verify.smt.logic import both, equal, every, implies
 from verify.smt.substitution import Substitution
 from verify.smt.system import System, system_of
 from verify.smt.terms import Term, constant
+from verify.validation.validate import validate_translation
 
 BUDGET = 2_000_000
 """In Z3's `rlimit` units."""
@@ -35,7 +36,9 @@ def never_parts(
     scope = system.under(setup.readings, fixed)
     assumed = [claim_of(system, one) for id, one in model.properties.items() if id in lemmas]
     induction = Induction(system, scope, assumed)
-    return induction.gap(_sameness(system, setup, option), Budget(BUDGET)) is None
+    if is_proved := induction.gap(_sameness(system, setup, option), Budget(BUDGET)) is None:
+        validate_translation(system.shape)
+    return is_proved
 
 
 def _sameness(system: System, setup: Setup, option: Option) -> Claim:

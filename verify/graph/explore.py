@@ -20,6 +20,7 @@ from verify.native.search import Edges, Search
 from verify.reference.engine import Engine
 from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
+from verify.validation.validate import validate_translation
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -178,6 +179,8 @@ def explore(
 
     search: Search | ReferenceSearch
     if engine == "native":
+        progress("Validating", 0, None)
+        validate_translation(origin.engine.shape, watch)
         progress("Compiling", 0, None)
         search = native(watch, edges, most_states)
     else:

@@ -30,6 +30,7 @@ from verify.search.effort import (
 )
 from verify.search.goals import Goal
 from verify.search.guided import Climber
+from verify.validation.validate import validate_translation
 
 __all__ = ["Budget", "Finding", "find", "shrink"]
 
@@ -211,6 +212,7 @@ class _Hunt:
                     self._keep(other, EXHAUSTIVE)
             self.repeats += SPARE_TRIES * (not way)
         elif search.complete:
+            validate_translation(self.origin.engine.shape, [claim])
             self.found.status, self.found.engine = "impossible", EXHAUSTIVE
             self.found.reason = f"all {search.states:,} reachable states were visited"
             if search.faults:

@@ -21,6 +21,7 @@ from verify.native.search import Search
 from verify.native.watches import NEVER
 from verify.reference.replay import Replay
 from verify.search.goals import Goal
+from verify.validation.validate import validate_translation
 
 PRECISION = 0.005
 MOST_BYTES = 128 << 20
@@ -69,6 +70,8 @@ def odds(
     if goal.claim is None:
         raise VerifyError("`verify compare` says how often two readings part.")
     origin = Origin.of(model, setup, start)
+    progress("Validating", 0, None)
+    validate_translation(origin.engine.shape, [goal.claim], policies)
     progress("Compiling", 0, None)
     machine = Machine(model, origin.engine.setup)
     why_sampled = None

@@ -21,6 +21,7 @@ from verify.smt.decide import counterexample, open_goals
 from verify.smt.logic import at_most, implies
 from verify.smt.prover import DEFAULT, Prover
 from verify.smt.terms import TRUE, constant
+from verify.validation.validate import validate_translation
 
 QUESTION = 3_000_000
 """What one question may cost, in Z3's `rlimit` units."""
@@ -74,7 +75,9 @@ class Proofs:
             return (
                 f"Z3 proves {goal.id}" if goal in self.hopes and self._are_proved([goal]) else None
             )
-        return self._prove(claim_of(self.system, goal))
+        if reason := self._prove(claim_of(self.system, goal)):
+            validate_translation(self.system.shape, [goal])
+        return reason
 
     def bound(self, number: Function, lowest: int) -> tuple[int, str] | None:
         """A bound on the number in all states, as near to `lowest` as can be proved."""
@@ -116,6 +119,10 @@ class Proofs:
             if not self.effort.has_time() or not self.prover.attempt(lemma.id).proved:
                 self.hopes.remove(lemma)
                 return False
+        proved = [
+            self.prover.properties[id] for id, it in self.prover.attempts.items() if it.proved
+        ]
+        validate_translation(self.system.shape, proved)
         return True
 
     def _follows(self, claim: Claim, lemmas: Sequence[Property]) -> bool:

@@ -30,6 +30,7 @@ from verify.search.effort import (
 from verify.search.expression import Expression
 from verify.search.find import SHRINKING
 from verify.search.guided import Climber
+from verify.validation.validate import validate_translation
 
 
 @dataclass
@@ -138,7 +139,9 @@ class _Hunt:
             record.shortest = record.value == search.peak(watch[0])
         if not search.complete:
             return
-        if not watch:
+        if self.number:
+            validate_translation(origin.engine.shape, [self.number.measure])
+        else:
             graph = explore(model, setup, start=origin.run, edges=True)
             if not graph.complete:
                 return
@@ -178,6 +181,7 @@ class _Hunt:
         with self.effort.solver_turn():
             proof = Proofs(self.origin.engine, self.effort).bound(number.number, record.value)
         if proof:
+            validate_translation(self.origin.engine.shape, [number.measure])
             record.bound, record.reason = proof
             for climber in self.climbers if abs(record.bound) < FARTHEST else ():
                 climber.job.enough = -record.bound

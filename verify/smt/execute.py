@@ -45,6 +45,14 @@ class Hazard(NamedTuple):
     check: ir.Check
 
 
+class Visit(NamedTuple):
+    """A mark is reached, with this value."""
+
+    reached: Term
+    value: Term
+    mark: ir.Mark
+
+
 @dataclass
 class Run:
     """`results` and `writes` mean something only where the run is `safe`."""
@@ -54,6 +62,7 @@ class Run:
     hazards: list[Hazard] = field(default_factory=list)
     trusted: list[Term] = field(default_factory=list)
     """What holds by the construction of rows."""
+    visits: list[Visit] = field(default_factory=list)
 
     @cached_property
     def safe(self) -> Term:
@@ -144,6 +153,9 @@ class _Machine:
             case ir.Assume(condition):
                 so_far = every(hazard.avoided for hazard in self.run.hazards)
                 self.run.trusted.append(implies(so_far, self.on_path(self.value(condition))))
+            case ir.Mark(value, _, when):
+                reached = every([*self.path, *map(self.value, when)])
+                self.run.visits.append(Visit(reached, self.value(value), statement))
             case ir.If(condition, then, otherwise):
                 return self.branch(self.value(condition), then, otherwise)
             case ir.For():

@@ -48,7 +48,7 @@ class Guesser:
         self.faults: list[Fault] = []
         starts: list[int] = []
         for number, setup in enumerate(setups):
-            if (first := len(self.events)) >= MOST_STATES:
+            if (first := len(self.events)) >= MOST_STATES // system.shape.width:
                 break
             self._play(Engine(system.model, setup), Dice(0, number))
             starts += [first] * (len(self.events) - first)
@@ -86,7 +86,8 @@ class Guesser:
     def _play(self, engine: Engine, dice: Dice) -> None:
         try:
             start = engine.start(self.events.append)
-            for _ in play(engine, start, dice, observer=self.events.append, most_moves=MOST_MOVES):
+            most = MOST_MOVES // engine.shape.width
+            for _ in play(engine, start, dice, observer=self.events.append, most_moves=most):
                 pass
         except Fault as fault:
             self.faults.append(fault)

@@ -86,6 +86,15 @@ class Prover:
             self.attempts[name] = replace(attempt, seconds=time.process_time() - began)
         return self.attempts[name]
 
+    def holds(self, one: Property, proved: Collection[str]) -> bool:
+        """Whether any property can be proved, from those of the model that are known to be."""
+        lemmas = [lemma for id, lemma in self.properties.items() if id in proved]
+        claim = claim_of(self.system, one)
+        try:
+            return self._establish(one, claim, self.induction(claim.scope, lemmas), True).proved
+        except OutOfBudget:
+            return False
+
     @property
     def assumable(self) -> list[Property]:
         """The properties that are meant to be proved, and so are worth trying as lemmas."""

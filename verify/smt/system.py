@@ -47,10 +47,12 @@ class System:
         self.goes_on = has_value(self.outcome, 0)
         self.ended = both(self.outcome, at_most(self.outcome, constant(len(self.model.endings))))
         self.automatic = [move for move in program.moves if move.kind is MoveKind.AUTOMATIC]
-        self.guards = {
-            move: self.run(code.guard, self.arguments[move]) for move, code in program.moves.items()
-        }
         self._effects: dict[Move, Run] = {}
+
+    @cached_property
+    def guards(self) -> dict[Move, Run]:
+        moves = self.program.moves.items()
+        return {move: self.run(code.guard, self.arguments[move]) for move, code in moves}
 
     def run(self, function: Function, arguments: Sequence[Term] = ()) -> Run:
         return execute(function, self.state, self.config, arguments)

@@ -6,6 +6,7 @@ form, bounds and order follow from its structure alone, never from what was buil
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from operator import attrgetter
 from weakref import WeakValueDictionary
@@ -79,11 +80,30 @@ Factors = dict[Term, int]
 by_rank = attrgetter("rank")
 _shared: WeakValueDictionary[object, Term] = WeakValueDictionary()
 _constants: dict[int, Term] = {}
+_room: float = math.inf
+
+
+class TooLarge(Exception):
+    pass
+
+
+@contextmanager
+def limited(parts: int) -> Iterator[None]:
+    """Raises `TooLarge` once terms with this many parts in all have been asked for."""
+    global _room
+    outer, _room = _room, parts
+    try:
+        yield
+    finally:
+        _room = outer
 
 
 def node(
     kind: Kind, parts: tuple[Term, ...], numbers: tuple[int, ...] = (), low: int = 0, high: int = 1
 ) -> Term:
+    global _room
+    if (_room := _room - len(parts)) < 0:
+        raise TooLarge
     if low == high:
         return constant(low)
     key = (kind, parts, numbers)
