@@ -43,6 +43,10 @@ class ModelError(VerifyError):
         return f"{place}{self.reason}\nFix: {self.fix}"
 
 
+class NumberTooLarge(ModelError):
+    """Machine code cannot go on, though CPython and Z3 can."""
+
+
 def is_toolkit(namespace: Mapping[str, Any]) -> bool:
     """Whether these globals are ours, so that errors can point past them at the user's code."""
     return str(namespace.get("__name__")).partition(".")[0] == "verify"

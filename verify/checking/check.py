@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from verify.checking import cache
-from verify.checking.exhaustion import exhaust
+from verify.checking.exhaustion import exhaust, takes_mini
 from verify.checking.findings import Findings, Task
 from verify.checking.judge import Judge
 from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Checked, Plan
@@ -12,10 +12,12 @@ from verify.checking.proofs import prove_and_play, search_by_depth
 from verify.checking.pursuit import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.stateful_play import play_with_hypothesis
 from verify.checking.survey import look_for_leaks, survey
+from verify.checking.vacuity import look_for_vacuity
 from verify.jobs import Jobs
 from verify.language.built_in import COVERAGE, FAIR_POLICIES, HIDDEN
-from verify.language.claims import Evidence
+from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
+from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.smt.attempt import Reason
 
@@ -79,12 +81,20 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
     judge, verdicts = Judge(task, findings), _verdicts(task, findings)
     own = [one for one in verdicts if one.property in task.model.properties]
-    if any(one.verdict is Evidence.VIOLATED for one in verdicts):
+    if any(one.verdict is Evidence.VIOLATED and one.trace for one in verdicts):
         # One bug often breaks many properties, and fails many more proofs.
         long = [one for one in own if one.verdict is Evidence.VIOLATED and one.engine == PLAYOUTS]
         for one in long[:MOST_SHORTENED]:
             yield partial(_as_list, shorten, task, one.property, one.trace, one.engine)
         return
+    lacks_proof = any(not one.is_ok() and one.needs is Evidence.PROVED for one in own)
+    if lacks_proof and GRAPH in task.plan.engines and takes_mini(task):
+        yield partial(_as_list, exhaust, task, True)
+    claims = (task.model.properties[one.property] for one in own)
+    if ids := [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]:
+        proved = [id for id in task.subjects if judge.is_proved(id)]
+        stored = [trace for found in findings for trace in found.stored]
+        yield partial(_as_list, look_for_vacuity, task, ids, proved, stored)
     for one in verdicts:
         if Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
             counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
@@ -140,4 +150,5 @@ def _weighed(task: Task, findings: list[Findings]) -> Checked:
         tuple(dict.fromkeys(reveal for found in findings for reveal in found.reveals)),
         next((found.graph for found in findings if found.graph), None),
         tuple(trace for found in findings if found.exercised for trace in found.samples),
+        sum((found.validation for found in findings), Validation()),
     )

@@ -1,6 +1,6 @@
 """Which moves, clauses, endings and options some real game has used, and what it has revealed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from verify.checking.findings import Findings
@@ -10,6 +10,7 @@ from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.sheet import Question
 from verify.model.actions import Action
+from verify.model.members import Move
 from verify.model.model import Model
 from verify.reference.engine import Engine, Event
 from verify.reference.playout import Dice, play
@@ -46,7 +47,15 @@ class Coverage:
 
     @property
     def is_complete(self) -> bool:
-        return all(len(self.exercised[id]) == len(it) for id, it in self._wanted.items())
+        return all(self.exercised[id].issuperset(it) for id, it in self._wanted.items())
+
+    def give_up(self, moves: Collection[Move]) -> None:
+        """Play no more games for these moves, or for the clauses that only they cite."""
+        others = [move for move in self.model.moves.values() if move not in moves]
+        lost = {clause.id for move in moves for clause in move.clauses}
+        lost -= {clause.id for move in others for clause in move.clauses}
+        self._wanted[MOVES] = [move.id for move in others]
+        self._wanted[CLAUSES] = [id for id in self._wanted[CLAUSES] if id not in lost]
 
     def hand_to(self, found: Findings) -> None:
         found.exercised, found.samples = self.exercised, self.samples
@@ -56,7 +65,7 @@ class Coverage:
         self._note(run.engine, run.actions, [event for step in run.events for event in step])
 
     def add_random_game(self, engine: Engine, dice: Dice) -> None:
-        self._play(engine, (), dice, most_moves=2_000)
+        self._play(engine, (), dice, most_moves=2_000 // engine.shape.width)
 
     def _play(self, engine: Engine, opening: Iterable[Action], dice: Dice, most_moves: int) -> None:
         events: list[Event] = []

@@ -2,12 +2,13 @@
 
 import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import GRAPH, GraphSummary
+from verify.checking.plan import GRAPH, GraphSummary, Plan
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
 from verify.language.built_in import ENDING_IN_REACH, NO_LOOP
@@ -23,12 +24,14 @@ MOST_STATES_OF_A_VARIANT = 10_000_000
 MOST_STATES_AT_FULL_SIZE = 500_000
 """Also the limit for searching all readings and player counts, and not only the first."""
 MOST_SETUPS = 200
+MOST_MIXES = 20_000
+"""Values of the unknowns that are listed, before their totals narrow them."""
 
 
-def exhaust(task: Task) -> Findings:
+def exhaust(task: Task, at_full_size: bool = False) -> Findings:
     """Search the size that the plan names; else the mini variant; else the game as it is."""
     model, plan = task.model, task.plan
-    if MINI in model.game.variants and not (plan.variant or plan.settings or plan.unknowns):
+    if is_resized := takes_mini(task) and not at_full_size:
         plan = replace(plan, variant=MINI)
     first = plan.setup(model)
     variant = model.variant_of(first)
@@ -44,16 +47,17 @@ def exhaust(task: Task) -> Findings:
         )
         found.graph = summary = _search(task, first, limit, scope, found)
         counts = plan.player_counts(model)
-        free = [question for question in model.questions if question not in plan.readings]
-        setups = len(counts) * math.prod(len(model.questions[question]) for question in free)
-        if 1 < setups <= MOST_SETUPS and summary.states * setups <= MOST_STATES_AT_FULL_SIZE:
-            others = [
-                replace(base, readings={**base.readings, **dict(zip(free, options, strict=True))})
-                for base in (plan.setup(model, players) for players in counts)
-                for options in itertools.product(*map(model.options, free))
-            ][1:]
-            wider = replace(scope, players=counts, readings=task.readings_in_words)
-            found.graph = _widened(task, summary, others, wider, found)
+        for all_unknowns in (True, False) if model.unknowns and not is_resized else (False,):
+            setups = list(itertools.islice(_setups(task, plan, all_unknowns), MOST_SETUPS + 1))
+            is_small = summary.states * len(setups) <= MOST_STATES_AT_FULL_SIZE or not setups[1:]
+            if summary.complete and is_small and 0 < len(setups) <= MOST_SETUPS:
+                wider = replace(scope, players=counts, readings=task.readings_in_words)
+                wider = replace(wider, unknowns="all unknowns") if all_unknowns else wider
+                is_whole = not is_resized and (all_unknowns or not model.unknowns)
+                others = [setup for setup in setups if setup != first]
+                total = replace(summary, scope=wider if others else scope, is_whole=is_whole)
+                found.graph = _widened(task, total, others, found) or summary
+                break
         if not found.graph.complete:
             found.exhausted = set()
         elif found.graph.scope == scope:
@@ -61,14 +65,39 @@ def exhaust(task: Task) -> Findings:
     return found
 
 
+def takes_mini(task: Task) -> bool:
+    plan = task.plan
+    return MINI in task.model.game.variants and not (plan.variant or plan.settings or plan.unknowns)
+
+
+def _setups(task: Task, plan: Plan, all_unknowns: bool) -> Iterator[Setup]:
+    """None at all if the unknowns have too many values to list."""
+    model = task.model
+    free = [question for question in model.questions if question not in plan.readings]
+    bases = [plan.setup(model, players) for players in plan.player_counts(model)]
+    choices = []
+    for base in bases:
+        ranges = model.shape(base).unknowns if all_unknowns else {}
+        ranges = {name: one for name, one in ranges.items() if name not in task.fixed_unknowns}
+        if math.prod((r.high - r.low + 1) ** len(r.default) for r in ranges.values()) > MOST_MIXES:
+            return
+        for values in itertools.product(*(one.values() for one in ranges.values())):
+            unknowns = {**base.unknowns, **dict(zip(ranges, values, strict=True))}
+            choices.append(replace(base, unknowns=unknowns))
+    for base in choices:
+        for options in itertools.product(*map(model.options, free)):
+            readings = {**base.readings, **dict(zip(free, options, strict=True))}
+            if model.shape(base).allows(setup := replace(base, readings=readings)):
+                yield setup
+
+
 def _widened(
-    task: Task, first: GraphSummary, others: list[Setup], scope: Scope, found: Findings
-) -> GraphSummary:
-    total = replace(first, scope=scope)
+    task: Task, total: GraphSummary, others: list[Setup], found: Findings
+) -> GraphSummary | None:
     for setup in others:
-        more = _search(task, setup, MOST_STATES_AT_FULL_SIZE, scope, found)
+        more = _search(task, setup, MOST_STATES_AT_FULL_SIZE, total.scope, found)
         if not more.complete or total.states > 4 * MOST_STATES_AT_FULL_SIZE:
-            return first
+            return None
         states, terminal = total.states + more.states, total.terminal + more.terminal
         total = replace(total, states=states, terminal=terminal)
     return total

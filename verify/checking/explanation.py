@@ -9,7 +9,15 @@ from verify.results.verdict import Verdict
 LAST_STEPS = 8
 
 
+def vacuity(verdict: Verdict) -> str:
+    if verdict.vacuous:
+        return "it is vacuous: its condition never arises"
+    return "it may be vacuous: its condition arose in no game"
+
+
 def headline(verdict: Verdict) -> str:
+    if verdict.is_ok() and verdict.vacuous is not False:
+        return f"{verdict.verdict.value} ({verdict.scope}), but {vacuity(verdict)}"
     if verdict.is_ok() or verdict.verdict is Evidence.VIOLATED:
         return f"{verdict.verdict.value} ({verdict.scope})"
     return f"{verdict.verdict.value} ({verdict.scope}), but it needs to be {verdict.needs.value}"

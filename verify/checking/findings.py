@@ -9,12 +9,14 @@ from functools import cached_property
 
 from verify.checking.plan import GraphSummary, Plan, Reveal
 from verify.checking.subjects import Subject, subjects
+from verify.errors import NumberTooLarge
 from verify.language.names import kebab
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
 from verify.results.trace import Trace
+from verify.results.validation import Validation
 from verify.smt.prover import Attempt
 
 
@@ -123,13 +125,19 @@ class Findings:
     exhausted: set[str] = field(default_factory=set)
     """The ids that were watched in every state of the graph."""
     refuted: dict[str, str] = field(default_factory=dict)
-    """By a goal's id, why no game can reach it."""
+    """By the id of a goal or a coverage property, why no game can reach it."""
     doubts: dict[str, str] = field(default_factory=dict)
     """By id, what keeps this engine from vouching for it."""
     samples: list[Trace] = field(default_factory=list)
+    stored: list[Trace] = field(default_factory=list)
+    """The stored witnesses, as far as they replay."""
     exercised: dict[str, set[str]] = field(default_factory=dict)
     """By the id of a coverage property, what some replayed game has used."""
     reveals: list[Reveal] = field(default_factory=list)
+    validation: Validation = field(default_factory=Validation)
+    vacuous: dict[str, bool | None] = field(default_factory=dict)
+    """By a property's id, whether its condition never arises; None if that is not known."""
+    failure: str = ""
 
     def sight(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
         self.sightings.append(Sighting(id, trace, self.engine, reason, twin))
@@ -138,5 +146,9 @@ class Findings:
 @contextmanager
 def gathering(engine: str, players: int) -> Iterator[Findings]:
     found, started = Findings(engine, players), time.perf_counter()
-    yield found
+    try:
+        yield found
+    except NumberTooLarge as error:
+        found.games, found.graph, found.exhausted = Counter(), None, set()
+        found.failure = f"Machine code could not go on, since {error.reason}."
     found.seconds = time.perf_counter() - started

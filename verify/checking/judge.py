@@ -34,7 +34,11 @@ class Judge:
         if subject.claim and subject.claim.is_goal:
             return self._goal(subject, subject.claim)
         verdict = self._violation(subject) or self._best_evidence(subject)
-        return replace(verdict, exclusions=tuple(self._exclusions(subject)))
+        doubts = (found.vacuous.get(subject.id, False) for found in self.findings)
+        vacuous = next((one for one in doubts if one is not False), False)
+        if verdict.verdict is Evidence.VIOLATED:
+            vacuous = False
+        return replace(verdict, exclusions=tuple(self._exclusions(subject)), vacuous=vacuous)
 
     def exercised(self, id: str) -> set[str]:
         return {item for one in self.findings for item in one.exercised.get(id, ())}
@@ -59,7 +63,11 @@ class Judge:
         seen, wanted = self.exercised(subject.id), to_exercise(self.model)[subject.id]
         scope = Scope((), None, "", effort=f"{len(seen)} of {len(wanted)}, in games of any size")
         if missing := [item for item in wanted if item not in seen]:
-            reason = self._advised(subject, f"No game has {', '.join(missing)}.")
+            lack = f"No game has {', '.join(missing)}"
+            for found in (found for found in self.findings if subject.id in found.refuted):
+                reason = f"{lack}: {found.refuted[subject.id]}."
+                return self._made(subject, Evidence.VIOLATED, scope, Z3, reason=reason)
+            reason = self._advised(subject, f"{lack}.")
             return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
         return self._made(subject, Evidence.WITNESSED, scope, REFERENCE)
 
@@ -88,7 +96,8 @@ class Judge:
             for found in self.findings
             if subject.id in found.attempts and not found.attempts[subject.id].proved
         ]
-        reason = " ".join([*self._doubts(subject), *failed[:1]]) or best.reason
+        failures = sorted({found.failure for found in self.findings if found.failure})
+        reason = " ".join([*self._doubts(subject), *failures, *failed[:1]]) or best.reason
         is_proved = best.verdict is Evidence.PROVED
         return replace(best, also=also, reason=best.reason if is_proved else reason)
 
@@ -100,12 +109,13 @@ class Judge:
             lemmas = "; ".join(dict.fromkeys(it for one in attempts for it in one.lemmas))
             reason = f"Generated lemmas: {lemmas}" if lemmas else ""
             yield self._made(subject, Evidence.PROVED, scope, Z3, reason)
-        for found in self.findings:
+        for found in sorted(self.findings, key=lambda it: not (it.graph and it.graph.is_whole)):
             if found.graph and id in found.exhausted:
                 states = replace(found.graph.scope, effort=f"{found.graph.states:,} states")
                 if states.readings == self.task.readings_in_words:
                     states = replace(states, readings=scope.readings)
-                yield self._made(subject, Evidence.EXHAUSTED, states, GRAPH)
+                verdict = self._made(subject, Evidence.EXHAUSTED, states, GRAPH)
+                yield replace(verdict, is_whole=found.graph.is_whole)
         depths = {one.players: one.depths[id] for one in self.findings if one.depths.get(id)}
         if depths and all(n in depths or self.is_proved(id, (n,)) for n in self.counts):
             within = replace(scope, effort=f"{min(depths.values())} moves")

@@ -7,6 +7,7 @@ from verify.errors import Location
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.results.trace import Trace
+from verify.results.validation import Validation
 from verify.results.verdict import Scope, Verdict
 
 ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE = (
@@ -62,6 +63,8 @@ class GraphSummary:
     terminal: int
     complete: bool
     loop: Trace | None
+    is_whole: bool = False
+    """Whether it has every player count, reading and unknown of the plan, at the plan's size."""
 
 
 @dataclass(frozen=True)
@@ -72,4 +75,5 @@ class Checked:
     graph: GraphSummary | None = None
     samples: tuple[Trace, ...] = ()
     """Games that together exercise the moves, clauses, endings and options."""
+    validation: Validation = field(default_factory=Validation)
     from_cache: bool = False

@@ -1,24 +1,41 @@
 """One player count: try to prove each property, and play games against what is not proved."""
 
+import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
-from verify.language.faults import FaultKind
+from verify.language.faults import Fault, FaultKind
+from verify.language.moves import MoveKind
+from verify.model.actions import Action
+from verify.reference.engine import Engine
+from verify.reference.playout import Dice, play
 from verify.results.trace import Trace
+from verify.results.validation import Validation
 from verify.smt.bounded import bounded
 from verify.smt.prover import prove
+from verify.validation.validate import validate_translation
 
 MOST_DEPTH = 12
 DEPTH_BUDGET = 5_000_000
+SAMPLED_OPENINGS = 20
 
 
 def prove_and_play(task: Task, players: int) -> list[Findings]:
     engines, subjects = task.plan.engines, task.subjects.values()
+    shape, validation = task.model.shape(task.plan.setup(task.model, players)), Validation()
+    if {Z3, PLAYOUTS} & set(engines):
+        validation = validate_translation(shape, task.claims, task.model.policies.values())
     proofs = _prove(task, players) if Z3 in engines else Findings(Z3, players)
+    # A proof may rest on properties that were not asked for.
+    others = [one for id, one in task.model.properties.items() if id in proofs.attempts]
+    if others := [one for one in others if one.id not in task.subjects]:
+        validate_translation(shape, others)
+    proofs.validation = validation
     proved = {id for id, attempt in proofs.attempts.items() if attempt.proved}
     has_exclusions = any(claim.unless for claim in task.claims)
     is_open = any(one.id not in proved and PLAYOUTS in one.engines for one in subjects)
@@ -38,7 +55,7 @@ def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings
     for players in counts:
         with gathering(Z3, players) as found:
             findings.append(found)
-            shape = model.shape(task.plan.setup(model, players))
+            shape = model.shape(setup := task.plan.setup(model, players))
             result = bounded(
                 shape,
                 target,
@@ -47,11 +64,27 @@ def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings
                 unknowns=task.fixed_unknowns,
                 budget=DEPTH_BUDGET,
             )
-            found.depths[id] = max(result.clear, 0)
+            if _leaves_the_deal(Engine(model, setup), result.clear):
+                found.depths[id] = result.clear
             if result.setup and result.actions is not None:
                 found.sight(id, Trace.of(model, result.setup, result.actions))
                 break
     return findings
+
+
+def _leaves_the_deal(engine: Engine, depth: int) -> bool:
+    """Whether some game of so many moves ends, or has a decision after its first chance moves.
+
+    If not, ruling out those games says less than playing whole ones.
+    """
+    for number in range(SAMPLED_OPENINGS if depth > 0 else 0):
+        taken: list[Action] = []
+        with suppress(Fault):
+            states = [*play(engine, engine.start(), Dice(0, number), taken=taken, most_moves=depth)]
+            kinds = [kind for kind, _ in itertools.groupby(action.move.kind for action in taken)]
+            if not states or states[-1].over or MoveKind.DECISION in (kinds[1:] or kinds):
+                return True
+    return False
 
 
 def _prove(task: Task, players: int) -> Findings:

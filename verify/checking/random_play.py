@@ -115,8 +115,9 @@ class _Player:
     def _novel(self, played: Playouts) -> list[int]:
         """The games that show a move or an outcome for the first time."""
         firsts: dict[object, int] = {id: n - played.games[0] for id, n in played.fired.items()}
-        codes, rows = np.unique(played.outcomes, return_index=True)
-        firsts |= {int(code): int(row) for code, row in zip(codes, rows, strict=True) if code}
+        for code in np.unique(played.outcomes[played.outcomes != 0]).tolist():
+            rows = np.flatnonzero(played.outcomes == code)
+            firsts[code] = int(rows[played.moves[rows].argmin()])
         novel = {row for what, row in firsts.items() if what not in self.sampled}
         self.sampled.update(firsts)
         return sorted(novel)

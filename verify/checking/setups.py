@@ -1,11 +1,13 @@
 """The readings and unknowns under which games are played, within what a plan leaves open."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify.checking.findings import Task
 from verify.model.model import UNRULED
 from verify.model.setup import Setup
+from verify.reference.playout import Dice
 
 
 def one_option_each(task: Task, base: Setup) -> Iterator[Setup]:
@@ -28,3 +30,14 @@ def drawn(task: Task, base: Setup, between: Callable[[int, int], int]) -> Setup:
     }
     setup = Setup(base.players, base.settings, {**free.unknowns, **task.fixed_unknowns}, readings)
     return setup if shape.allows(setup) else replace(setup, unknowns=base.unknowns)
+
+
+def in_turn(task: Task, dice: Dice, with_variants: bool = False) -> Iterator[Setup]:
+    """The plan's own at the least and the greatest player count, then drawn ones without end."""
+    model = task.model
+    bases = [task.plan.setup(model, players) for players in task.plan.player_counts(model)]
+    yield from (bases[0], bases[-1])
+    if with_variants and not task.plan.unknowns:
+        bases += [model.setup(bases[0].players, variant=name) for name in model.game.variants]
+    for base in itertools.cycle(bases):
+        yield drawn(task, base, dice.between)

@@ -12,7 +12,7 @@ from verify.stateful.run import play_and_shrink, typical_length
 
 MOVES_BESIDE_OTHERS = 1_500
 MOVES_ALONE = 8_000
-MOST_RUNS = 25
+MOST_RUNS, MOST_STEPS = 25, 1_000
 
 
 def play_with_hypothesis(task: Task) -> Findings:
@@ -26,7 +26,9 @@ def play_with_hypothesis(task: Task) -> Findings:
     session = Session(model, draw_setup, claims, task.covers)
     with gathering(HYPOTHESIS, bases[0].players) as found:
         moves = MOVES_ALONE if plan.engines == (HYPOTHESIS,) else MOVES_BESIDE_OTHERS
-        steps = 2 * typical_length(model, bases[-1]) + 10
+        width = model.shape(bases[-1]).width
+        steps = 2 * typical_length(model, bases[-1], MOST_STEPS // width) + 10
+        moves //= width
         play_and_shrink(session, min(max(3, moves // steps), MOST_RUNS), steps, plan.seed)
         for id, trace in session.broken.items():
             found.sight(id, trace)

@@ -1,7 +1,7 @@
 """Evidence from whole games on the reference engine: stored witnesses, coverage and secrecy."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,12 +9,14 @@ from verify.checking.coverage import Coverage
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import REFERENCE
 from verify.checking.secrecy import Secrecy, Twins
-from verify.checking.setups import drawn
+from verify.checking.setups import in_turn
+from verify.checking.vacuity import is_proved
 from verify.errors import VerifyError
-from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
+from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN, MOVES
+from verify.model.conditions import never_made
 from verify.model.members import Property
-from verify.model.setup import Setup
 from verify.reference.engine import Engine
+from verify.reference.narration import listed
 from verify.reference.playout import Dice
 from verify.reference.replay import Replay, replay
 from verify.results import trace_file
@@ -40,20 +42,39 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
         if set(COVERAGE) & set(task.subjects):
             for run in itertools.chain(stored, (replay(task.model, one) for one in samples)):
                 coverage.add(run)
-            dice = Dice(task.plan.seed)
-            for setup in itertools.islice(_setups(task, dice, with_variants=True), MOST_GAMES):
-                if coverage.is_complete or coverage.moves_played > COVERAGE_MOVES:
+            _rule_out_moves(task, coverage, unproved, found)
+            dice, width = Dice(task.plan.seed), task.model.shape(task.setup).width
+            for setup in itertools.islice(in_turn(task, dice, with_variants=True), MOST_GAMES):
+                if coverage.is_complete or coverage.moves_played * width > COVERAGE_MOVES:
                     break
                 coverage.add_random_game(Engine(task.model, setup), dice)
         coverage.hand_to(found)
+        found.stored = [run.cut(len(run.actions)) for run in stored]
     return found
+
+
+def _rule_out_moves(
+    task: Task, coverage: Coverage, unproved: Sequence[str], found: Findings
+) -> None:
+    """A move that no game has made so far may be one that none can."""
+    model, proved = task.model, set(task.subjects) - set(unproved)
+    is_narrowed = task.plan.players or task.plan.readings or task.plan.unknowns
+    missing = [move for id, move in model.moves.items() if id not in coverage.exercised[MOVES]]
+    if dead := [m for m in missing if not is_narrowed and is_proved(task, never_made(m), proved)]:
+        places = listed(f"{move.id} ({move.where})" for move in dead)
+        reason = f"Z3 proves that {places} can never be made"
+        if model.settings:  # At another size it may be.
+            found.doubts[MOVES] = f"{reason} at this size."
+        else:
+            found.refuted[MOVES] = reason
+            coverage.give_up(dead)
 
 
 def look_for_leaks(task: Task) -> Findings:
     secrecy, dice = Secrecy(), Dice(task.plan.seed)
     wanted = {HIDDEN, FAIR_POLICIES} & set(task.subjects)
     with gathering(REFERENCE, task.setup.players) as found:
-        for setup in itertools.islice(_setups(task, dice), MOST_GAMES):
+        for setup in itertools.islice(in_turn(task, dice), MOST_GAMES):
             if secrecy.steps > SECRECY_STEPS or set(secrecy.leaks) >= wanted:
                 break
             Twins(Engine(task.model, setup), dice, secrecy).follow(most_steps=SECRECY_STEPS // 4)
@@ -61,17 +82,6 @@ def look_for_leaks(task: Task) -> Findings:
         for id, leak in secrecy.leaks.items():
             found.sight(id, leak.trace, leak.reason, leak.twin)
     return found
-
-
-def _setups(task: Task, dice: Dice, with_variants: bool = False) -> Iterable[Setup]:
-    """The plan's own at each player count, and then drawn ones without end."""
-    model = task.model
-    bases = [task.plan.setup(model, players) for players in task.plan.player_counts(model)]
-    yield from (bases[0], bases[-1])
-    if with_variants and not task.plan.unknowns:
-        bases += [model.setup(bases[0].players, variant=name) for name in model.game.variants]
-    for base in itertools.cycle(bases):
-        yield drawn(task, base, dice.between)
 
 
 def _stored(task: Task, found: Findings) -> list[Replay]:

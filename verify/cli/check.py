@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from verify.checking.explanation import explain
+from verify.checking.explanation import explain, vacuity
 from verify.checking.isolation import check_each
 from verify.checking.plan import ENGINES, Checked, Plan
 from verify.cli import broken, options, result_files
@@ -28,7 +28,9 @@ from verify.jobs import Jobs
 from verify.language.claims import Evidence
 from verify.model.model import Model
 from verify.model.workspace import Workspace
+from verify.reference.narration import listed
 from verify.results.trace import Trace
+from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -122,6 +124,7 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
         "twin": _saved(verdict.twin, f"{verdict.property}-twin"),
         "reason": verdict.reason,
         "also": verdict.also,
+        "vacuous": verdict.vacuous,
         "where": str(verdict.where),
         "exclusions": [
             {"reading": one.reading, "trace": _saved(one.trace, verdict.property)}
@@ -138,6 +141,9 @@ def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
         print_table(("property", "verdict", "engine", "scope"), rows, title)
         if one.graph and one.graph.complete:
             say(f"Exhausted {one.graph.states:,} states ({one.graph.scope}).\n")
+        _print_validation(one.validation)
+        for it in (it for it in one.verdicts if it.vacuous is not False):
+            say(f"{it.where}: {it.property} holds, but {vacuity(it)}.\n", "yellow")
         _print_exclusions(one.verdicts)
         _print_failed_proofs(one.verdicts, in_full=len(one.verdicts) == 1)
     for one in checked:
@@ -146,9 +152,18 @@ def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
                 _print_failure(workspace.load(one.game), verdict)
 
 
+def _print_validation(validation: Validation) -> None:
+    if validation.functions:
+        lines = listed(map(str, validation.undecided))
+        rest = f" Some were not reached, at {lines}." * bool(validation.undecided)
+        say(f"The translation agrees with Python on {validation.branches:,} branches.{rest}\n")
+
+
 def _print_total(verdicts: Sequence[Verdict], unchecked: Sequence[str]) -> None:
     counts = Counter(verdict.verdict for verdict in verdicts)
     tally = ", ".join(f"{counts[kind]} {kind.value}" for kind in Evidence if counts[kind])
+    if vacuous := sum(verdict.vacuous is True for verdict in verdicts):
+        tally += f"; {vacuous} of them vacuous"
     if failed := sum(not verdict.is_ok() for verdict in verdicts):
         say(f"Not ok: {failed} of {len(verdicts)} ({tally}).", "bold red")
     elif not unchecked:
@@ -159,6 +174,8 @@ def _print_total(verdicts: Sequence[Verdict], unchecked: Sequence[str]) -> None:
 
 
 def _graded(verdict: Verdict) -> object:
+    if verdict.is_ok() and verdict.vacuous is not False:
+        return text(f"{verdict.verdict.value}, {'maybe ' * (not verdict.vacuous)}vacuous", "yellow")
     if verdict.is_ok():
         return text(verdict.verdict.value, "green")
     if verdict.verdict is Evidence.VIOLATED:
@@ -178,7 +195,7 @@ def _print_exclusions(verdicts: Sequence[Verdict]) -> None:
 def _print_failed_proofs(verdicts: Sequence[Verdict], in_full: bool) -> None:
     """Of built-in properties, which pass without a proof."""
     for one in verdicts:
-        if one.is_ok() and one.reason and one.verdict is not Evidence.PROVED:
+        if one.is_ok() and one.reason and one.verdict is not Evidence.PROVED and not one.is_whole:
             brief = f"For the reason, add --property {one.property}"
             say(f"{one.property} is not proved. {one.reason if in_full else brief}\n")
 

@@ -50,7 +50,7 @@ class _Commands(click.Group):
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="WORKSPACE",
     help="The folder with models/ and properties/. Its code gets run. "
-    "By default the current folder if it is one, else the bundled games.",
+    "By default the nearest from the current folder upward, else the bundled games.",
 )
 @click.version_option(package_name="rules-verify")
 @click.pass_context

@@ -18,7 +18,7 @@ from verify.search.expression import Expression, Labels
 
 _LIMITS = {
     "states": "The search stopped at its limit of states (--max-states).",
-    "memory": "The search stopped at its limit of memory (--max-memory).",
+    "memory": "The search stopped at its limit of memory (--max-memory), or at the system's.",
     "interrupt": "The search was interrupted.",
 }
 

@@ -50,7 +50,7 @@ def digest_of_values(value: object) -> str:
     return _Walk().of(value)
 
 
-def digest_of_code(start: object, root: Path) -> str:
+def digest_of_code(start: object, root: Path | str = "") -> str:
     """Of functions and classes, with every constant that they reach, wherever it came from."""
     walk = _Walk(str(root))
     found = [walk.of(start)]

@@ -1,6 +1,7 @@
 """The values that an unknown may take."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from verify.errors import ModelError
@@ -23,6 +24,10 @@ class UnknownRange:
             and all(self.low <= value <= self.high for value in values)
             and self.total in (None, sum(values))
         )
+
+    def values(self) -> Iterator[tuple[int, ...]]:
+        each = range(self.low, self.high + 1)
+        return filter(self.allows, itertools.product(each, repeat=len(self.default)))
 
     def draw(self, between: Callable[[int, int], int]) -> tuple[int, ...]:
         """Allowed values, each picked by `between(low, high)`. Any can come up, but not evenly."""

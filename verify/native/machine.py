@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.errors import ModelError
+from verify.errors import NumberTooLarge
 from verify.ir.nodes import Function
 from verify.language.game import Game
 from verify.language.policies import Policy
@@ -128,7 +128,7 @@ class Machine:
         """Call it after a kernel, whose results mean nothing if a number has outgrown a word."""
         if run.config[OVERFLOWED]:
             reason = "a number in the rules, a property or a policy grows past 64 bits"
-            raise ModelError(self.model.where, reason, "keep its products and powers smaller.")
+            raise NumberTooLarge(self.model.where, reason, "keep its products and powers smaller.")
 
     def _ratings(self, policy: Policy) -> Table[Routine] | None:
         functions = [None, *(lower_rating(self.program, policy, m) for m in self.program.moves)]

@@ -64,8 +64,14 @@ class Verdict:
     """For a leak, the game that a seat should not be able to tell from `trace`."""
     also: str = ""
     """What else was done that agrees with the verdict."""
+    is_whole: bool = False
+    """Whether `exhausted` speaks of every game that was asked about, as a proof would."""
+    vacuous: bool | None = False
+    """Whether its condition never arises. None if no game met it, and nothing rules it out."""
 
     def is_ok(self) -> bool:
+        if self.is_whole:
+            return True
         if self.verdict in _STRENGTH and self.needs in _STRENGTH:
             return _STRENGTH.index(self.verdict) >= _STRENGTH.index(self.needs)
         return self.verdict is self.needs

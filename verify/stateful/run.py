@@ -20,18 +20,17 @@ from verify.stateful.machine import Session, machine_for
 MOST_SHRUNK = 3
 """One bug often breaks many properties, and shrinking is slow."""
 SHRINKING_MOVES = 5_000
-_MOST_STEPS = 1_000
 
 
 class _OutOfMoves(KeyboardInterrupt):
     """Hypothesis lets only an interrupt end a run at once."""
 
 
-def typical_length(model: Model, setup: Setup) -> int:
+def typical_length(model: Model, setup: Setup, most: int) -> int:
     """The moves of one random game. Hypothesis would stop after 50, before most endings."""
     engine, taken = Engine(model, setup), list[Action]()
     with suppress(Fault):
-        for _ in play(engine, engine.start(), Dice(0), taken=taken, most_moves=_MOST_STEPS):
+        for _ in play(engine, engine.start(), Dice(0), taken=taken, most_moves=most):
             pass
     return len(taken)
 

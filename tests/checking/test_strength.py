@@ -1,0 +1,94 @@
+"""What a pass is worth: vacuous claims, searches that stay in the deal, and whole graphs."""
+
+import pytest
+
+from tests.support.programs import workspace_of
+from tests.support.race import race, verdict
+from verify.language.claims import Evidence
+
+NEVER, SOMETIMES = "game.runner > game.length + 1", "game.runner == 3"
+TRUE = "game.runner >= 0"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"return not {{}} or {TRUE}",
+        f"return not ({{}} and not {TRUE})",
+        f"return {TRUE} if {{}} else True",
+        f"if not {{}}:\n        return True\n    return {TRUE}",
+        f"if {{}} and not {TRUE}:\n        return False\n    return True",
+        f"return all({TRUE} for seat in game.seats if {{}})",
+        f"return not any(not {TRUE} for seat in game.seats if {{}})",
+    ],
+)
+@pytest.mark.parametrize(("condition", "is_vacuous"), [(NEVER, True), (SOMETIMES, False)])
+def test_a_condition_that_never_arises(body, condition, is_vacuous):
+    claims = f"@always(cites=Rule.ONLY)\ndef it(game):\n    {body.format(condition)}\n"
+    found = verdict(race(claims=claims), "it", engines=("z3",), players=2)
+    assert (found.verdict, found.vacuous) == (Evidence.PROVED, is_vacuous)
+
+
+def test_a_condition_that_only_other_proofs_rule_out():
+    claims = f"""
+@at_end(cites=Rule.ONLY)
+def it(game):
+    return game.step is Step.RUN or {TRUE}
+"""
+    assert verdict(race(claims=claims), "it").vacuous is True
+
+
+DEAL = """
+class Sample(Game):
+    players = range(2, 3)
+    clauses = Rule
+    endings = End
+    turn: Seat
+    dealt: int = number(0, {deal})
+    total: int = number(0, 99)
+    wide: int = number(0, 2**30)
+
+    @chance(cites=Rule.ONLY, among={{"n": range(3)}})
+    def deal(self, n: int):
+        require(self.dealt < {deal})
+        self.dealt += 1
+
+    @decision(by="turn", cites=Rule.ONLY)
+    def add(self):
+        require(self.dealt == {deal})
+        self.total += 1
+        if self.total == 40:
+            self.end(End.DONE)
+"""
+LATE = """
+@always(cites=Rule.ONLY, needs=BOUNDED)
+def it(game):
+    return game.total < 30
+"""
+
+
+@pytest.mark.parametrize(("deal", "evidence"), [(3, Evidence.BOUNDED), (20, Evidence.UNKNOWN)])
+def test_a_search_that_never_leaves_the_deal_is_no_evidence(deal, evidence):
+    workspace = workspace_of(DEAL.format(deal=deal), LATE)
+    assert verdict(workspace, "it", engines=("z3",)).verdict is evidence
+
+
+HARD = """
+@always(cites=Rule.ONLY)
+def it(game):
+    return game.runner <= game.length or game.ended(End.EARLY) or game.stopped()
+"""
+
+
+def test_only_the_whole_scope_satisfies_a_need_for_proof():
+    found = verdict(race(claims=HARD), "it", engines=("graph",))
+    assert (found.verdict, found.is_ok()) == (Evidence.EXHAUSTED, True)
+    assert "2–3 players; full size; all readings; all unknowns" in str(found.scope)
+    wide = race(("low=1, high=2", "low=1, high=200"), ("copies=2,", "copies=200,"), claims=HARD)
+    found = verdict(wide, "it", engines=("graph",))
+    assert (found.verdict, found.is_ok()) == (Evidence.EXHAUSTED, False)
+
+
+def test_a_violation_under_one_value_of_an_unknown_is_not_exhausted_away():
+    claims = "@always(cites=Rule.ONLY)\ndef it(game):\n    return game.mix != (2, 1)\n"
+    assert verdict(race(claims=claims), "it", engines=("graph",)).verdict is Evidence.VIOLATED

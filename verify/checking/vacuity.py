@@ -1,0 +1,106 @@
+"""Properties whose condition never arises, and moves that are never made."""
+
+import itertools
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from verify.checking.findings import Findings, Task, gathering
+from verify.checking.plan import PLAYOUTS, Z3
+from verify.checking.setups import drawn, in_turn, one_option_each
+from verify.language.faults import Fault
+from verify.model.conditions import never_applies
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.native.machine import Machine
+from verify.native.playouts import playouts
+from verify.native.watches import NEVER
+from verify.reference.engine import Engine
+from verify.reference.monitor import Monitor
+from verify.reference.playout import Dice, play
+from verify.reference.replay import replay
+from verify.results.trace import Trace
+from verify.search.effort import EXHAUSTIVE, GUIDED, Budget
+from verify.search.find import find
+from verify.search.goals import Goal
+from verify.smt.prover import Prover
+
+REFERENCE_MOVES, REFERENCE_GAMES = 1_500, 50
+GAMES_A_SETUP, DRAWN_SETUPS = 200, 20
+PROOF_BUDGET = 10_000_000
+SEARCH = Budget(moves=2_000_000, engines=(EXHAUSTIVE, GUIDED))
+
+
+def look_for_vacuity(
+    task: Task, ids: Sequence[str], proved: Collection[str], samples: Sequence[Trace]
+) -> Findings:
+    """Most conditions arise in the first games, so the dearer engines get only the rest."""
+    with gathering(PLAYOUTS, task.setup.players) as found:
+        found.vacuous = dict.fromkeys(ids)
+        unmet = [never_applies(task.model.properties[id]) for id in ids]
+        unmet = _in_plain_games(task, unmet, samples)
+        found.vacuous = dict.fromkeys(one.id for one in unmet)
+        if PLAYOUTS in task.plan.engines:
+            unmet = _in_playouts(task, unmet)
+            found.vacuous = dict.fromkeys(one.id for one in unmet)
+        for one in unmet:
+            found.vacuous[one.id] = is_proved(task, one, proved) or _by_search(task, one)
+    return found
+
+
+def is_proved(task: Task, never: Property, proved: Collection[str]) -> bool:
+    """For all that the plan spans."""
+    is_left_out = any(task.plan.readings.get(it.about().id) == it.id for it in never.unless)
+    if Z3 not in task.plan.engines or is_left_out:
+        return False
+    shapes = [task.model.shape(setup) for setup in _bases(task)]
+    provers = (Prover(one, PROOF_BUDGET, task.plan.readings, task.fixed_unknowns) for one in shapes)
+    return all(prover.holds(never, proved) for prover in provers)
+
+
+def _bases(task: Task) -> list[Setup]:
+    return [task.plan.setup(task.model, count) for count in task.plan.player_counts(task.model)]
+
+
+def _in_plain_games(task: Task, unmet: list[Property], samples: Sequence[Trace]) -> list[Property]:
+    dice, moves = Dice(task.plan.seed), 0
+    for setup in itertools.islice(in_turn(task, dice), REFERENCE_GAMES):
+        engine = Engine(task.model, setup)
+        if not unmet or (room := REFERENCE_MOVES // engine.shape.width - moves) <= 0:
+            break
+        monitor = Monitor(one for one in unmet if task.covers(one, setup))
+        with suppress(Fault):
+            games = play(engine, engine.start(monitor), dice, observer=monitor, most_moves=room)
+            moves += sum(1 for _ in games)
+        unmet = [one for one in unmet if one not in monitor.triggered]
+    for trace in samples:
+        if unmet and trace.setup.settings == task.setup.settings and task.spans(trace.setup):
+            run = replay(task.model, trace)
+            covered = [one for one in unmet if task.covers(one, trace.setup)]
+            unmet = [one for one in unmet if one not in covered or run.shows(one) is None]
+    return unmet
+
+
+def _in_playouts(task: Task, unmet: list[Property]) -> list[Property]:
+    dice = Dice(task.plan.seed)
+    for base in _bases(task):
+        others = (drawn(task, base, dice.between) for _ in range(DRAWN_SETUPS))
+        watch = unmet
+        for setup in dict.fromkeys([base, *one_option_each(task, base), *others]):
+            if unmet:
+                machine = Machine(task.model, setup)
+                played = playouts(machine, task.plan.seed, range(GAMES_A_SETUP), watch=watch)
+                met = [*itertools.compress(watch, (played.triggered != NEVER).any(axis=0))]
+                unmet = [one for one in unmet if one not in met or not task.covers(one, setup)]
+    return unmet
+
+
+def _by_search(task: Task, never: Property) -> bool | None:
+    if PLAYOUTS not in task.plan.engines:
+        return None
+    model, answers = task.model, set()
+    for setup in (one for one in _bases(task) if task.covers(never, one)):
+        goal = Goal.of(model.shape(setup), never)
+        answers.add(find(model, setup, goal, SEARCH, seed=task.plan.seed).status)
+        if "found" in answers:
+            return False
+    return True if answers == {"impossible"} and not (model.questions or model.unknowns) else None
