@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.programs import workspace_of
 from tests.support.race import race, verdict
+from verify.checking.check import check_game
+from verify.checking.plan import Plan
 from verify.language.claims import Evidence
 
 NEVER, SOMETIMES = "game.runner > game.length + 1", "game.runner == 3"
@@ -92,3 +94,29 @@ def test_only_the_whole_scope_satisfies_a_need_for_proof():
 def test_a_violation_under_one_value_of_an_unknown_is_not_exhausted_away():
     claims = "@always(cites=Rule.ONLY)\ndef it(game):\n    return game.mix != (2, 1)\n"
     assert verdict(race(claims=claims), "it", engines=("graph",)).verdict is Evidence.VIOLATED
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"if {TRUE}:\n        return True\n    return False",
+        f"return True if {TRUE} else False",
+        f"return {TRUE} or False",
+        f"if not {TRUE}:\n        bad = 1\n        return False\n    return True",
+        f"return not any(True for seat in game.seats if not {TRUE})",
+    ],
+)
+def test_a_claim_that_is_written_as_a_test_is_not_vacuous(body):
+    claims = f"@always(cites=Rule.ONLY)\ndef it(game):\n    {body}\n"
+    assert verdict(race(claims=claims), "it", engines=("z3",), players=2).vacuous is False
+
+
+def test_a_fault_that_cuts_games_short_is_named_though_it_was_not_asked_for():
+    workspace = race(("game.length + 1", "2"), claims=HARD)
+    plan = Plan(properties=("it",), engines=("graph",), use_cache=False)
+    assert check_game(workspace, "sample", plan).faults == ("numbers-in-range",)
+
+
+def test_no_state_at_all_is_no_evidence():
+    workspace = race(("self.pile.add(card, self", "self.pile.remove(card, self"), claims=HARD)
+    assert not verdict(workspace, "it", engines=("graph",)).is_ok()

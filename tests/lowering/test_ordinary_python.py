@@ -5,8 +5,10 @@ import textwrap
 import pytest
 
 from tests.support.programs import workspace_of
+from tests.support.race import race
 from verify.errors import ModelError
 from verify.lowering.lower import validate
+from verify.reference.engine import Engine
 from verify.validation.validate import validate_translation
 
 GAME = """
@@ -145,6 +147,8 @@ def test_it_means_what_it_does_in_cpython(code, head):
          "next(N))\nT = O()", "the next time"),
         ("self.x = sum(a for a, _ in reversed(enumerate((1, 2))))", "", "cannot reverse"),
         ("self.x = self.top in Suit", "", "differs between versions"),
+        ("require(self.top.suit == Suit.RED or Suit.BLUE)", "", "on its own is no condition"),
+        ("self.x = self.ended != None", "", "is a method"),
         ("self.x = 1 if helper else 0", "def helper(): return False", "not called"),
         ("self.x = max((n, self.maybe), (1, 2))[0]", "", "None in them"),
         ("self.x = sum(1 for a in (1, 2) if n for n in (0, 1))", "", "read before it is set"),
@@ -174,3 +178,11 @@ def test_the_rest_is_refused(code, head, reason):
 def test_what_only_cpython_would_heed_is_refused(members, reason):
     error, _ = translated("self.x = self.some", members=members)
     assert reason in error.reason
+
+
+def test_no_variable_of_a_move_disturbs_its_weight():
+    model = race(("weight(self.pile.count(card))", "_weight = 3\n        weight(_weight)")).load(
+        "sample"
+    )
+    engine = Engine(model)
+    assert {choice.weight for choice in engine.legal(engine.start())} == {3}

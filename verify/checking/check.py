@@ -14,7 +14,7 @@ from verify.checking.stateful_play import play_with_hypothesis
 from verify.checking.survey import look_for_leaks, survey
 from verify.checking.vacuity import look_for_vacuity
 from verify.jobs import Jobs
-from verify.language.built_in import COVERAGE, FAIR_POLICIES, HIDDEN
+from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
 from verify.results.validation import Validation
@@ -144,6 +144,7 @@ def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
 
 
 def _weighed(task: Task, findings: list[Findings]) -> Checked:
+    sighted = {one.id for found in findings for one in found.sightings}
     return Checked(
         task.game,
         _verdicts(task, findings),
@@ -151,4 +152,5 @@ def _weighed(task: Task, findings: list[Findings]) -> Checked:
         next((found.graph for found in findings if found.graph), None),
         tuple(trace for found in findings if found.exercised for trace in found.samples),
         sum((found.validation for found in findings), Validation()),
+        tuple(id for id in FAULTS if id in sighted and id not in task.subjects),
     )

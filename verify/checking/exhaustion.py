@@ -58,7 +58,7 @@ def exhaust(task: Task, at_full_size: bool = False) -> Findings:
                 total = replace(summary, scope=wider if others else scope, is_whole=is_whole)
                 found.graph = _widened(task, total, others, found) or summary
                 break
-        if not found.graph.complete:
+        if not (found.graph.complete and found.graph.states):
             found.exhausted = set()
         elif found.graph.scope == scope:
             found.exhausted -= {one.id for one in task.claims if not task.covers(one, first)}

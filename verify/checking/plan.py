@@ -76,4 +76,6 @@ class Checked:
     samples: tuple[Trace, ...] = ()
     """Games that together exercise the moves, clauses, endings and options."""
     validation: Validation = field(default_factory=Validation)
+    faults: tuple[str, ...] = ()
+    """The built-in properties that were not asked for, and that some game broke."""
     from_cache: bool = False

@@ -142,6 +142,11 @@ def _print(workspace: Workspace, checked: Sequence[Checked]) -> None:
         if one.graph and one.graph.complete:
             say(f"Exhausted {one.graph.states:,} states ({one.graph.scope}).\n")
         _print_validation(one.validation)
+        for id in one.faults:
+            say(
+                f"Some games break down, and are checked only so far. See --property {id}\n",
+                "yellow",
+            )
         for it in (it for it in one.verdicts if it.vacuous is not False):
             say(f"{it.where}: {it.property} holds, but {vacuity(it)}.\n", "yellow")
         _print_exclusions(one.verdicts)

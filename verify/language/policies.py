@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from verify.language.declared import declare
 from verify.language.fields import caller
+from verify.language.moves import MoveKind
 
 F = TypeVar("F", bound=Callable[..., int])
 
@@ -23,6 +24,8 @@ class Policy:
 
     def rates(self, move: Callable[..., Any]) -> Callable[[F], F]:
         """Declare `f(game, *the move's parameters)` as the rating of a decision."""
+        if getattr(getattr(move, "move", None), "kind", None) is not MoveKind.DECISION:
+            raise TypeError("a rating names its decision, as in @policy.rates(MyGame.give)")
 
         def register(rating: F) -> F:
             if move.__name__ in self.ratings:

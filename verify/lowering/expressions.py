@@ -113,6 +113,16 @@ def test(context: Context, node: ast.expr) -> Expr:
         case ast.UnaryOp(ast.Not(), operand):
             return ops.negate(context.test(operand))
         case ast.BoolOp(operator, [first, *others]):
+            source = context.frame.source
+            for one in others:
+                if (
+                    source
+                    and isinstance(one, ast.Attribute)
+                    and isinstance(source.resolve(one.value), EnumType)
+                ):
+                    truth(context, context.evaluate(one))
+                    fix = "compare with each, as in `suit in (Suit.A, Suit.B)`."
+                    context.refuse(f"{ast.unparse(one)} on its own is no condition", fix)
             is_and, result = isinstance(operator, ast.And), context.test(first)
             for other in others:
                 result = _short_circuit(context, is_and, result, partial(context.test, other))

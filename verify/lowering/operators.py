@@ -17,6 +17,7 @@ from verify.lowering.context import Context, is_harmless
 from verify.lowering.joins import choose, combine, join
 from verify.lowering.values import (
     Group,
+    Method,
     Scalar,
     Static,
     Text,
@@ -131,6 +132,8 @@ def equal(context: Context, left: Value, right: Value, by_identity: bool = False
             return ops.FALSE
         pairs = zip(left.items, right.items, strict=True)
         return conjunction(context, [equal(context, a, b) for a, b in pairs])
+    for method in (one for one in (left, right) if isinstance(one, Method)):
+        context.refuse(f"{method.name} is a method", f"call it: {method.name}(…).")
     a, b = as_scalar(left), as_scalar(right)
     if not by_identity:
         for value, one in ((left, a), (right, b)):

@@ -124,7 +124,9 @@ class Census:
 
     def _helpers(self) -> Iterator[tuple[str, Any]]:
         for file, module in self.modules.items():
-            if file.startswith("properties/") and is_of(file, self.module):
+            if file.startswith("properties/_") or (
+                file.startswith("properties/") and is_of(file, self.module)
+            ):
                 for name, one in vars(module).items():
                     is_own = inspect.isfunction(one) and one.__globals__ is vars(module)
                     if is_own and not is_property(one) and not name.startswith("_"):
@@ -155,11 +157,14 @@ def _outline(text: str) -> _Outline:
     functions = [one for one in tree.body if isinstance(one, ast.FunctionDef)]
     marks = set(DECORATORS) - {one.name for one in functions}
     for top in tree.body:
-        if isinstance(top, ast.Expr) and (name := _called(top.value)) in marks:
-            outline.slips.append((top.lineno, f"{name}(…) marks nothing", "put @ before it."))
+        for one in top.body if isinstance(top, ast.ClassDef) else [top]:
+            name = _called(one.value) if isinstance(one, ast.Expr) else ""
+            if name in {*marks, *_MOVE_DECORATORS, "rates"}:
+                outline.slips.append((one.lineno, f"{name}(…) marks nothing", "put @ before it."))
+        own = _variables(top) if isinstance(top, ast.FunctionDef) else set()
         for node in ast.walk(top):
             if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
-                if (names := _dotted(node)) and names != (getattr(top, "name", None),):
+                if (names := _dotted(node)) and names[0] not in own:
                     outline.mentions.add(names)
             elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 _note_property(outline, node, marks)
@@ -176,6 +181,13 @@ def _outline(text: str) -> _Outline:
             reason = f"{one.name} is replaced by the property on line {later.lineno}"
             outline.slips.append((one.lineno, reason, "rename one."))
     return outline
+
+
+def _variables(function: ast.FunctionDef) -> set[str]:
+    """The names that mean nothing else inside a function, its own among them."""
+    stored = (one for one in ast.walk(function) if isinstance(one, ast.Name))
+    names = {one.id for one in stored if isinstance(one.ctx, ast.Store)}
+    return {function.name, *names, *(one.arg for one in function.args.args)}
 
 
 def _note_property(

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from verify.errors import Location, ModelError, VerifyError, look_up, suggestion
@@ -20,7 +20,7 @@ from verify.language.sheet import Clause, ClauseText, Ending, OptionText, Questi
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
 from verify.model.members import Move, is_property, read_move, read_properties
 from verify.model.setup import Setup
-from verify.model.source import class_lines, source_of
+from verify.model.source import class_lines, guard_calls, source_of
 from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
 from verify.model.unknowns import UnknownRange, read_unknown
 
@@ -53,6 +53,7 @@ class Model:
         self._require_declarations()
         self._refuse_overrides()
         refuse_special_methods(game)
+        self._refuse_unmarked_moves()
         self.clauses = self._by_id("clauses", ((one.id, one) for one in game.clauses))
         self.endings = self._by_id("endings", ((one.id, one) for one in game.endings))
         questions = ((one.about().id, one) for one in _questions(game.questions))
@@ -188,6 +189,20 @@ class Model:
             if is_property(member):
                 fix = f"move it to properties/, as a function `{name}(game)`."
                 raise ModelError(where, "a property cannot be a method of the game", fix)
+
+    def _refuse_unmarked_moves(self) -> None:
+        for name, member in class_members(self.game, FunctionType).items():
+            if hasattr(member, "move") or member.__code__.co_name == "<lambda>":
+                continue
+            replaces = any(hasattr(vars(base).get(name), "move") for base in self.game.__mro__)
+            if replaces or {"require", "weight"} & set(member.__code__.co_names):
+                source = source_of(member)
+                if replaces or any(guard_calls(source, source.tree)):
+                    reason = (
+                        f"{name} {'replaces a move' if replaces else 'has a guard'}, but is no move"
+                    )
+                    fix = "mark it with @decision, @chance or @automatic."
+                    raise ModelError(source.where, reason, fix)
 
     def _check_references(self) -> None:
         for question in self.questions.values():

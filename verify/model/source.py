@@ -133,6 +133,8 @@ def _statements(text: str, place: ast.AST) -> list[Any]:
     module = ast.parse(text)
     for node in ast.walk(module):
         ast.copy_location(node, place)
+        if isinstance(node, ast.Name) and node.id == WEIGHT:
+            node.id = "(weight)"  # No variable of a model can be called so.
     return module.body
 
 

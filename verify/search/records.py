@@ -150,6 +150,9 @@ class _Hunt:
         if record.trace and record.trace.loop_start is None:
             record.bound = record.value
         record.reason = f"all {search.states:,} reachable states were visited"
+        record.reason += ", though some games break down (see `verify explore`)" * bool(
+            search.faults
+        )
 
     def _take_best(self) -> None:
         best = self.best

@@ -1,0 +1,50 @@
+"""A move, a rating or a property that has lost its decorator is an error, and is not left out."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.support.race import FILE, race
+from verify.errors import ModelError
+
+MARK = '    @chance(during=Step.DRAW, by="turn", cites=Rule.ONLY)\n'
+RATED = "\nbig = Policy('big', 'Runs far.')\n{}\ndef far(game, spaces):\n    return spaces\n"
+LOCAL = """
+def balanced(game):
+    return False
+
+@always(cites=Rule.ONLY)
+def other(game):
+    balanced = True
+    return balanced
+"""
+
+
+def extended(text, file=FILE, workspace=None):
+    workspace = workspace or race()
+    return replace(workspace, files={**workspace.files, file: workspace.files.get(file, "") + text})
+
+
+@pytest.mark.parametrize(
+    ("workspace", "reason"),
+    [
+        (race((MARK, MARK.replace("@", ""))), "marks nothing"),
+        (race((MARK, "")), "has a guard, but is no move"),
+        (extended("\nclass Mine(Sample):\n    def run(self, spaces): pass\n"), "replaces a move"),
+        (extended(RATED.format("@big.rates")), "names its decision"),
+        (extended(RATED.format("@big.rates(Sample.draw)")), "names its decision"),
+        (extended(RATED.format("big.rates(Sample.run)")), "marks nothing"),
+        (race(claims=LOCAL), "balanced is not marked"),
+        (
+            extended(
+                "def lost(game): return False",
+                "properties/_all.py",
+                race(claims="from properties._all import *"),
+            ),
+            "lost is not marked",
+        ),
+    ],
+)
+def test_it_is_refused(workspace, reason):
+    with pytest.raises(ModelError, match=reason):
+        workspace.load("sample")
