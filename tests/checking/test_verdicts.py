@@ -88,7 +88,7 @@ def test_a_failed_built_in_proof_says_where_the_fault_lies():
     crowded = race(("range(2, 4)", "range(2, 6)"))
     found = verdict(crowded, "no-empty-draw", players=4, engines=("z3",))
     assert found.verdict is Evidence.PROVED
-    unaided = crowded.edited(PROPERTIES, "@lemma(cites=Rule.ONLY)\ndef one_card", "def one_card")
+    unaided = crowded.edited(PROPERTIES, "@lemma(cites=Rule.ONLY)\ndef one_card", "def _one_card")
     found = verdict(unaided, "no-empty-draw", players=4, engines=("z3",))
     assert "the step itself works" in found.reason
 

@@ -58,7 +58,12 @@ def test_a_model_outside_the_subset_is_refused_with_its_line(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("edits", "engine", "status", "verdict"),
-    [((), "z3", 0, "proved"), ((), "graph", 3, "exhausted"), ([LOST_CARD], "graph", 1, "violated")],
+    [
+        ((), "z3", 0, "proved"),
+        ((), "graph", 0, "exhausted"),
+        ((), "playouts", 3, "tested"),
+        ([LOST_CARD], "graph", 1, "violated"),
+    ],
 )
 def test_check_exits_by_its_worst_verdict(cli, tmp_path, edits, engine, status, verdict):
     write_out(race(*edits), tmp_path)

@@ -117,7 +117,7 @@ def test_a_failed_run_leaves_no_green_file(cli, here, monkeypatch, slip):
 
 def test_a_place_that_cannot_be_written_is_noticed_before_the_work(cli, here, monkeypatch):
     monkeypatch.delattr(isolation, "check_games")
-    assert "Cannot write models/sample.py/j" in cli(*QUICK, "--junit=models/sample.py/j").err
+    assert "Cannot write models/sample.py" in cli(*QUICK, "--junit=models/sample.py/j").err
 
 
 def test_the_replay_hint_can_be_pasted(cli, tmp_path):

@@ -36,7 +36,7 @@ def refusal(workspace):
         (RUN, "self.is_legal(3)", "not a move", "MyGame.give"),
         (RUN, "require(self.runner or Doubt.LEFT)", "always true", "self.reads(Doubt.LEFT)"),
         (RUN, "self.tell(spaces)", "not a text", "Seat {seat}"),
-        (RUN, "self.tell(f'{spaces:s}')", "a format", "drop"),
+        (RUN, "self.tell(f'{spaces:s}')", "this format fails", "mend"),
         (RUN, "require((spaces, 0))", "always true", "`and`"),
         (RUN, "require(spaces, 'why not')", "is a clause", "reason="),
         ("def score(self, seat):", "def reveal(self, seat):", "already has `reveal`", "rename"),

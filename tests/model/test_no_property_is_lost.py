@@ -34,7 +34,7 @@ def with_files(files):
         (f"{MARK}{MARK}def twice(g): return True", "marked twice"),
         (f"{MARK}def comma(g): return False, g.over", "a tuple is always true"),
         (f"{MARK}def silent(g): g.over", "does not always give a truth"),
-        (f"{MARK}def words(g): return 'yes'", "does not always give a truth"),
+        (f"{MARK}def words(g): return 'yes'", "does not give a truth"),
         ("@always(cites=Rule.ONLY, unless=Doubt)\ndef never(g): return False", "and so no game"),
     ],
 )

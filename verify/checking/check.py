@@ -144,12 +144,13 @@ def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
 
 
 def _weighed(task: Task, findings: list[Findings]) -> Checked:
+    graphs = [found.graph for found in findings if found.graph]
     sighted = {one.id for found in findings for one in found.sightings}
     return Checked(
         task.game,
         _verdicts(task, findings),
         tuple(dict.fromkeys(reveal for found in findings for reveal in found.reveals)),
-        next((found.graph for found in findings if found.graph), None),
+        max(graphs, key=lambda graph: graph.is_whole, default=None),
         tuple(trace for found in findings if found.exercised for trace in found.samples),
         sum((found.validation for found in findings), Validation()),
         tuple(id for id in FAULTS if id in sighted and id not in task.subjects),

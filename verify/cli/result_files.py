@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from types import ModuleType
 
 from verify.checking import junit, sarif
 from verify.errors import VerifyError
-from verify.files import refuse_foreign
+from verify.files import refuse_foreign, require_writable
 
 _FORMATS = {"--junit": junit, "--sarif": sarif}
 
@@ -37,12 +36,7 @@ def reserve(junit_file: Path | None, sarif_file: Path | None) -> Mapping[Path, M
         if path.exists() and not path.is_file():
             raise VerifyError(f"{path} is no ordinary file. Name one.")
         refuse_foreign(path, form.MARK)
-        folder = next(one for one in path.absolute().parents if os.path.lexists(one))
-        try:
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            fix = f"Make {path.parent} a folder that you can write to, or use another."
-            raise VerifyError(f"Cannot write {path}: {error.strerror}. {fix}") from error
+        require_writable(path.parent)
     return files
 
 
