@@ -7,13 +7,13 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import Exhausted, peak_bytes
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import playouts
+from verify.engines.native.search import Search
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.playout import Dice, play
 from verify.model.model import Model
 from verify.model.workspace import Workspace
-from verify.native.machine import Machine
-from verify.native.playouts import playouts
-from verify.native.search import Search
-from verify.reference.engine import Engine
-from verify.reference.playout import Dice, play
 
 
 def exhaust_connect_four(width: int, height: int) -> Exhausted:

@@ -4,7 +4,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Importing `typing` would delay the moment from which Ctrl-C is caught.
 if TYPE_CHECKING:
-    from verify.errors import VerifyError
+    from verify.engines.reference.scenario import Scenario
     from verify.language.claims import (
         BOUNDED,
         EXHAUSTED,
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     )
     from verify.language.sorts import Seat
     from verify.language.zones import Bag, Row
-    from verify.reference.scenario import Scenario
+    from verify.support.errors import VerifyError
 
 __all__ = [
     "AMBIGUOUS",
@@ -102,7 +102,11 @@ __all__ = [
     "zone",
 ]
 _LANGUAGE = "claims containers fields game moves pieces policies sheet sorts zones"
-_HOMES = ("errors", *(f"language.{name}" for name in _LANGUAGE.split()), "reference.scenario")
+_HOMES = (
+    "support.errors",
+    *(f"language.{name}" for name in _LANGUAGE.split()),
+    "engines.reference.scenario",
+)
 
 
 def __dir__() -> list[str]:

@@ -31,9 +31,9 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
     folder = session.config.getoption("verify_workspace")
     if not (session.config.getoption("verify") or folder):
         return
-    from verify.errors import VerifyError
     from verify.model.folder import enclosing
     from verify.model.workspace import Workspace
+    from verify.support.errors import VerifyError
 
     root = session.config.rootpath
     try:
@@ -56,9 +56,9 @@ class GameProperties(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         from verify.checking.plan import Plan
         from verify.checking.subjects import subjects
-        from verify.errors import VerifyError
+        from verify.compiler.lowering.lower import validate
         from verify.language.names import printable
-        from verify.lowering.lower import validate
+        from verify.support.errors import VerifyError
 
         try:
             model = self.workspace.load(self.name)
@@ -77,7 +77,7 @@ class GameProperties(pytest.Collector):
     def verdicts(self) -> "dict[str, Verdict] | str":
         """One check for all the game's tests, since proofs build on each other; or its error."""
         from verify.checking.check import check_game
-        from verify.errors import VerifyError
+        from verify.support.errors import VerifyError
 
         try:
             return {one.property: one for one in check_game(self.workspace, self.name).verdicts}

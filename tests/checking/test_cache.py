@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.race import FILE, PROPERTIES, race
+from tests.helpers.race import FILE, PROPERTIES, race
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support.race import race, verdict
+from tests.helpers.race import race, verdict
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
+from verify.engines.reference.replay import replay
 from verify.language.claims import Evidence
-from verify.reference.replay import replay
 
 RUN = "        self.runner += spaces"
 DRAW = "        self.pile.remove(card)"

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from tests.support.race import race
+from tests.helpers.race import race
 from verify.checking import sarif
 from verify.checking.check import check_game
 from verify.checking.plan import GRAPH, Plan
-from verify.errors import Location, ModelError, VerifyError
+from verify.support.errors import Location, ModelError, VerifyError
 
 LOST_CARD = ("self.pile.remove(card)", "pass")
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.programs import workspace_of
-from tests.support.race import race, verdict
+from tests.helpers.programs import workspace_of
+from tests.helpers.race import race, verdict
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence

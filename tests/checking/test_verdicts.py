@@ -4,12 +4,12 @@ from unittest import mock
 
 import pytest
 
-from tests.support.race import PROPERTIES, race, verdict
+from tests.helpers.race import PROPERTIES, race, verdict
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
+from verify.engines.reference.replay import replay
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
-from verify.reference.replay import replay
 from verify.results import trace_file
 from verify.results.trace import Step, Trace
 
@@ -26,7 +26,7 @@ def test_a_sound_game_passes_with_each_kind_of_evidence(checked):
     assert [id for id, one in verdicts.items() if not one.is_ok()] == []
     assert verdicts["cards-stay"].verdict is Evidence.PROVED
     assert str(verdicts["cards-stay"].scope) == "2–3 players; full size; all readings; all unknowns"
-    assert "exhausted (2–3 players; variant mini" in verdicts["cards-stay"].also
+    assert "exhausted (2–3 players; variant mini" in verdicts["cards-stay"].also_in_words()
     assert verdicts["second-seat-wins"].verdict is Evidence.WITNESSED
     assert verdicts["no-endless-play"].verdict is Evidence.EXHAUSTED
     assert verdicts["hidden-stays-hidden"].verdict is Evidence.TESTED
@@ -96,7 +96,7 @@ def test_a_failed_built_in_proof_says_where_the_fault_lies():
 def test_a_property_may_ask_for_a_bounded_search():
     claims = "@always(cites=Rule.ONLY, needs=BOUNDED)\ndef low(g):\n    return g.runner < 39"
     found = verdict(race(claims=claims), "low", settings={"length": 40}, engines=("z3",))
-    assert (found.verdict, found.scope.effort) == (Evidence.BOUNDED, "12 moves")
+    assert (found.verdict, str(found.scope.effort)) == (Evidence.BOUNDED, "12 moves")
 
 
 def test_a_deep_violation_is_sought_on_purpose():

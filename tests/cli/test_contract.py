@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.planted import write_out
-from tests.support.race import race
+from tests.helpers.planted import write_out
+from tests.helpers.race import race
 
 LOST_CARD = ("self.pile.remove(card)", "pass")
 QUICK = ("--jobs=1", "--players=2", "--property=cards-stay")

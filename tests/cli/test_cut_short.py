@@ -16,11 +16,11 @@ import pytest
 import z3
 
 import verify
-from tests.support.planted import write_out
-from tests.support.race import race
+from tests.helpers.planted import write_out
+from tests.helpers.race import race
 from verify.checking import junit
 from verify.cli import show
-from verify.jobs import Jobs
+from verify.support.jobs import Jobs
 
 INTERRUPTED_AT = """
 import signal, sys

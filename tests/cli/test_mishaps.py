@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.support.planted import write_out
-from tests.support.race import race
+from tests.helpers.planted import write_out
+from tests.helpers.race import race
 
 MAIN = (sys.executable, "-c", "from verify.cli.main import main; main()")
 EXPLORE = ("explore", "sample", "--engine=reference")

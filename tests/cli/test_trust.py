@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.planted import write_out
-from tests.support.programs import workspace_of
-from tests.support.race import PROPERTIES, race
+from tests.helpers.planted import write_out
+from tests.helpers.programs import workspace_of
+from tests.helpers.race import PROPERTIES, race
 from verify.checking import isolation
-from verify.errors import ModelError
+from verify.support.errors import ModelError
 
 QUICK = ("check", "--jobs=1", "--players=2", "--engine=z3", "--property=numbers-in-range")
 FILES = ("--junit", "out/j.xml", "--sarif=out/s.json")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.compare.race import FOLDER, RACE, RULES, saved
-from verify.compare import pursuit
+from verify.compare import targeted_search
 from verify.results import trace_file
 
 
@@ -20,7 +20,7 @@ def compare(cli):
 
 @pytest.fixture
 def no_guided_search(monkeypatch):
-    monkeypatch.setattr(pursuit, "GUIDED_MOVES", 1)
+    monkeypatch.setattr(targeted_search, "GUIDED_MOVES", 1)
 
 
 def shift(result, label):

@@ -3,11 +3,12 @@
 import pytest
 
 from tests.compare.race import RACE, RULES
-from verify.compare.parting import Option, alternatives
+from verify.compare.divergence import alternatives
 from verify.compare.proof import never_parts
+from verify.language.sheet import Reading
 
 SWAPPED = "self.reads(Counting.SCORE_TO_ROLL)"
-COUNTING = Option("counting", "score-to-roll")
+COUNTING = Reading("counting", "score-to-roll")
 
 
 def proved(workspace, option, lemmas=(), open_unknowns=("blanks",), **readings):
@@ -18,12 +19,12 @@ def proved(workspace, option, lemmas=(), open_unknowns=("blanks",), **readings):
 def test_only_the_options_that_play_alike_are_proved_to():
     model = RACE.load("race")
     alike = [one for one in alternatives(model, model.setup()) if proved(RACE, one)]
-    assert alike == [Option("bonus-size", "nine"), COUNTING]
+    assert alike == [Reading("bonus-size", "nine"), COUNTING]
 
 
 def test_the_proof_holds_only_for_the_given_readings_and_unknowns():
-    assert not proved(RACE, Option("bonus-size", "nine"), **{"opening-six": "bonus"})
-    assert proved(RACE, Option("blank", "unruled"), open_unknowns=())
+    assert not proved(RACE, Reading("bonus-size", "nine"), **{"opening-six": "bonus"})
+    assert proved(RACE, Reading("blank", "unruled"), open_unknowns=())
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from verify.errors import ModelError
-from verify.lowering import context
-from verify.lowering.lower import validate
+from verify.compiler.lowering import context
+from verify.compiler.lowering.lower import validate
+from verify.engines.reference import engine
 from verify.model import actions, structure
 from verify.model.workspace import Workspace
-from verify.reference import engine
+from verify.support.errors import ModelError
 
 PAGE = (Path(__file__).parents[2] / "docs/language.md").read_text(encoding="utf-8")
 *MODEL_BLOCKS, PROPERTIES, TEST = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 
 from tests.graph.toys import TOYS
+from verify.engines.reference.replay import replay
 from verify.graph.analysis import analyse, longest_game, loop_through
-from verify.graph.connections import Large, Small
+from verify.graph.connections import NetworkXGraph, SparseGraph
 from verify.graph.explore import explore
 from verify.language.faults import FaultKind
-from verify.reference.replay import replay
 
 engines = pytest.mark.parametrize("engine", ["native", "reference"])
 
@@ -99,7 +99,7 @@ def test_an_interrupt_keeps_what_is_known(examples):
 def test_networkx_and_scipy_agree(seed):
     dice = np.random.default_rng(seed)
     sources, targets = dice.integers(0, 30, (2, 40), np.int32)
-    small, large = Small(30, sources, targets), Large(30, sources, targets)
+    small, large = NetworkXGraph(30, sources, targets), SparseGraph(30, sources, targets)
     goals = dice.random(30) < seed / 100
     assert np.array_equal(small.leading_to(goals), large.leading_to(goals))
     assert np.array_equal(small.on_cycles(), large.on_cycles())

@@ -5,7 +5,7 @@ import pygraphviz
 import pytest
 
 from tests.graph.toys import TOYS
-from tests.support.planted import write_out
+from tests.helpers.planted import write_out
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support.programs import workspace_of
-from verify.ir.interpret import interpret
-from verify.lowering.lower import lower, lower_property
-from verify.reference.engine import Engine
+from tests.helpers.programs import workspace_of
+from verify.compiler.ir.interpret import interpret
+from verify.compiler.lowering.lower import lower, lower_property
+from verify.engines.reference.engine import Engine
 
 RULES = """
 class Step(Enum):

@@ -11,10 +11,10 @@ from types import ModuleType
 import pytest
 
 import verify
-from tests.support.planted import write_out
-from tests.support.race import FILE, PROPERTIES, race
-from verify.errors import ModelError
+from tests.helpers.planted import write_out
+from tests.helpers.race import FILE, PROPERTIES, race
 from verify.model.workspace import Workspace
+from verify.support.errors import ModelError
 
 READERS = {
     "models/n.txt": "(Path(__file__).parent / 'n.txt').read_text()",

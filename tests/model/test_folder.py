@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from tests.support.planted import write_out
-from tests.support.race import FILE, PROPERTIES, race
+from tests.helpers.planted import write_out
+from tests.helpers.race import FILE, PROPERTIES, race
 
 CLAIMS, RULES = race().files[PROPERTIES], race().files[FILE]
 BUNDLED = ["canal-grande", "druids", "thirteen"]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.race import FILE, race
-from verify.errors import ModelError
+from tests.helpers.race import FILE, race
+from verify.support.errors import ModelError
 
 MARK = '    @chance(during=Step.DRAW, by="turn", cites=Rule.ONLY)\n'
 RATED = "\nbig = Policy('big', 'Runs far.')\n{}\ndef far(game, spaces):\n    return spaces\n"

@@ -4,12 +4,12 @@ import textwrap
 
 import pytest
 
-from tests.support.race import PROPERTIES, race
-from verify.errors import ModelError
-from verify.lowering.lower import validate
+from tests.helpers.race import PROPERTIES, race
+from verify.compiler.lowering.lower import validate
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.narration import describe
 from verify.model.workspace import Workspace
-from verify.reference.engine import Engine
-from verify.reference.narration import describe
+from verify.support.errors import ModelError
 
 MARK = "@always(cites=Rule.ONLY)\n"
 HEAD = "from verify import *\nfrom models.sample import *\n"

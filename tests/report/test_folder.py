@@ -6,8 +6,8 @@ import pytest
 
 from tests.compare.race import RULES
 from tests.report.hostile import QUICKLY
-from verify.errors import VerifyError
 from verify.report.folder import Entry, Folder, digest
+from verify.support.errors import VerifyError
 
 WITNESS = "reports/witnesses/race/opening-six--bonus.json"
 

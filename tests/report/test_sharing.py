@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.helpers.planted import write_out
+from tests.helpers.race import race
 from tests.report.test_folder import contents, edit
-from tests.support.planted import write_out
-from tests.support.race import race
 from verify.model.workspace import Workspace
 from verify.report.folder import Entry, Folder, digest
 

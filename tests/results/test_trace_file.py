@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from verify.errors import VerifyError
-from verify.reference.replay import replay
+from verify.engines.reference.replay import replay
 from verify.results import trace_file
+from verify.support.errors import VerifyError
 
 FORMAT_1 = Path(__file__).with_name("format-1.json").read_text()
 

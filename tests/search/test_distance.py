@@ -3,13 +3,13 @@ import contextlib
 import pytest
 
 from tests.graph.toys import TOYS
-from tests.support.programs import generated
-from tests.support.steps import single_steps
-from verify.ir.interpret import interpret
-from verify.ir.nodes import Const
+from tests.helpers.programs import generated
+from tests.helpers.steps import single_steps
+from verify.compiler.ir.interpret import interpret
+from verify.compiler.ir.nodes import Const
+from verify.compiler.lowering.lower import lower
+from verify.engines.reference.engine import Engine
 from verify.language.faults import Fault
-from verify.lowering.lower import lower
-from verify.reference.engine import Engine
 from verify.search.distance import Distances
 from verify.search.goals import Goal
 

@@ -1,9 +1,9 @@
 import pytest
 
-from verify.errors import VerifyError
-from verify.reference.engine import Engine
-from verify.reference.playout import Dice, play
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.playout import Dice, play
 from verify.search.expression import Expression
+from verify.support.errors import VerifyError
 
 
 @pytest.fixture(scope="module")

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from tests.graph.toys import TOYS
-from verify.reference.replay import replay
+from verify.engines.reference.replay import replay
 from verify.results import trace_file
 from verify.search.expression import Expression
 from verify.search.find import Budget, find, shrink
 from verify.search.goals import Goal
-from verify.search.records import maximize
+from verify.search.maximize import maximize
 
 GUIDED = Budget(2_000_000, engines=("guided",))
 

@@ -6,8 +6,8 @@ from tests.graph.toys import TOYS
 from verify.search.expression import Expression
 from verify.search.find import Budget, find
 from verify.search.goals import Goal
+from verify.search.maximize import maximize
 from verify.search.proofs import Proofs
-from verify.search.records import maximize
 
 Z3 = Budget(engines=("z3",))
 

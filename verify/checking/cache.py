@@ -6,12 +6,12 @@ import sys
 from dataclasses import replace
 from importlib.metadata import version
 
-from verify.cache import Cache
 from verify.checking.findings import Task
 from verify.checking.plan import Checked
-from verify.ir import nodes as ir
-from verify.lowering.lower import validate
+from verify.compiler.ir import nodes as ir
+from verify.compiler.lowering.lower import validate
 from verify.model.workspace import shape_digest
+from verify.support.cache import Cache
 
 _LIBRARIES = ("z3-solver", "hypothesis", "llvmlite", "numpy", "scipy", "networkx")
 _cache = Cache("proofs", most_bytes=200 * 2**20)

@@ -6,20 +6,20 @@ from functools import partial
 from verify.checking import cache
 from verify.checking.exhaustion import exhaust, takes_mini
 from verify.checking.findings import Findings, Task
+from verify.checking.fuzzing import play_with_hypothesis
 from verify.checking.judge import Judge
 from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Checked, Plan
 from verify.checking.proofs import prove_and_play, search_by_depth
-from verify.checking.pursuit import seek_coverage, seek_violation, seek_witness, shorten
-from verify.checking.stateful_play import play_with_hypothesis
-from verify.checking.survey import look_for_leaks, survey
+from verify.checking.reference_games import look_for_leaks, survey
+from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.vacuity import look_for_vacuity
-from verify.jobs import Jobs
+from verify.engines.smt.attempt import Reason
 from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
-from verify.smt.attempt import Reason
+from verify.support.jobs import Jobs
 
 Job = partial[list[Findings]]
 MOST_SHORTENED = 3
@@ -119,7 +119,7 @@ def _pursuits(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterato
         yield partial(_as_list, seek_violation, task, id, [ends[0], *suspects[:1]])
     for left_out in verdict.exclusions:
         if left_out.trace is None:
-            setups = [setup.reading(*left_out.reading.split("=")) for setup in ends]
+            setups = [setup.reading(*left_out.reading) for setup in ends]
             yield partial(_as_list, seek_violation, task, id, setups)
 
 

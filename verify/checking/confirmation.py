@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from verify.checking.findings import Sighting
+from verify.checking.findings import CandidateTrace
 from verify.checking.subjects import Subject
-from verify.errors import Location
+from verify.engines.reference.engine import Event
+from verify.engines.reference.monitor import own_fault, triggers
+from verify.engines.reference.replay import Replay, replay
 from verify.language.built_in import FAULTS, NO_LOOP
 from verify.model.members import Property
 from verify.model.model import Model
-from verify.reference.engine import Event
-from verify.reference.monitor import own_fault, triggers
-from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
+from verify.support.errors import Location
 
 
 @dataclass(frozen=True)
 class Confirmed:
-    sighting: Sighting
+    sighting: CandidateTrace
     trace: Trace
     reason: str
     where: Location
@@ -25,7 +25,7 @@ class Confirmed:
 
 
 def shortest_confirmed(
-    model: Model, subject: Subject, sightings: Iterable[Sighting]
+    model: Model, subject: Subject, sightings: Iterable[CandidateTrace]
 ) -> Confirmed | None:
     for sighting in sorted(sightings, key=lambda one: len(one.trace.steps)):
         if confirmed := _confirmed(subject, sighting, replay(model, sighting.trace)):
@@ -33,7 +33,7 @@ def shortest_confirmed(
     return None
 
 
-def _confirmed(subject: Subject, sighting: Sighting, run: Replay) -> Confirmed | None:
+def _confirmed(subject: Subject, sighting: CandidateTrace, run: Replay) -> Confirmed | None:
     if claim := subject.claim:
         if (steps := run.shows(claim)) is None:
             return None

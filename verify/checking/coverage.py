@@ -3,8 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
-from verify.checking.findings import Findings
+from verify.checking.findings import Findings, Item
 from verify.checking.plan import Reveal
+from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.replay import Replay, why_not
 from verify.language.built_in import CLAUSES, ENDINGS, MOVES, OPTIONS
 from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
@@ -12,22 +15,19 @@ from verify.language.sheet import Question
 from verify.model.actions import Action
 from verify.model.members import Move
 from verify.model.model import Model
-from verify.reference.engine import Engine, Event
-from verify.reference.playout import Dice, play
-from verify.reference.replay import Replay, why_not
 from verify.results.trace import Trace
 
 MOVES_AFTER_A_QUESTION = 30
 
 
-def to_exercise(model: Model) -> dict[str, list[str]]:
+def to_exercise(model: Model) -> dict[str, list[Item]]:
     """By the id of each coverage property, what it asks for."""
     options = [option.reading for question in model.questions.values() for option in question]
     return {
         MOVES: list(model.moves),
         CLAUSES: list(model.clauses),
         ENDINGS: list(model.endings),
-        OPTIONS: options,
+        OPTIONS: list(options),
     }
 
 
@@ -37,7 +37,7 @@ class Coverage:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._wanted = to_exercise(model)
-        self.exercised: dict[str, set[str]] = {id: set() for id in self._wanted}
+        self.exercised: dict[str, set[Item]] = {id: set() for id in self._wanted}
         facts = (one for one in model.properties.values() if one.kind is ClaimKind.FACT)
         self.exercised[CLAUSES] = {clause.id for fact in facts for clause in fact.cites}
         self.reveals: dict[Reveal, None] = {}

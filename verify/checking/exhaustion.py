@@ -9,6 +9,7 @@ import numpy as np
 
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import GRAPH, GraphSummary, Plan
+from verify.engines.native.batches import UNDEFINED
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
 from verify.language.built_in import ENDING_IN_REACH, NO_LOOP
@@ -16,8 +17,7 @@ from verify.language.claims import ClaimKind
 from verify.language.faults import FaultKind
 from verify.model.model import MINI
 from verify.model.setup import Setup
-from verify.native.batches import UNDEFINED
-from verify.results.verdict import Scope
+from verify.results.scope import Scope
 from verify.search.expression import Expression
 
 MOST_STATES_OF_A_VARIANT = 10_000_000
@@ -38,21 +38,14 @@ def exhaust(task: Task, at_full_size: bool = False) -> Findings:
     with gathering(GRAPH, first.players) as found:
         found.exhausted = {id for id, one in task.subjects.items() if GRAPH in one.engines}
         limit = MOST_STATES_OF_A_VARIANT if variant else MOST_STATES_AT_FULL_SIZE
-        readings = ", ".join(f"{question}={option}" for question, option in plan.readings.items())
-        scope = Scope(
-            (first.players,),
-            variant,
-            (readings or "baseline") if model.questions else "",
-            ("given unknowns" if plan.unknowns else "default unknowns") if model.unknowns else "",
-        )
+        scope = Scope.of(model, first)
         found.graph = summary = _search(task, first, limit, scope, found)
-        counts = plan.player_counts(model)
         for all_unknowns in (True, False) if model.unknowns and not is_resized else (False,):
             setups = list(itertools.islice(_setups(task, plan, all_unknowns), MOST_SETUPS + 1))
             is_small = summary.states * len(setups) <= MOST_STATES_AT_FULL_SIZE or not setups[1:]
             if summary.complete and is_small and 0 < len(setups) <= MOST_SETUPS:
-                wider = replace(scope, players=counts, readings=task.readings_in_words)
-                wider = replace(wider, unknowns="all unknowns") if all_unknowns else wider
+                unknowns = task.scope.unknowns if all_unknowns else scope.unknowns
+                wider = replace(task.scope, variant=variant, unknowns=unknowns)
                 is_whole = not is_resized and (all_unknowns or not model.unknowns)
                 others = [setup for setup in setups if setup != first]
                 total = replace(summary, scope=wider if others else scope, is_whole=is_whole)

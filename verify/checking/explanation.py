@@ -1,9 +1,9 @@
 """A verdict that is not ok, in words: for a terminal, a test runner or a CI page."""
 
+from verify.engines.reference.narration import story
+from verify.engines.reference.replay import replay
 from verify.language.claims import Evidence
 from verify.model.model import Model
-from verify.reference.narration import story
-from verify.reference.replay import replay
 from verify.results.verdict import Verdict
 
 LAST_STEPS = 8

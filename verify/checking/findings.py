@@ -4,20 +4,26 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeAlias
 
 from verify.checking.plan import GraphSummary, Plan, Reveal
 from verify.checking.subjects import Subject, subjects
-from verify.errors import NumberTooLarge
+from verify.engines.smt.prover import Attempt
 from verify.language.names import kebab
+from verify.language.sheet import Reading
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.results.scope import Extent, Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
-from verify.smt.prover import Attempt
+from verify.support.errors import NumberTooLarge
+
+Item: TypeAlias = str | Reading
+"""What a game can exercise: a move, a clause or an ending by its id, or an option."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,15 @@ class Task:
         """At the smallest player count of the plan."""
         return self.plan.setup(self.model)
 
-    @property
-    def readings_in_words(self) -> str:
-        """The readings that the plan spans."""
-        fixed = ", ".join(f"{question}={one}" for question, one in self.plan.readings.items())
-        every = f"all readings with {fixed}" if fixed else "all readings"
-        return every if self.model.questions else ""
+    @cached_property
+    def scope(self) -> Scope:
+        """All that the plan spans."""
+        return replace(
+            Scope.of(self.model, self.setup, Extent.ALL),
+            players=self.plan.player_counts(self.model),
+            fixed=tuple(map(Reading._make, self.plan.readings.items())),
+            values=self.fixed_unknowns,
+        )
 
     @property
     def fixed_unknowns(self) -> dict[str, tuple[int, ...]]:
@@ -70,7 +79,7 @@ class Task:
         """Whether a game is in a claim's scope. An option that the plan fixes always is."""
         return not self.excluded(claim, setup)
 
-    def excluded(self, claim: Property, setup: Setup) -> list[str]:
+    def excluded(self, claim: Property, setup: Setup) -> list[Reading]:
         """The readings of a game that the claim leaves out."""
         played = (one for one in claim.unless if setup.readings[one.about().id] == one.id)
         return [one.reading for one in played if one.about().id not in self.plan.readings]
@@ -100,7 +109,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class CandidateTrace:
     """A game that breaks a property, or witnesses a goal. It is replayed before it counts."""
 
     id: str
@@ -115,7 +124,7 @@ class Findings:
     engine: str
     players: int
     seconds: float = 0.0
-    sightings: list[Sighting] = field(default_factory=list)
+    sightings: list[CandidateTrace] = field(default_factory=list)
     games: Counter[str] = field(default_factory=Counter)
     """By id, the games within the plan in which it was watched."""
     attempts: dict[str, Attempt] = field(default_factory=dict)
@@ -131,7 +140,7 @@ class Findings:
     samples: list[Trace] = field(default_factory=list)
     stored: list[Trace] = field(default_factory=list)
     """The stored witnesses, as far as they replay."""
-    exercised: dict[str, set[str]] = field(default_factory=dict)
+    exercised: dict[str, set[Item]] = field(default_factory=dict)
     """By the id of a coverage property, what some replayed game has used."""
     reveals: list[Reveal] = field(default_factory=list)
     validation: Validation = field(default_factory=Validation)
@@ -140,7 +149,7 @@ class Findings:
     failure: str = ""
 
     def sight(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
-        self.sightings.append(Sighting(id, trace, self.engine, reason, twin))
+        self.sightings.append(CandidateTrace(id, trace, self.engine, reason, twin))
 
 
 @contextmanager

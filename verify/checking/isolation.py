@@ -6,9 +6,9 @@ from verify.checking import cache
 from verify.checking.check import check_games
 from verify.checking.findings import Task
 from verify.checking.plan import Checked, Plan
-from verify.errors import VerifyError, look_up
-from verify.jobs import Jobs, WorkerError
 from verify.model.workspace import Workspace
+from verify.support.errors import VerifyError, look_up
+from verify.support.jobs import Jobs, WorkerError
 
 
 def check_each(

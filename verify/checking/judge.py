@@ -1,12 +1,12 @@
 """Weighing all findings into one verdict for each subject."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.checking.confirmation import Confirmed, shortest_confirmed
 from verify.checking.coverage import to_exercise
-from verify.checking.findings import Findings, Sighting, Task
+from verify.checking.findings import CandidateTrace, Findings, Item, Task
 from verify.checking.plan import GRAPH, REFERENCE, Z3
 from verify.checking.subjects import Subject
 from verify.language.built_in import (
@@ -18,9 +18,10 @@ from verify.language.built_in import (
     NO_LOOP,
 )
 from verify.language.claims import ClaimKind, Evidence
+from verify.language.sheet import Reading
 from verify.model.members import Property
-from verify.model.setup import Setup
-from verify.results.verdict import Exclusion, Scope, Verdict
+from verify.results.scope import Amount, Extent, Scope, Unit
+from verify.results.verdict import Exclusion, Verdict
 
 
 class Judge:
@@ -40,7 +41,7 @@ class Judge:
             vacuous = False
         return replace(verdict, exclusions=tuple(self._exclusions(subject)), vacuous=vacuous)
 
-    def exercised(self, id: str) -> set[str]:
+    def exercised(self, id: str) -> set[Item]:
         return {item for one in self.findings for item in one.exercised.get(id, ())}
 
     def _goal(self, subject: Subject, goal: Property) -> Verdict:
@@ -48,8 +49,8 @@ class Judge:
         if confirmed := shortest_confirmed(self.model, subject, fitting):
             return self._shown(subject, Evidence.WITNESSED, confirmed)
         counts = tuple(self.model.game.players)
-        scope = self._scope_of(self.task.own_setup(goal, counts[0]))
-        scope = replace(scope, players=counts, unknowns="all unknowns" * bool(self.model.unknowns))
+        scope = Scope.of(self.model, self.task.own_setup(goal, counts[0]))
+        scope = replace(scope, players=counts, unknowns=scope.unknowns and Extent.ALL)
         for found in self.findings:
             if goal.id in found.refuted:
                 reason = f"No game gets there: {found.refuted[goal.id]}."
@@ -61,9 +62,9 @@ class Judge:
 
     def _coverage(self, subject: Subject) -> Verdict:
         seen, wanted = self.exercised(subject.id), to_exercise(self.model)[subject.id]
-        scope = Scope((), None, "", effort=f"{len(seen)} of {len(wanted)}, in games of any size")
+        scope = Scope(exercised=(len(seen), len(wanted)))
         if missing := [item for item in wanted if item not in seen]:
-            lack = f"No game has {', '.join(missing)}"
+            lack = f"No game has {', '.join(map(str, missing))}"
             for found in (found for found in self.findings if subject.id in found.refuted):
                 reason = f"{lack}: {found.refuted[subject.id]}."
                 return self._made(subject, Evidence.VIOLATED, scope, Z3, reason=reason)
@@ -90,7 +91,7 @@ class Judge:
         scope = self._scope(subject)
         unknown = self._made(subject, Evidence.UNKNOWN, scope, "", reason="No game tested it.")
         best, *others = [*self._evidence(subject, scope)] or [unknown]
-        also = "; ".join(f"{one.verdict.value} ({_briefly(one)})" for one in others)
+        also = tuple((one.verdict, one.scope) for one in others)
         failed = [
             f"With {found.players} players, {found.attempts[subject.id]}"
             for found in self.findings
@@ -111,23 +112,23 @@ class Judge:
             yield self._made(subject, Evidence.PROVED, scope, Z3, reason)
         for found in sorted(self.findings, key=lambda it: not (it.graph and it.graph.is_whole)):
             if found.graph and id in found.exhausted:
-                states = replace(found.graph.scope, effort=f"{found.graph.states:,} states")
-                if states.readings == self.task.readings_in_words:
-                    states = replace(states, readings=scope.readings)
+                states = replace(found.graph.scope, effort=Amount(found.graph.states, Unit.STATES))
+                if states.readings is Extent.ALL:
+                    states = replace(states, excluded=scope.excluded)
                 verdict = self._made(subject, Evidence.EXHAUSTED, states, GRAPH)
                 yield replace(verdict, is_whole=found.graph.is_whole)
         depths = {one.players: one.depths[id] for one in self.findings if one.depths.get(id)}
         if depths and all(n in depths or self.is_proved(id, (n,)) for n in self.counts):
-            within = replace(scope, effort=f"{min(depths.values())} moves")
+            within = replace(scope, effort=Amount(min(depths.values()), Unit.MOVES))
             yield self._made(subject, Evidence.BOUNDED, within, Z3)
         testers = [one for one in self.findings if one.games[id]]
         if testers and not self._doubts(subject):
-            unit = "pairs of games" if id in (HIDDEN, FAIR_POLICIES) else "games"
+            unit = Unit.PAIRS if id in (HIDDEN, FAIR_POLICIES) else Unit.GAMES
             sampled = replace(
                 scope,
-                readings=scope.readings.replace("all ", "sampled "),
-                unknowns=scope.unknowns.replace("all ", "sampled "),
-                effort=f"{sum(one.games[id] for one in testers):,} {unit}",
+                readings=scope.readings and Extent.SAMPLED,
+                unknowns=scope.unknowns and Extent.SAMPLED,
+                effort=Amount(sum(one.games[id] for one in testers), unit),
             )
             engines = ", ".join(dict.fromkeys(one.engine for one in testers))
             yield self._made(subject, Evidence.TESTED, sampled, engines)
@@ -150,22 +151,22 @@ class Judge:
                 confirmed = self._plainest(subject, alone)
                 yield Exclusion(option.reading, confirmed.trace if confirmed else None)
 
-    def _plainest(self, subject: Subject, sightings: list[Sighting]) -> Confirmed | None:
+    def _plainest(self, subject: Subject, sightings: list[CandidateTrace]) -> Confirmed | None:
         """The nearer a game is to the baseline at full size, the more it tells."""
         for _, group in itertools.groupby(sorted(sightings, key=self._oddness), self._oddness):
             if confirmed := shortest_confirmed(self.model, subject, group):
                 return confirmed
         return None
 
-    def _oddness(self, sighting: Sighting) -> tuple[bool, int]:
+    def _oddness(self, sighting: CandidateTrace) -> tuple[bool, int]:
         setup, usual = sighting.trace.setup, self.task.setup
         readings = set(setup.readings.items()) - set(usual.readings.items())
         return setup.settings != usual.settings, len(readings)
 
-    def _excluded(self, subject: Subject, sighting: Sighting) -> list[str]:
+    def _excluded(self, subject: Subject, sighting: CandidateTrace) -> list[Reading]:
         return self.task.excluded(subject.claim, sighting.trace.setup) if subject.claim else []
 
-    def _sightings(self, subject: Subject) -> list[Sighting]:
+    def _sightings(self, subject: Subject) -> list[CandidateTrace]:
         own = [one for found in self.findings for one in found.sightings if one.id == subject.id]
         is_goal = subject.claim and subject.claim.is_goal
         return [one for one in own if is_goal or self.task.spans(one.trace.setup)]
@@ -181,24 +182,13 @@ class Judge:
 
     def _scope(self, subject: Subject) -> Scope:
         """All that the plan spans, but for the options that a claim leaves out."""
-        task, readings = self.task, self.task.readings_in_words
-        unless = subject.claim.unless if subject.claim else ()
-        if left_out := [it.reading for it in unless if it.about().id not in task.plan.readings]:
-            readings += f" but {', '.join(left_out)}"
-        fixed = f" with {_values(task.plan.unknowns)}" if task.plan.unknowns else ""
-        unknowns = f"all unknowns{fixed}" if self.model.unknowns else ""
-        return Scope(self.counts, self.model.variant_of(task.setup), readings, unknowns)
-
-    def _scope_of(self, setup: Setup) -> Scope:
-        model = self.model
-        usual = model.setup(setup.players, settings=setup.settings)
-        readings = [f"{q}={one}" for q, one in setup.readings.items() if one != usual.readings[q]]
-        unknowns = {name: it for name, it in setup.unknowns.items() if it != usual.unknowns[name]}
-        named = ", ".join(readings) or ("baseline" if model.questions else "")
-        return Scope((setup.players,), model.variant_of(setup), named, _values(unknowns))
+        unless = (one.reading for one in (subject.claim.unless if subject.claim else ()))
+        excluded = tuple(one for one in unless if one.question not in self.task.plan.readings)
+        return replace(self.task.scope, excluded=excluded)
 
     def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
-        scope, sighting = self._scope_of(it.trace.setup), it.sighting
+        scope, sighting = Scope.of(self.model, it.trace.setup), it.sighting
+        scope = scope if scope.values else replace(scope, unknowns=None)
         verdict = self._made(subject, evidence, scope, sighting.engine, reason=it.reason)
         return replace(verdict, trace=it.trace, twin=sighting.twin, where=it.where, cause=it.cause)
 
@@ -224,12 +214,3 @@ class Judge:
             return sum(one.attempts[id].seconds for one in self.findings if id in one.attempts)
         runs = sum(one.seconds for one in self.findings if one.engine in engine)
         return runs / len(self.task.subjects)
-
-
-def _values(unknowns: Mapping[str, Sequence[int]]) -> str:
-    return " ".join(f"{name}={','.join(map(str, values))}" for name, values in unknowns.items())
-
-
-def _briefly(verdict: Verdict) -> str:
-    scope = verdict.scope
-    return str(scope) if verdict.verdict is Evidence.EXHAUSTED else scope.effort

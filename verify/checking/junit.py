@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree as xml
 
 from verify.checking.explanation import explain, headline
-from verify.errors import VerifyError
 from verify.language.claims import Evidence
 from verify.language.names import printable
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
+from verify.support.errors import VerifyError
 
 MARK = '<testsuites name="rules-verify"'
 

@@ -1,14 +1,13 @@
 """What a check is asked to do, and what it gives back."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from verify.errors import Location
-from verify.model.model import Model
-from verify.model.setup import Setup
+from verify.model.choice import SetupChoice
+from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
-from verify.results.verdict import Scope, Verdict
+from verify.results.verdict import Verdict
+from verify.support.errors import Location
 
 ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE = (
     "z3",
@@ -20,31 +19,13 @@ ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE = (
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(SetupChoice):
     """By default: every property, at full size, for all player counts, readings and unknowns."""
 
-    players: int | None = None
-    variant: str | None = None
-    settings: Mapping[str, int] = field(default_factory=dict)
-    unknowns: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    readings: Mapping[str, str] = field(default_factory=dict)
     properties: tuple[str, ...] = ()
     engines: tuple[str, ...] = ENGINES
     seed: int = 0
     use_cache: bool = True
-
-    def player_counts(self, model: Model) -> tuple[int, ...]:
-        return tuple(model.game.players) if self.players is None else (self.players,)
-
-    def setup(self, model: Model, players: int | None = None) -> Setup:
-        """What the plan fixes, with defaults for the rest."""
-        return model.setup(
-            self.players if players is None else players,
-            variant=self.variant,
-            settings=self.settings,
-            unknowns=self.unknowns,
-            readings=self.readings,
-        )
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,18 @@ from contextlib import suppress
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.playout import Dice, play
+from verify.engines.smt.bounded import bounded
+from verify.engines.smt.prover import prove
+from verify.engines.validation.validate import validate_translation
 from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import Fault, FaultKind
 from verify.language.moves import MoveKind
 from verify.model.actions import Action
-from verify.reference.engine import Engine
-from verify.reference.playout import Dice, play
 from verify.results.trace import Trace
 from verify.results.validation import Validation
-from verify.smt.bounded import bounded
-from verify.smt.prover import prove
-from verify.validation.validate import validate_translation
 
 MOST_DEPTH = 12
 DEPTH_BUDGET = 5_000_000

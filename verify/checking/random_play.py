@@ -7,16 +7,16 @@ import numpy as np
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import Playouts, actions_of, playouts
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind
 from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.setup import Setup
-from verify.native.machine import Machine
-from verify.native.playouts import Playouts, actions_of, playouts
-from verify.native.watches import NEVER
-from verify.reference.engine import Engine
-from verify.reference.playout import MOST_MOVES, Dice
 from verify.results.trace import Trace
 
 MOVES_A_SETUP = 30_000

@@ -12,10 +12,10 @@ from typing import Any
 from urllib.parse import quote
 
 from verify.checking.explanation import explain
-from verify.errors import Location, ModelError, VerifyError
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.verdict import Verdict
+from verify.support.errors import Location, ModelError, VerifyError
 
 MARK = '"name": "rules-verify"'
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

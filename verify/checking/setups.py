@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify.checking.findings import Task
-from verify.model.model import UNRULED
+from verify.engines.reference.playout import Dice
+from verify.language.sheet import UNRULED
 from verify.model.setup import Setup
-from verify.reference.playout import Dice
 
 
 def one_option_each(task: Task, base: Setup) -> Iterator[Setup]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Plan
-from verify.errors import Location, look_up
 from verify.language.built_in import (
     BUILT_IN,
     COVERAGE,
@@ -17,6 +16,7 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.members import Property
 from verify.model.model import Model
+from verify.support.errors import Location, look_up
 
 _SAFETY_ENGINES = frozenset({Z3, PLAYOUTS, GRAPH, HYPOTHESIS})
 

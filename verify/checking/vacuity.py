@@ -7,22 +7,22 @@ from contextlib import suppress
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.setups import drawn, in_turn, one_option_each
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import playouts
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.monitor import Monitor
+from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.replay import replay
+from verify.engines.smt.prover import Prover
 from verify.language.faults import Fault
 from verify.model.conditions import never_applies
 from verify.model.members import Property
 from verify.model.setup import Setup
-from verify.native.machine import Machine
-from verify.native.playouts import playouts
-from verify.native.watches import NEVER
-from verify.reference.engine import Engine
-from verify.reference.monitor import Monitor
-from verify.reference.playout import Dice, play
-from verify.reference.replay import replay
 from verify.results.trace import Trace
 from verify.search.effort import EXHAUSTIVE, GUIDED, Budget
 from verify.search.find import find
 from verify.search.goals import Goal
-from verify.smt.prover import Prover
 
 REFERENCE_MOVES, REFERENCE_GAMES = 1_500, 50
 GAMES_A_SETUP, DRAWN_SETUPS = 200, 20

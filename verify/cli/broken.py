@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from verify.cli.output import complain
-from verify.errors import VerifyError
+from verify.support.errors import VerifyError
 
 
 def as_json(broken: Mapping[str, VerifyError]) -> dict[str, object]:

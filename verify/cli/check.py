@@ -22,16 +22,17 @@ from verify.cli.output import (
     showing_progress,
     text,
 )
-from verify.errors import VerifyError
-from verify.files import write_atomically
-from verify.jobs import Jobs
+from verify.engines.reference.narration import listed
 from verify.language.claims import Evidence
+from verify.model.choice import SetupChoice
 from verify.model.model import Model
 from verify.model.workspace import Workspace
-from verify.reference.narration import listed
 from verify.results.trace import Trace
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
+from verify.support.errors import VerifyError
+from verify.support.files import write_atomically
+from verify.support.jobs import Jobs
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -64,7 +65,7 @@ def command(
     no_cache: bool,
     junit_file: Path | None,
     sarif_file: Path | None,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     seed: int,
     jobs: int,
     cluster: str | None,
@@ -123,11 +124,11 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
         "trace": _saved(verdict.trace, verdict.property),
         "twin": _saved(verdict.twin, f"{verdict.property}-twin"),
         "reason": verdict.reason,
-        "also": verdict.also,
+        "also": verdict.also_in_words(),
         "vacuous": verdict.vacuous,
         "where": str(verdict.where),
         "exclusions": [
-            {"reading": one.reading, "trace": _saved(one.trace, verdict.property)}
+            {"reading": str(one.reading), "trace": _saved(one.trace, verdict.property)}
             for one in verdict.exclusions
         ],
     }

@@ -8,24 +8,15 @@ from pathlib import Path
 import click
 
 from verify.cli.output import Status, complain, print_json
-from verify.errors import VerifyError, look_up
-from verify.files import SCRATCH, is_scratch_read_only
 from verify.language.faults import Fault
+from verify.support.errors import VerifyError, look_up
+from verify.support.files import SCRATCH, is_scratch_read_only
 
-COMMANDS = (
-    "new",
-    "show",
-    "check",
-    "report",
-    "compare",
-    "simulate",
-    "explore",
-    "find",
-    "odds",
-    "play",
-    "replay",
-    "mutate",
-)
+_NAMES = "new show check report compare simulate explore find odds play replay mutate"
+COMMANDS = {
+    name: f"verify.cli.{name}" + ".command" * (name in ("new", "play")) for name in _NAMES.split()
+}
+"""The module of each."""
 _SAVE_TRACES = ("check", "compare", "simulate", "explore", "find", "play")
 
 
@@ -36,8 +27,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        look_up("command", cmd_name, dict.fromkeys(COMMANDS))
-        command: click.Command = importlib.import_module(f"verify.cli.{cmd_name}").command
+        look_up("command", cmd_name, COMMANDS)
+        command: click.Command = importlib.import_module(COMMANDS[cmd_name]).command
         # Click would cut the summary off.
         command.short_help = (command.help or "").partition("\n")[0]
         return command

@@ -16,20 +16,21 @@ from verify.cli.output import (
     showing_progress,
 )
 from verify.compare import wording
-from verify.compare.breakage import GAMES, broken_properties
-from verify.compare.parting import Option
+from verify.compare.broken_properties import GAMES, broken_properties
 from verify.compare.shifts import Measured
-from verify.compare.study import Brief, Comparison, smaller, stored_games, study
-from verify.compare.telling import Tale, both_ways, tell_parting
-from verify.compare.witnesses import Answer
-from verify.errors import VerifyError, look_up
-from verify.files import refuse_existing
-from verify.jobs import Jobs
+from verify.compare.study import Comparison, ComparisonPlan, smaller, stored_games, study
+from verify.compare.witness_text import WitnessText, both_ways, tell_parting
+from verify.compare.witnesses import WitnessStatus
+from verify.engines.reference.playout import policy_named
 from verify.language.names import kebab
+from verify.language.sheet import Reading
+from verify.model.choice import SetupChoice
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.reference.playout import policy_named
+from verify.support.errors import VerifyError, look_up
+from verify.support.files import refuse_existing
+from verify.support.jobs import Jobs
 
 _SWEEP_MOVES = 20_000
 
@@ -61,7 +62,7 @@ def command(
     games: int,
     given: tuple[str, ...],
     out: Path | None,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     policy: str,
     seed: int,
     jobs: int,
@@ -73,12 +74,12 @@ def command(
     model = workspace.load(game)
     option = _option(model, wanted)
     shared = replace(wanted, readings=options.pairs("--given", given))
-    setup = shared.setup(model)
+    setup = options.checked_setup(model, shared)
     policy_named(model, policy)
     if out:
         refuse_existing(out)
     fixed = set(map(kebab, wanted.unknowns))
-    brief = Brief(
+    brief = ComparisonPlan(
         [setup],
         (option,),
         (option,),
@@ -115,7 +116,7 @@ def command(
                 "arises": measured.arises.count / games,
                 "interval": [measured.arises.low, measured.arises.high],
                 "significant": measured.significant,
-                "status": Answer.FOUND if trace else search.answer,
+                "status": WitnessStatus.FOUND if trace else search.answer,
                 "how": (found.witness or search).how,
                 "trace": path and str(path),
                 "shortest": bool(found.witness and found.witness.shortest),
@@ -132,32 +133,32 @@ def command(
         for claim, file in broken.items():
             shown = f"Declared false here, though {GAMES} games did not show it"
             say(f"{'Breaks' if file else shown}: {claim.text} ({file or claim.id})")
-    return Status.OK if trace or search.answer is Answer.NEVER else Status.UNDECIDED
+    return Status.OK if trace or search.answer is WitnessStatus.NEVER else Status.UNDECIDED
 
 
-def _option(model: Model, wanted: options.Wanted) -> Option:
+def _option(model: Model, wanted: SetupChoice) -> Reading:
     if len(wanted.readings) != 1:
         raise VerifyError(
             "Name exactly one option to compare with --reading ID=OPTION, and any others with "
             f"--given. `{command_hint('show', model.id)}` lists them."
         )
-    [option] = map(Option._make, wanted.readings.items())
+    [option] = map(Reading._make, wanted.readings.items())
     look_up(f"option of {option.question}", option.option, model.options(option.question))
     return option
 
 
 def _elsewhere(
-    workspace: Workspace, model: Model, wanted: options.Wanted, setup: Setup
+    workspace: Workspace, model: Model, wanted: SetupChoice, setup: Setup
 ) -> list[Setup]:
     """What the command line leaves open may vary: the player count first, and then the size."""
     if wanted.unknowns:
         return []
     counts = model.game.players[1:] if wanted.players is None else ()
-    others = [replace(wanted, players=count).setup(model) for count in counts]
+    others = [options.checked_setup(model, replace(wanted, players=count)) for count in counts]
     return others + smaller(workspace, model.id, setup)
 
 
-def _show_question(model: Model, option: Option, baseline: str) -> None:
+def _show_question(model: Model, option: Reading, baseline: str) -> None:
     say(model.questions[option.question].about().text, "bold")
     for name in (baseline, option.option):
         one = model.options(option.question)[name]
@@ -165,12 +166,12 @@ def _show_question(model: Model, option: Option, baseline: str) -> None:
     say()
 
 
-def _show_witness(found: Comparison, tale: Tale | None, path: Path | None) -> None:
+def _show_witness(found: Comparison, tale: WitnessText | None, path: Path | None) -> None:
     [search] = found.searches
     players = wording.player_counts([search.players])
-    if search.answer is Answer.NEVER:
+    if search.answer is WitnessStatus.NEVER:
         say(f"With {players} the two never part: {search.how}.\n", "bold")
-    elif search.answer is Answer.NOT_FOUND:
+    elif search.answer is WitnessStatus.NOT_FOUND:
         say(f"With {players} no game was found in which the two part.", "bold")
         say(f"Tried: {search.how}.\n")
     if not (tale and found.witness):

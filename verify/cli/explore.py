@@ -7,14 +7,15 @@ import click
 from verify.cli import options
 from verify.cli.goal import scope_of
 from verify.cli.output import Status, print_json, print_table, save_trace, say, showing_progress
-from verify.errors import VerifyError
-from verify.files import refuse_existing, write_new
+from verify.engines.reference.narration import listed
+from verify.engines.reference.replay import replay
 from verify.graph.analysis import Analysis, analyse
 from verify.graph.explore import MOST_BYTES, StateGraph, explore
-from verify.reference.narration import listed
-from verify.reference.replay import replay
+from verify.model.choice import SetupChoice
 from verify.results.trace import Trace
 from verify.search.expression import Expression, Labels
+from verify.support.errors import VerifyError
+from verify.support.files import refuse_existing, write_new
 
 _LIMITS = {
     "states": "The search stopped at its limit of states (--max-states).",
@@ -53,7 +54,7 @@ def command(
     max_states: int | None,
     max_memory: int,
     start: str | None,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     engine: str,
     as_json: bool,
 ) -> Status:

@@ -11,17 +11,18 @@ import click
 from verify.cli import options
 from verify.cli.goal import ending_option, goal_and_start, scope_of
 from verify.cli.output import Status, print_json, replay_hint, save_trace, say, showing_progress
-from verify.errors import VerifyError
-from verify.files import refuse_existing
+from verify.engines.reference.narration import sentence, story
+from verify.engines.reference.replay import Replay, replay
+from verify.model.choice import SetupChoice
 from verify.model.model import Model
-from verify.reference.narration import sentence, story
-from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
+from verify.search.branch_distance import FAR
 from verify.search.effort import ENGINES, Z3, Budget
 from verify.search.expression import Expression
 from verify.search.find import Finding, find
-from verify.search.records import Record, maximize
-from verify.search.shadows import FAR
+from verify.search.maximize import Maximum, maximize
+from verify.support.errors import VerifyError
+from verify.support.files import refuse_existing
 
 SECONDS, RECORD_SECONDS = 60, 20
 LENGTH = "moves"
@@ -88,7 +89,7 @@ def command(
     engines: tuple[str, ...],
     out: Path | None,
     start: str | None,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     seed: int,
     jobs: int,
     as_json: bool,
@@ -182,7 +183,7 @@ def _files(out: Path | None, count: int) -> list[Path | None]:
     return [out, *others]
 
 
-def _common(run: Replay, result: Finding | Record, paths: Sequence[str]) -> dict[str, object]:
+def _common(run: Replay, result: Finding | Maximum, paths: Sequence[str]) -> dict[str, object]:
     return {
         "trace": paths[0] if paths else None,
         "shortest": result.shortest,
@@ -194,7 +195,7 @@ def _common(run: Replay, result: Finding | Record, paths: Sequence[str]) -> dict
     }
 
 
-def _report_record(run: Replay, record: Record, out: Path | None, as_json: bool) -> Status:
+def _report_record(run: Replay, record: Maximum, out: Path | None, as_json: bool) -> Status:
     paths = [str(save_trace(record.trace, "record", out))] if record.trace else []
     is_endless = record.trace is not None and record.trace.loop_start is not None
     status = "found" if paths else "impossible" if record.reason and not record.bound else "unknown"

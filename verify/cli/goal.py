@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import click
 
-from verify.cli.options import Wanted, starting_point
-from verify.errors import VerifyError
+from verify.cli.options import starting_point
+from verify.engines.reference.replay import Replay
 from verify.language.sheet import Question
+from verify.model.choice import SetupChoice
 from verify.model.model import Model
-from verify.reference.replay import Replay
+from verify.results.scope import Scope
 from verify.search.goals import Goal
+from verify.support.errors import VerifyError
 
 ending_option = click.option(
     "--ending", metavar="ID", help="In place of EXPR: an ending, or unruled:QUESTION."
@@ -17,7 +19,7 @@ ending_option = click.option(
 
 
 def goal_and_start(
-    model: Model, expression: str | None, ending: str | None, wanted: Wanted, start: str | None
+    model: Model, expression: str | None, ending: str | None, wanted: SetupChoice, start: str | None
 ) -> tuple[Goal, Replay]:
     """The ending `unruled:QUESTION` implies that reading, unless another is given."""
     if (expression is None) == (ending is None):
@@ -31,21 +33,4 @@ def goal_and_start(
 
 
 def scope_of(run: Replay) -> str:
-    model, setup = run.engine.model, run.engine.setup
-    variant = model.variant_of(setup)
-    changed = [
-        f"{q}={option}" for q, option in setup.readings.items() if option != model.baseline[q]
-    ]
-    unknowns = [
-        f"{name}={','.join(map(str, values))}"
-        for name, values in setup.unknowns.items()
-        if values != run.engine.shape.unknowns[name].default
-    ]
-    parts = [f"{setup.players} players", f"variant {variant}" if variant else "full size"]
-    if setup.readings:
-        parts.append(f"baseline with {', '.join(changed)}" if changed else "baseline readings")
-    if setup.unknowns:
-        parts.append(", ".join(unknowns) or "default unknowns")
-    if run.actions:
-        parts.append(f"from move {len(run.actions)} of the given game")
-    return "; ".join(parts)
+    return str(replace(Scope.of(run.engine.model, run.engine.setup), start=len(run.actions)))

@@ -34,7 +34,7 @@ def _load(arguments: Sequence[str]) -> Callable[[Sequence[str]], int]:
         from verify.cli.commands import COMMANDS, dispatch
 
         if name := next((word for word in arguments if word in COMMANDS), None):
-            importlib.import_module(f"verify.cli.{name}")
+            importlib.import_module(COMMANDS[name])
         return dispatch
     finally:
         if is_default:

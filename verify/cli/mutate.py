@@ -3,12 +3,13 @@
 import click
 
 from verify.checking.findings import Task
+from verify.checking.mutation.score import Score, mutate
+from verify.checking.mutation.trial import Fate
 from verify.checking.plan import Plan
 from verify.cli import options
 from verify.cli.output import Status, print_json, print_table, say, showing_progress
-from verify.jobs import Jobs
-from verify.mutation.score import Score, mutate
-from verify.mutation.trial import Fate
+from verify.model.choice import SetupChoice
+from verify.support.jobs import Jobs
 
 
 @click.command("mutate")
@@ -26,14 +27,14 @@ from verify.mutation.trial import Fate
 @options.jobs_option
 @options.json_option
 def command(
-    game: str, sample: int, wanted: options.Wanted, seed: int, jobs: int, as_json: bool
+    game: str, sample: int, wanted: SetupChoice, seed: int, jobs: int, as_json: bool
 ) -> Status:
     """List the small edits of the rules that no property notices.
 
     The edits are made in memory: your files stay as they are.
     """
     task = Task(options.workspace(), game, Plan(**vars(wanted), seed=seed))
-    wanted.setup(task.model)
+    options.checked_setup(task.model, wanted)
     with showing_progress() as progress, Jobs(jobs, progress=progress) as workers:
         score = mutate(task, sample, workers)
     if as_json:

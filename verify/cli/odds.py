@@ -7,10 +7,11 @@ import click
 from verify.cli import options
 from verify.cli.goal import ending_option, goal_and_start, scope_of
 from verify.cli.output import Status, print_json, say, showing_progress
-from verify.errors import VerifyError
+from verify.engines.reference.playout import MOST_MOVES
 from verify.graph.chances import SMALLEST
-from verify.reference.playout import MOST_MOVES
+from verify.model.choice import SetupChoice
 from verify.search.odds import MOST_BYTES, PRECISION, Odds, odds
+from verify.support.errors import VerifyError
 
 
 @click.command("odds")
@@ -40,7 +41,7 @@ def command(
     precision: float,
     sample: bool,
     start: str | None,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     seed: int,
     jobs: int,
     as_json: bool,

@@ -2,24 +2,23 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from verify.cli.output import complain
-from verify.errors import VerifyError
+from verify.compiler.lowering.lower import validate
+from verify.conformance.start import position
+from verify.engines.reference.playout import policy_named
+from verify.engines.reference.replay import Replay
 from verify.language.policies import Policy
-from verify.logs.log import Heading
-from verify.logs.start import position
-from verify.lowering.lower import validate
+from verify.model.choice import SetupChoice
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.reference.playout import policy_named
-from verify.reference.replay import Replay
+from verify.support.errors import VerifyError
 
 Command = Callable[..., Any]
 
@@ -56,25 +55,14 @@ from_option = click.option(
 )
 
 
-@dataclass(frozen=True)
-class Wanted:
-    """The setup as far as the command line gives it."""
-
-    players: int | None
-    variant: str | None
-    settings: Mapping[str, int]
-    unknowns: Mapping[str, tuple[int, ...]]
-    readings: Mapping[str, str]
-
-    def setup(self, model: Model) -> Setup:
-        """Complete and checked, and so is the model at that size."""
-        setup = model.setup(**vars(self))
-        validate(model, model.shape(setup))
-        return setup
+def checked_setup(model: Model, wanted: SetupChoice) -> Setup:
+    """Complete and checked, and so is the model at that size."""
+    validate(model, model.shape(setup := wanted.setup(model)))
+    return setup
 
 
 def setup_options(command: Command) -> Command:
-    """Adds the options of a setup. The command takes them as `wanted: Wanted`."""
+    """Adds the options of a setup. The command takes them as `wanted: SetupChoice`."""
 
     @click.option("--players", type=int, metavar="N", help="The number of players.")
     @click.option("--variant", metavar="NAME", help="A named choice of settings, such as mini.")
@@ -96,7 +84,7 @@ def setup_options(command: Command) -> Command:
     ) -> Any:
         scale = pairs("--set", settings)
         values = pairs("--unknown", unknowns)
-        wanted = Wanted(
+        wanted = SetupChoice(
             players,
             variant,
             {name: _number(f"--set {name}", value) for name, value in scale.items()},
@@ -140,9 +128,9 @@ def workspace() -> Workspace:
     return found
 
 
-def starting_point(model: Model, wanted: Wanted, start: str | None) -> Replay:
+def starting_point(model: Model, wanted: SetupChoice, start: str | None) -> Replay:
     """The game up to where `--from` points; without it, a game of no moves."""
-    run = position(model, Heading(**vars(wanted)), start)
+    run = position(model, wanted, start)
     for note in run.notes:
         complain(note)
     return run

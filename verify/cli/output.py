@@ -17,12 +17,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from verify.files import scratch_folder, write_atomically, write_new
-from verify.jobs import Progress
 from verify.language.names import printable
-from verify.model.layout import PACKAGES
+from verify.model.paths import PACKAGES
 from verify.results import trace_file
 from verify.results.trace import Trace
+from verify.support.files import scratch_folder, write_atomically, write_new
+from verify.support.jobs import Progress
 
 _PIPE_WIDTH = 120
 

@@ -7,21 +7,21 @@ from pathlib import Path
 import click
 
 from verify.cli import options, output
-from verify.cli.options import Wanted
 from verify.cli.output import Status, say
-from verify.errors import VerifyError
-from verify.files import write_new
+from verify.cli.play.screen import citation
+from verify.cli.play.session import require_seat
+from verify.cli.play.table import draw
+from verify.conformance.fit import Fit, broken_by, fit
+from verify.conformance.judge import Judgement, Problem, judge
+from verify.conformance.log import Log, read_log
+from verify.engines.reference.narration import listed, narrate
+from verify.engines.reference.replay import is_stale
 from verify.language.names import one_line
-from verify.logs.fit import Fit, broken_by, fit
-from verify.logs.judge import Judgement, Problem, judge
-from verify.logs.log import Heading, Log, read_log
-from verify.logs.regression import regression_test
-from verify.play.screen import citation
-from verify.play.session import require_seat
-from verify.play.table import draw
-from verify.reference.narration import listed, narrate
-from verify.reference.replay import is_stale
+from verify.logs import regression_test
+from verify.model.choice import SetupChoice
 from verify.results import trace_file
+from verify.support.errors import VerifyError
+from verify.support.files import write_new
 
 SUFFIXES = (".json", ".log", ".txt")
 _MOST_LISTED = 20
@@ -47,7 +47,7 @@ def command(
     out: Path | None,
     test: Path | None,
     game: str | None,
-    wanted: Wanted,
+    wanted: SetupChoice,
     as_json: bool,
 ) -> Status:
     """Re-run and narrate a trace or a plain log.
@@ -55,8 +55,10 @@ def command(
     Given a folder or several files, say which readings fit them all. Setup options overrule
     what a file says.
     """
-    workspace, given = options.workspace(), Heading(game, **vars(wanted))
-    logs = [read_log(trace_file.read_text(p), str(p), workspace, given) for p in _files(paths)]
+    workspace = options.workspace()
+    logs = [
+        read_log(trace_file.read_text(p), str(p), workspace, wanted, game) for p in _files(paths)
+    ]
     if paths[1:] or paths[0].is_dir():
         if out or test or at is not None or seat is not None:
             raise VerifyError("--at, --seat, --out and --test take a single file.")

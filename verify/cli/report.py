@@ -9,13 +9,14 @@ import click
 from verify.checking.plan import Plan
 from verify.cli import broken, options
 from verify.cli.output import Status, complain, print_json, say, showing_progress
-from verify.errors import VerifyError, look_up
-from verify.jobs import Jobs
+from verify.model.choice import SetupChoice
 from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, Folder
 from verify.report.provenance import narrowing
 from verify.report.staleness import complaints, index_complaints
 from verify.report.writing import Broken, Writer, noting, remove_reports
+from verify.support.errors import VerifyError, look_up
+from verify.support.jobs import Jobs
 
 GAMES = 4000
 
@@ -51,7 +52,7 @@ def command(
     html: bool,
     out: Path | None,
     games: int,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     seed: int,
     jobs: int,
     cluster: str | None,

@@ -8,8 +8,8 @@ from pathlib import Path
 from types import ModuleType
 
 from verify.checking import junit, sarif
-from verify.errors import VerifyError
-from verify.files import refuse_foreign, require_writable
+from verify.support.errors import VerifyError
+from verify.support.files import refuse_foreign, require_writable
 
 _FORMATS = {"--junit": junit, "--sarif": sarif}
 

@@ -6,25 +6,26 @@ from typing import Any
 
 import click
 
-from verify.cli import broken
-from verify.cli.options import Wanted, json_option, setup_options, workspace
+from verify.cli import broken, options
+from verify.cli.options import json_option, setup_options, workspace
 from verify.cli.output import Status, print_json, print_table, say
-from verify.errors import VerifyError
 from verify.language.claims import ClaimKind
 from verify.language.game import Game
 from verify.language.names import summary
+from verify.model.choice import SetupChoice
 from verify.model.members import Property
 from verify.model.model import Model, Shape, class_members
 from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
 from verify.model.workspace import Workspace
-from verify.results.verdict import span_of
+from verify.results.scope import span_of
+from verify.support.errors import VerifyError
 
 
 @click.command("show")
 @click.argument("game", required=False)
 @setup_options
 @json_option
-def command(game: str | None, wanted: Wanted, as_json: bool) -> Status:
+def command(game: str | None, wanted: SetupChoice, as_json: bool) -> Status:
     """List the games, or describe one.
 
     A game's description has its clauses, questions, moves and endings, and the names that an
@@ -34,7 +35,7 @@ def command(game: str | None, wanted: Wanted, as_json: bool) -> Status:
     if game is None:
         return _list(games, as_json)
     model = games.load(game)
-    described = _describe(model.shape(wanted.setup(model)))
+    described = _describe(model.shape(options.checked_setup(model, wanted)))
     if as_json:
         print_json(described)
     else:

@@ -2,7 +2,6 @@
 
 import click
 
-from verify.checking.simulation import Tally, simulate
 from verify.cli import options
 from verify.cli.output import (
     Status,
@@ -13,7 +12,9 @@ from verify.cli.output import (
     say,
     showing_progress,
 )
-from verify.reference.playout import MOST_MOVES
+from verify.engines.reference.playout import MOST_MOVES
+from verify.model.choice import SetupChoice
+from verify.sampling.simulation import Tally, simulate
 
 
 @click.command("simulate")
@@ -36,7 +37,7 @@ def command(
     game: str,
     games: int,
     policy: str,
-    wanted: options.Wanted,
+    wanted: SetupChoice,
     engine: str,
     seed: int,
     jobs: int,
@@ -47,7 +48,7 @@ def command(
     --policy takes one name for all seats, or one for each: --policy sensible,random.
     """
     model = options.workspace().load(game)
-    setup = wanted.setup(model)
+    setup = options.checked_setup(model, wanted)
     policies = options.policies(model, policy, setup.players)
     with showing_progress() as progress:
         tally = simulate(model, setup, policies, seed, games, engine == "native", jobs, progress)

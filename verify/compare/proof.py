@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterator
 
-from verify.compare.parting import Option
+from verify.engines.smt.budget import SolverBudget
+from verify.engines.smt.claims import Claim, claim_of
+from verify.engines.smt.execute import Execution
+from verify.engines.smt.induction import Induction
+from verify.engines.smt.logic import both, equal, every, implies
+from verify.engines.smt.substitution import Substitution
+from verify.engines.smt.system import System, system_of
+from verify.engines.smt.terms import Term, constant
+from verify.engines.validation.validate import validate_translation
 from verify.language.faults import FaultKind
+from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.smt.budget import Budget
-from verify.smt.claims import Claim, claim_of
-from verify.smt.execute import Run
-from verify.smt.induction import Induction
-from verify.smt.logic import both, equal, every, implies
-from verify.smt.substitution import Substitution
-from verify.smt.system import System, system_of
-from verify.smt.terms import Term, constant
-from verify.validation.validate import validate_translation
 
 BUDGET = 2_000_000
 """In Z3's `rlimit` units."""
@@ -23,7 +23,7 @@ BUDGET = 2_000_000
 def never_parts(
     model: Model,
     setup: Setup,
-    option: Option,
+    option: Reading,
     open_unknowns: Collection[str],
     lemmas: Collection[str] = (),
 ) -> bool:
@@ -36,18 +36,18 @@ def never_parts(
     scope = system.under(setup.readings, fixed)
     assumed = [claim_of(system, one) for id, one in model.properties.items() if id in lemmas]
     induction = Induction(system, scope, assumed)
-    if is_proved := induction.gap(_sameness(system, setup, option), Budget(BUDGET)) is None:
+    if is_proved := induction.gap(_sameness(system, setup, option), SolverBudget(BUDGET)) is None:
         validate_translation(system.shape)
     return is_proved
 
 
-def _sameness(system: System, setup: Setup, option: Option) -> Claim:
+def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
     ours, theirs = (_reading(system, one) for one in (setup, setup.reading(*option)))
 
     def alike(term: Term) -> Term:
         return equal(ours(term), theirs(term))
 
-    def same(run: Run) -> Term:
+    def same(run: Execution) -> Term:
         values = every(map(alike, [*run.results, *run.writes.values()]))
         faults = every(alike(run.avoids(kind)) for kind in FaultKind)
         return both(faults, implies(ours(run.safe), values))
@@ -66,7 +66,7 @@ def _reading(system: System, setup: Setup) -> Substitution:
     return Substitution.of_values(system.config[:count], system.layout.encode_setup(setup)[:count])
 
 
-def _looks(system: System) -> Iterator[tuple[Term, Run]]:
+def _looks(system: System) -> Iterator[tuple[Term, Execution]]:
     """What decides the legal moves, the mover and the result in a state, and when it is asked."""
     for move, code in system.program.moves.items():
         guard = system.run(code.guard, system.probes[move])

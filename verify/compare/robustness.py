@@ -6,15 +6,16 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.compare.parting import Option, alternatives
+from verify.compare.divergence import alternatives
 from verify.compare.sampling import Sample, Trial, other_unknowns, run_trials
 from verify.compare.shifts import Measure, Shift, chief, measured, measures, shift, span_of
-from verify.compare.statistics import Estimate, Rate, Values, mean, rate, rounded
-from verify.jobs import Jobs
+from verify.engines.reference.playout import Dice
+from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.reference.playout import Dice
+from verify.sampling.statistics import Estimate, Rate, Values, mean, rate, rounded
+from verify.support.jobs import Jobs
 
 DRAWS = 5
 ARISES = "games in which it arises"
@@ -63,7 +64,7 @@ class Focus:
     """The options that show best in one sample, each with its largest shift there, if any."""
 
     sample: Sample
-    shifts: dict[Option, Shift | None]
+    shifts: dict[Reading, Shift | None]
 
     def trial(self, setup: Setup, share: int) -> Trial:
         """A share of the games, for those of the options that the setup reads as usual."""
@@ -78,7 +79,7 @@ class Focus:
 
 
 def focus(
-    model: Model, samples: Sequence[Sample], options: Iterable[Option], family: int
+    model: Model, samples: Sequence[Sample], options: Iterable[Reading], family: int
 ) -> list[Focus]:
     """Each option goes to the sample in which it shifts most, or else arises most often."""
     foci = [Focus(sample, {}) for sample in samples]
@@ -96,13 +97,13 @@ def focus(
 
 def under_other_unknowns(
     workspace: Workspace, model: Model, one: Focus, names: Sequence[str], jobs: Jobs
-) -> dict[Option, Robustness]:
+) -> dict[Reading, Robustness]:
     usual, shape = one.sample.trial, model.shape(one.sample.trial.setup)
     setups = (other_unknowns(shape, usual.setup, names, Dice(usual.seed, n)) for n in range(DRAWS))
     trials = [one.trial(setup, 2) for setup in dict.fromkeys(setups) if setup != usual.setup]
     drawn = run_trials(workspace, model.id, trials, jobs, f"{model.id}: varying the unknowns")
 
-    def draw(sample: Sample, option: Option) -> Draw:
+    def draw(sample: Sample, option: Reading) -> Draw:
         again = None
         if main := one.shifts[option]:
             measure = _measure_of(model, sample, main)
@@ -121,7 +122,7 @@ def under_other_unknowns(
 
 def under_other_readings(
     workspace: Workspace, model: Model, one: Focus, jobs: Jobs
-) -> dict[Option, Interplay]:
+) -> dict[Reading, Interplay]:
     """For each option that arises, its figures under the playable options of other questions."""
     usual = one.sample.trial
     playable = (given for given in alternatives(model, usual.setup) if not given.is_hole)
@@ -130,7 +131,7 @@ def under_other_readings(
     doing = f"{model.id}: combining readings"
     samples = run_trials(workspace, model.id, list(trials.values()), jobs, doing)
     family = sum(len(trial.options) + len(trial.priced) for trial in trials.values())
-    found: dict[Option, list[tuple[float, Interaction]]] = {}
+    found: dict[Reading, list[tuple[float, Interaction]]] = {}
     for given, sample in zip(trials, samples, strict=True):
         for option in sample.partings:
             if not (one.sample.parted(option).any() or sample.parted(option).any()):
@@ -152,7 +153,7 @@ def under_other_readings(
 
 
 def _figures(
-    model: Model, one: Focus, other: Sample, option: Option
+    model: Model, one: Focus, other: Sample, option: Reading
 ) -> Iterator[tuple[str, bool, float, Values, Values]]:
     """A label, whether it is a share, its span, and its value in each game of the two samples."""
     samples, games = (one.sample, other), other.trial.games
@@ -170,7 +171,7 @@ def _measure_of(model: Model, sample: Sample, main: Shift) -> Measure:
     return next(measure for measure in every if measure.label == main.label)
 
 
-def _effects(model: Model, measure: Measure, sample: Sample, option: Option) -> Values:
+def _effects(model: Model, measure: Measure, sample: Sample, option: Reading) -> Values:
     """What the option adds in each game; NaN where either game lacks the measure."""
     baseline, other = sample.baseline, sample.under[option]
     effects = measure.values(other) - measure.values(baseline)

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.compare.parting import Option
-from verify.ir import nodes as ir
-from verify.jobs import Jobs
+from verify.compiler.ir import nodes as ir
+from verify.compiler.lowering.lower import lower, lower_rating
+from verify.engines.native.divergence import partings
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import Playouts, playouts
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.playout import Dice, policy_named
 from verify.language.policies import Policy
-from verify.lowering.lower import lower, lower_rating
+from verify.language.sheet import Reading
 from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.native.machine import Machine
-from verify.native.parting import partings
-from verify.native.playouts import Playouts, playouts
-from verify.native.watches import NEVER
-from verify.reference.playout import Dice, policy_named
+from verify.support.jobs import Jobs
 
 _GAMES_A_JOB = 5000
 
@@ -62,8 +62,8 @@ class Trial:
     policy: str
     games: int
     seed: int
-    options: tuple[Option, ...]
-    priced: Collection[Option]
+    options: tuple[Reading, ...]
+    priced: Collection[Reading]
     """The options under which the games are also played to their end."""
 
 
@@ -71,11 +71,11 @@ class Trial:
 class Sample:
     trial: Trial
     baseline: Games
-    partings: Mapping[Option, NDArray[Any]]
+    partings: Mapping[Reading, NDArray[Any]]
     """After how many moves of each baseline game the option parts, or NEVER."""
-    under: Mapping[Option, Games]
+    under: Mapping[Reading, Games]
 
-    def parted(self, option: Option) -> NDArray[np.bool_]:
+    def parted(self, option: Reading) -> NDArray[np.bool_]:
         parted: NDArray[np.bool_] = self.partings[option] != NEVER
         return parted
 

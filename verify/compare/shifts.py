@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.compare.parting import Option
 from verify.compare.sampling import Games, Sample
-from verify.compare.statistics import Estimate, Rate, Values, mean, rate, rounded
+from verify.language.sheet import Reading
 from verify.model.model import Model
+from verify.sampling.statistics import Estimate, Rate, Values, mean, rate, rounded
 
 _FEWEST_GAMES = 2
 
@@ -108,7 +108,7 @@ def comparisons_in(model: Model, samples: Iterable[Sample]) -> int:
     return max(sum(sizes), 1)
 
 
-def measured(model: Model, sample: Sample, option: Option, family: int) -> Measured:
+def measured(model: Model, sample: Sample, option: Reading, family: int) -> Measured:
     trial, parted = sample.trial, sample.parted(option)
     shifts, winner_changes = [], None
     if other := sample.under.get(option):
@@ -159,7 +159,7 @@ def _wins(games: Games) -> Values:
     return shares
 
 
-def _is_about_final_scoring(model: Model, sample: Sample, option: Option) -> bool:
+def _is_about_final_scoring(model: Model, sample: Sample, option: Reading) -> bool:
     """Declared so, and borne out: each game has its last move, and no earlier one, to part at."""
     parted, moves = sample.parted(option), sample.baseline.moves
     return (

@@ -3,30 +3,37 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.compare.parting import Option
-from verify.compare.pursuit import pursue, shorten
 from verify.compare.robustness import Robustness, focus, under_other_unknowns
 from verify.compare.sampling import Sample, Trial, run_trials
 from verify.compare.shifts import Measured, comparisons_in, measured
-from verify.compare.witnesses import Answer, Hunt, Search, hunt_cheaply, leads_in, oddness
-from verify.errors import VerifyError
-from verify.jobs import Jobs
+from verify.compare.targeted_search import pursue, shorten
+from verify.compare.witnesses import (
+    WitnessSearch,
+    WitnessStatus,
+    WitnessTask,
+    hunt_cheaply,
+    leads_in,
+    oddness,
+)
+from verify.engines.reference.playout import RANDOM
+from verify.language.sheet import Reading
 from verify.model.model import MINI
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.reference.playout import RANDOM
 from verify.results import trace_file
 from verify.results.trace import Trace
+from verify.support.errors import VerifyError
+from verify.support.jobs import Jobs
 
 _GAMES_ELSEWHERE = 1000
 
 
 @dataclass(frozen=True)
-class Brief:
+class ComparisonPlan:
     setups: Sequence[Setup]
     """The baseline, at each player count to measure."""
-    options: tuple[Option, ...]
-    priced: tuple[Option, ...]
+    options: tuple[Reading, ...]
+    priced: tuple[Reading, ...]
     """The options whose shifts are wanted."""
     policies: Sequence[str]
     games: int
@@ -42,11 +49,11 @@ class Brief:
 
 @dataclass(frozen=True)
 class Comparison:
-    option: Option
+    option: Reading
     measured: tuple[Measured, ...]
-    searches: tuple[Search, ...]
+    searches: tuple[WitnessSearch, ...]
     """One for each of the brief's setups."""
-    witness: Search | None
+    witness: WitnessSearch | None
     robustness: Robustness | None
     needs_other_unknowns: bool
     """Whether no witness has the unknowns that were measured."""
@@ -76,7 +83,7 @@ def smaller(workspace: Workspace, game: str, setup: Setup) -> list[Setup]:
         return []
 
 
-def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
+def study(workspace: Workspace, game: str, brief: ComparisonPlan, jobs: Jobs) -> Study:
     model = workspace.load(game)
     trials = [
         Trial(setup, policy, brief.games, brief.seed, brief.options, brief.priced)
@@ -85,7 +92,7 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
     ]
     samples = run_trials(workspace, game, trials, jobs, f"{game}: playing")
     family = comparisons_in(model, samples)
-    robustness: dict[Option, Robustness] = {}
+    robustness: dict[Reading, Robustness] = {}
     for one in focus(model, samples, brief.options, family):
         robustness |= under_other_unknowns(workspace, model, one, brief.open_unknowns, jobs)
     searches = _search(workspace, game, brief, samples, jobs)
@@ -104,28 +111,28 @@ def study(workspace: Workspace, game: str, brief: Brief, jobs: Jobs) -> Study:
     return Study(comparisons, samples, family)
 
 
-def _is_usual(search: Search, brief: Brief) -> bool:
+def _is_usual(search: WitnessSearch, brief: ComparisonPlan) -> bool:
     unknowns = [setup.unknowns for setup in brief.setups if setup.players == search.players]
     return search.trace is not None and search.trace.setup.unknowns in unknowns
 
 
 def _search(
-    workspace: Workspace, game: str, brief: Brief, samples: Sequence[Sample], jobs: Jobs
-) -> dict[Option, list[Search]]:
+    workspace: Workspace, game: str, brief: ComparisonPlan, samples: Sequence[Sample], jobs: Jobs
+) -> dict[Reading, list[WitnessSearch]]:
     """For each option, what is known at each of the brief's setups."""
     hunts = []
     for setup in brief.setups if brief.options else ():
         own = [sample for sample in samples if sample.trial.setup == setup]
         terms = (brief.seed, brief.open_unknowns, brief.known, brief.sweep_moves)
         played = sum(sample.trial.games for sample in own)
-        hunts.append(Hunt(setup, brief.options, *terms, leads_in(own), played))
+        hunts.append(WitnessTask(setup, brief.options, *terms, leads_in(own), played))
     tasks = [(workspace, game, hunt) for hunt in hunts]
     found = jobs.map(hunt_cheaply, tasks, f"{game}: looking for examples")
     missing = [
         (at, option)
         for at, searches in enumerate(found)
         for option, search in searches.items()
-        if search.answer is Answer.NOT_FOUND
+        if search.answer is WitnessStatus.NOT_FOUND
     ]
     deep = [(workspace, game, hunts[at], one, found[at][one], brief.lemmas) for at, one in missing]
     results = jobs.map(pursue, deep, f"{game}: looking for rare examples")
@@ -135,8 +142,12 @@ def _search(
 
 
 def _witnesses(
-    workspace: Workspace, game: str, brief: Brief, searches: dict[Option, list[Search]], jobs: Jobs
-) -> dict[Option, Search]:
+    workspace: Workspace,
+    game: str,
+    brief: ComparisonPlan,
+    searches: dict[Reading, list[WitnessSearch]],
+    jobs: Jobs,
+) -> dict[Reading, WitnessSearch]:
     """The best that was found for each option, or else the first from elsewhere, made shorter."""
     model, best = workspace.load(game), {}
     for option, own in searches.items():
@@ -151,7 +162,7 @@ def _witnesses(
         missing = tuple(
             option
             for option, own in searches.items()
-            if option not in best and any(one.answer is Answer.NOT_FOUND for one in own)
+            if option not in best and any(one.answer is WitnessStatus.NOT_FOUND for one in own)
         )
         if missing:
             trial = Trial(setup, RANDOM.name, _GAMES_ELSEWHERE, brief.seed, missing, ())

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.narration import listed
+from verify.engines.reference.view import Area, View, view
 from verify.language.faults import Fault
 from verify.language.game import Game
-from verify.reference.engine import Engine
-from verify.reference.narration import listed
-from verify.reference.view import Area, View, view
 
 _MOST_LISTED = 12
 _MOST_NAMED = 4
@@ -17,7 +17,7 @@ _SCORE = "(score)"
 
 
 @dataclass(frozen=True)
-class Spot:
+class TablePart:
     """A place on the table, and what is there."""
 
     label: str
@@ -59,7 +59,7 @@ def is_heap(area: Area) -> bool:
     return area.owner is None and _counts(area).total() > _MOST_LISTED
 
 
-def spots(table: View, start: View) -> Iterator[Spot]:
+def spots(table: View, start: View) -> Iterator[TablePart]:
     """In words. What is empty is left out, unless it held cards at the start of the game."""
     for line, first in zip(table.lines, start.lines, strict=True):
         for name, members in groups(line):
@@ -69,18 +69,20 @@ def spots(table: View, start: View) -> Iterator[Spot]:
                 if _is_filled(line[at]) or first[at].cards
             ]
             if name and told:
-                yield Spot(name, ", ".join(f"{label} ({text})" for label, text in told))
+                yield TablePart(name, ", ".join(f"{label} ({text})" for label, text in told))
             elif told:
-                yield Spot(*told[0])
+                yield TablePart(*told[0])
 
 
-def differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[Spot]:
+def differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[TablePart]:
     """What is in each of our areas that differs from theirs."""
     for area, other in zip(ours, theirs, strict=True):
         if area != other:
             more = _counts(area) - _counts(other)
             is_named = is_heap(area) and 0 < more.total() <= _MOST_NAMED
-            yield Spot(area.label, _brief(area) + f", with {listed(more.elements())}" * is_named)
+            yield TablePart(
+                area.label, _brief(area) + f", with {listed(more.elements())}" * is_named
+            )
 
 
 def _is_filled(area: Area) -> bool:

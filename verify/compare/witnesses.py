@@ -6,35 +6,36 @@ from enum import StrEnum
 
 import numpy as np
 
-from verify.compare.parting import Lookout, Option, first_parting, sweep
+from verify.compare.divergence import Lookout, first_parting, sweep
 from verify.compare.sampling import Sample, Trial, other_unknowns, play
-from verify.errors import VerifyError
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import actions_of
+from verify.engines.reference.playout import RANDOM, Dice, policy_named
+from verify.engines.reference.replay import action_of, engine_for
+from verify.language.sheet import Reading
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.native.machine import Machine
-from verify.native.playouts import actions_of
-from verify.reference.playout import RANDOM, Dice, policy_named
-from verify.reference.replay import action_of, engine_for
 from verify.results.trace import Trace
+from verify.support.errors import VerifyError
 
 UNKNOWN_DRAWS = 40
 GAMES_A_DRAW = 25
 
 
-class Answer(StrEnum):
+class WitnessStatus(StrEnum):
     FOUND = "found"
     NEVER = "never"
     NOT_FOUND = "not found"
 
 
 @dataclass(frozen=True)
-class Search:
+class WitnessSearch:
     """Whether two options part at one player count."""
 
     players: int
-    answer: Answer
+    answer: WitnessStatus
     how: str
     """What found the witness or gave the proof; else all that was tried."""
     trace: Trace | None = None
@@ -44,7 +45,7 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Lead:
+class Candidate:
     """A seeded game in which an option was seen to part."""
 
     moves: int
@@ -53,28 +54,28 @@ class Lead:
 
 
 @dataclass(frozen=True)
-class Hunt:
+class WitnessTask:
     """Where to look."""
 
     setup: Setup
-    options: tuple[Option, ...]
+    options: tuple[Reading, ...]
     seed: int
     open_unknowns: tuple[str, ...]
     """Those that the caller has not fixed."""
     known: tuple[Trace, ...]
     """Games that were found for other purposes."""
     sweep_moves: int
-    leads: Mapping[Option, Lead] = field(default_factory=dict)
+    leads: Mapping[Reading, Candidate] = field(default_factory=dict)
     played: int = 0
     """How many games gave the leads."""
 
 
-def leads_in(samples: Iterable[Sample]) -> dict[Option, Lead]:
+def leads_in(samples: Iterable[Sample]) -> dict[Reading, Candidate]:
     """For each option, the game in which it parts soonest.
 
     Where only the final scoring differs, it is one with other winners, if there is any.
     """
-    leads: dict[Option, Lead] = {}
+    leads: dict[Reading, Candidate] = {}
     for sample in samples:
         for option, moves in sample.partings.items():
             games, other = np.flatnonzero(sample.parted(option)), sample.under.get(option)
@@ -84,28 +85,30 @@ def leads_in(samples: Iterable[Sample]) -> dict[Option, Lead]:
             if games.size:
                 game = int(games[moves[games].argmin()])
                 if option not in leads or moves[game] < leads[option].moves:
-                    leads[option] = Lead(int(moves[game]), game, sample.trial.policy)
+                    leads[option] = Candidate(int(moves[game]), game, sample.trial.policy)
     return leads
 
 
 def confirmed(
-    model: Model, setup: Setup, option: Option, actions: Sequence[Action], how: str
-) -> Search:
+    model: Model, setup: Setup, option: Reading, actions: Sequence[Action], how: str
+) -> WitnessSearch:
     """No witness gets past here unless the two options part in it on the reference engine."""
     moves = first_parting(model, setup, option, actions)
     assert moves is not None, f"{option} does not part in the game from {how}"
     trace = Trace.of(model, setup.reading(*option), actions[:moves])
-    return Search(setup.players, Answer.FOUND, how, trace)
+    return WitnessSearch(setup.players, WitnessStatus.FOUND, how, trace)
 
 
-def hunt_cheaply(workspace: Workspace, game: str, hunt: Hunt) -> dict[Option, Search]:
+def hunt_cheaply(
+    workspace: Workspace, game: str, hunt: WitnessTask
+) -> dict[Reading, WitnessSearch]:
     """What play, known games, other unknowns and all short games show at one player count."""
-    hunter = _Hunter(workspace, game, hunt)
+    hunter = _WitnessFinder(workspace, game, hunt)
     hunter.follow_leads(hunt.setup, hunt.leads, hunt.seed)
     hunter.replay_known_games()
     hunter.draw_unknowns()
     hunter.try_all_short_games()
-    tried = Search(hunt.setup.players, Answer.NOT_FOUND, "; ".join(hunter.tried))
+    tried = WitnessSearch(hunt.setup.players, WitnessStatus.NOT_FOUND, "; ".join(hunter.tried))
     return {option: hunter.found.get(option, tried) for option in hunt.options}
 
 
@@ -120,23 +123,23 @@ def actions_in(model: Model, trace: Trace) -> list[Action]:
     return [action_of(shape, step) for step in trace.steps]
 
 
-class _Hunter:
-    def __init__(self, workspace: Workspace, game: str, hunt: Hunt) -> None:
+class _WitnessFinder:
+    def __init__(self, workspace: Workspace, game: str, hunt: WitnessTask) -> None:
         self.workspace, self.model, self.hunt = workspace, workspace.load(game), hunt
-        self.found: dict[Option, Search] = {}
+        self.found: dict[Reading, WitnessSearch] = {}
         self.tried = [f"{hunt.played:,} games of play"] if hunt.played else []
 
     @property
-    def missing(self) -> tuple[Option, ...]:
+    def missing(self) -> tuple[Reading, ...]:
         return tuple(option for option in self.hunt.options if option not in self.found)
 
-    def offer(self, setup: Setup, option: Option, actions: Sequence[Action], how: str) -> None:
+    def offer(self, setup: Setup, option: Reading, actions: Sequence[Action], how: str) -> None:
         usual, best = self.hunt.setup, self.found.get(option)
         new = oddness(self.model, usual, Trace.of(self.model, setup, actions))
         if not (best and best.trace) or new < oddness(self.model, usual, best.trace):
             self.found[option] = confirmed(self.model, setup, option, actions, how)
 
-    def follow_leads(self, setup: Setup, leads: Mapping[Option, Lead], seed: int) -> None:
+    def follow_leads(self, setup: Setup, leads: Mapping[Reading, Candidate], seed: int) -> None:
         for option, lead in leads.items():
             seats = [policy_named(self.model, lead.policy)] * setup.players
             actions = actions_of(Machine(self.model, setup), seed, lead.game, policies=seats)
@@ -181,7 +184,9 @@ class _Hunter:
                 is_proved = option in seen.shortest or len(search.trace.steps) <= seen.clear
                 self.found[option] = replace(search, shortest=is_proved)
         if seen.complete and not self.hunt.open_unknowns:
-            proof = Search(setup.players, Answer.NEVER, "every possible game was tried")
+            proof = WitnessSearch(
+                setup.players, WitnessStatus.NEVER, "every possible game was tried"
+            )
             self.found |= dict.fromkeys(self.missing, proof)
         elif seen.complete:
             self.tried.append("every game with the usual unknowns")

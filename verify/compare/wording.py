@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from verify.compare.robustness import ARISES, Interaction, Interplay, Robustness
 from verify.compare.shifts import Measured, Shift, Topic, chief
-from verify.compare.statistics import Rate
-from verify.reference.narration import listed
+from verify.engines.reference.narration import listed
+from verify.sampling.statistics import Rate
 
 _INTERACTIONS_TOLD = 3
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from verify.compiler.lowering.lower import lower, lower_property
+from verify.engines.native.watches import NEVER
 from verify.graph.connections import Mask
 from verify.graph.explore import StateGraph
-from verify.lowering.lower import lower, lower_property
 from verify.model.members import Property
-from verify.native.watches import NEVER
 from verify.results.trace import Trace
 
 

@@ -10,9 +10,9 @@ from fractions import Fraction
 import numpy as np
 from scipy import sparse
 
-from verify.graph.connections import Large, Mask, Numbers
+from verify.graph.connections import Mask, Numbers, SparseGraph
 from verify.graph.elimination import Bounds, eliminate
-from verify.jobs import Progress, no_progress
+from verify.support.jobs import Progress, no_progress
 
 TOLERANCE = 1e-12
 """The part of an answer that may be left open."""
@@ -30,7 +30,7 @@ def chance_of(
     progress: Progress = no_progress,
 ) -> float | None:
     """0 only if it cannot happen, and 1 only if it must. None if it is too hard to work out."""
-    links = Large(states, source[~wanted], target[~wanted])
+    links = SparseGraph(states, source[~wanted], target[~wanted])
     hopeful = links.leading_to(np.bincount(source[wanted], minlength=states) > 0)
     if not hopeful[0]:
         return 0.0

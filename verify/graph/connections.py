@@ -24,11 +24,11 @@ class Connections(Protocol):
 def connections(states: int, sources: Numbers, targets: Numbers) -> Connections:
     """An edge with a negative target leads nowhere."""
     real = targets >= 0
-    kind = Small if max(states, len(sources)) <= MOST_NETWORKX_EDGES else Large
+    kind = NetworkXGraph if max(states, len(sources)) <= MOST_NETWORKX_EDGES else SparseGraph
     return kind(states, sources[real], targets[real])
 
 
-class Small:
+class NetworkXGraph:
     def __init__(self, states: int, sources: Numbers, targets: Numbers) -> None:
         import networkx
 
@@ -56,7 +56,7 @@ class Small:
         return mask
 
 
-class Large:
+class SparseGraph:
     def __init__(self, states: int, sources: Numbers, targets: Numbers) -> None:
         from scipy.sparse import csgraph
 
@@ -80,7 +80,7 @@ class Large:
         return mask[:-1]
 
     def reached_from(self, state: int) -> Mask:
-        backwards = Large(self.states, self.targets, self.sources)
+        backwards = SparseGraph(self.states, self.targets, self.sources)
         return backwards.leading_to(np.arange(self.states) == state)
 
     def cycle(self, state: int) -> list[int]:

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from verify.graph.connections import Mask
 from verify.graph.dissection import Cut, cuts
-from verify.jobs import Progress
+from verify.support.jobs import Progress
 
 MOST_DENSE = 7000
 """The states of a cut and its border, which are held as a full matrix."""

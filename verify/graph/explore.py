@@ -6,21 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from verify.engines.native.machine import Machine
+from verify.engines.native.search import Edges, Search
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.replay import Replay, replay
+from verify.engines.validation.validate import validate_translation
 from verify.graph.connections import Connections, connections
 from verify.graph.reference_search import ReferenceSearch
-from verify.jobs import Progress, no_progress
 from verify.language.claims import ClaimKind
 from verify.language.faults import FaultKind
 from verify.model.actions import Action
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.native.machine import Machine
-from verify.native.search import Edges, Search
-from verify.reference.engine import Engine
-from verify.reference.replay import Replay, replay
 from verify.results.trace import Trace
-from verify.validation.validate import validate_translation
+from verify.support.jobs import Progress, no_progress
 
 if TYPE_CHECKING:
     import networkx as nx

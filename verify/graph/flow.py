@@ -6,15 +6,15 @@ from typing import TypeGuard
 
 import networkx as nx
 
+from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.replay import replay
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.names import words
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.structure import Cell
-from verify.reference.engine import Engine, Event
-from verify.reference.playout import Dice, play
-from verify.reference.replay import replay
 from verify.results.trace import Trace
 
 GAMES = 20

@@ -10,13 +10,13 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from verify.errors import VerifyError
+from verify.compiler.ir.nodes import Function
+from verify.engines.native.batches import UNDEFINED
+from verify.engines.reference.view import view
 from verify.graph.explore import StateGraph
 from verify.graph.flow import outcome_kind
-from verify.ir.nodes import Function
-from verify.native.batches import UNDEFINED
-from verify.reference.view import view
 from verify.results.trace import Step
+from verify.support.errors import VerifyError
 
 MOST_NODES = 100_000
 MOST_EDGES = 500_000

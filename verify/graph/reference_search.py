@@ -6,19 +6,19 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.ir.interpret import interpret
-from verify.ir.nodes import Function
+from verify.compiler.ir.interpret import interpret
+from verify.compiler.ir.nodes import Function
+from verify.compiler.lowering.lower import lower
+from verify.engines.native.batches import UNDEFINED
+from verify.engines.native.search import Edges
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.monitor import triggers
 from verify.language.claims import ClaimKind
 from verify.language.faults import Fault, FaultKind
 from verify.language.game import Game, Journal
-from verify.lowering.lower import lower
 from verify.model.actions import Action
 from verify.model.members import Property
-from verify.native.batches import UNDEFINED
-from verify.native.search import Edges
-from verify.native.watches import NEVER
-from verify.reference.engine import Engine, Event
-from verify.reference.monitor import triggers
 
 SLICE = 200
 

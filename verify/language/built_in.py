@@ -19,7 +19,7 @@ FAULTS = {
     FaultKind.TWO_MOVERS.value: "One player, or chance, moves at a time.",
     FaultKind.NO_WINNER.value: "Each ending has a winner.",
     FaultKind.TWO_ENDINGS.value: "The game never reaches two endings at once.",
-    FaultKind.RUNAWAY.value: "Steps that happen by themselves come to a stop.",
+    FaultKind.ENDLESS_STEPS.value: "Steps that happen by themselves come to a stop.",
 }
 BUILT_IN = {
     **FAULTS,

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from verify.errors import Location
+from verify.support.errors import Location
 
 MODEL_ERRORS = (
     *(ArithmeticError, AssertionError, AttributeError, LookupError, NameError),
@@ -20,7 +20,7 @@ class FaultKind(Enum):
     TWO_MOVERS = "one-mover-at-a-time"
     NO_WINNER = "each-ending-has-a-winner"
     TWO_ENDINGS = "one-ending-at-a-time"
-    RUNAWAY = "automatic-steps-stop"
+    ENDLESS_STEPS = "automatic-steps-stop"
 
 
 class Fault(Exception):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, TypeAlias
 
-from verify.errors import Location, ModelError, is_toolkit
+from verify.support.errors import Location, ModelError, is_toolkit
 
 Size: TypeAlias = int | Callable[[Any], int]
 """A number, or a function of the game that reads only its settings and `player_count`."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from verify.errors import Location
 from verify.language.fields import caller
 from verify.language.names import kebab, summary
+from verify.support.errors import Location
+
+UNRULED = "unruled"
 
 
 class Named(Enum):
@@ -92,6 +94,21 @@ class About:
     where: Location
 
 
+class Reading(NamedTuple):
+    """One way to read one question, by id."""
+
+    question: str
+    option: str
+
+    def __str__(self) -> str:
+        """As it is written after `--reading`."""
+        return f"{self.question}={self.option}"
+
+    @property
+    def is_hole(self) -> bool:
+        return self.option == UNRULED
+
+
 class Question(Named):
     """A point where the sheet can be read several ways.
 
@@ -122,9 +139,8 @@ class Question(Named):
         return str(cast(OptionText, self.value).wording)
 
     @property
-    def reading(self) -> str:
-        """As it is written after `--reading`."""
-        return f"{self.about().id}={self.id}"
+    def reading(self) -> Reading:
+        return Reading(self.about().id, self.id)
 
 
 class Ending(Named):

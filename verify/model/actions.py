@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from verify.errors import ModelError
 from verify.language.game import Game
 from verify.language.sorts import Sort
-from verify.model.hints import read_hint, scalar_sort
+from verify.model.annotations import read_hint, scalar_sort
 from verify.model.members import Move
 from verify.model.structure import sized
+from verify.support.errors import ModelError
 
 MOST_ACTIONS = 65_535
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, TypeAlias
 
-from verify.errors import Location, ModelError
+from verify.support.errors import Location, ModelError
 
 MOST_BYTES = 16 * 2**20
 MOST_FILES = 2000

@@ -1,9 +1,6 @@
-"""Hashes that are the same on every machine, in every folder and under every Python version."""
+"""Hashes of a model's code and constants, the same in every folder and under every Python."""
 
 import dataclasses
-import functools
-import hashlib
-import importlib.metadata
 import inspect
 import json
 import os
@@ -16,33 +13,9 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from verify.model.layout import PACKAGES
+from verify.model.paths import PACKAGES
 from verify.model.source import module_text
-
-
-def digest(plain: object) -> str:
-    """Of what JSON can hold."""
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def digest_of_file(content: bytes) -> str:
-    """Line ends do not count, since git may change them."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-@functools.cache
-def toolkit_fingerprint() -> str:
-    """A hash of the toolkit's version, code and templates, on which every result depends."""
-    root = Path(__file__).parent.parent
-    parts = {
-        path.relative_to(root).as_posix(): digest_of_file(path.read_bytes())
-        for pattern in ("[!.]*.py", "templates/[!.]*.*[a-z]")
-        for path in root.rglob(pattern)
-        if not path.is_relative_to(root / "bundled")
-    }
-    with suppress(importlib.metadata.PackageNotFoundError):
-        parts["version"] = importlib.metadata.version("rules-verify")
-    return digest(parts)
+from verify.support.hashes import digest
 
 
 def digest_of_values(value: object) -> str:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from verify.errors import ModelError, VerifyError
 from verify.language.claims import DECORATORS
-from verify.model.layout import PACKAGES, WITNESSES
+from verify.model.paths import PACKAGES, WITNESSES
+from verify.support.errors import ModelError, VerifyError
 
 MOST_ENTRIES = 50_000
 _HEAD_BYTES = 2**20

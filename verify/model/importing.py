@@ -10,8 +10,8 @@ from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 
-from verify.errors import Location, ModelError, VerifyError, raised_at
-from verify.model.layout import PACKAGES
+from verify.model.paths import PACKAGES
+from verify.support.errors import Location, ModelError, VerifyError, raised_at
 
 _importing = threading.RLock()
 

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from verify.errors import Location, ModelError, VerifyError
 from verify.language.declared import noting_declarations
 from verify.language.game import Game
 from verify.language.pieces import PieceType
 from verify.language.policies import Policy
-from verify.model.census import Census, refuse_slips
 from verify.model.data import Data, noting_reads
-from verify.model.digest import digest, digest_of_code, digest_of_file
+from verify.model.declarations import Declarations, refuse_slips
+from verify.model.digest import digest_of_code
 from verify.model.importing import import_module, imports_from
-from verify.model.layout import game_modules, is_of, property_modules
 from verify.model.members import is_property
 from verify.model.model import Model
+from verify.model.paths import game_modules, is_of, property_modules
+from verify.support.errors import Location, ModelError, VerifyError
+from verify.support.hashes import digest, digest_of_file
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Loaded:
     data: Data
     constants: str
     """A hash of all that the code refers to, from files, other modules or the environment."""
-    census: Census
+    census: Declarations
 
 
 def load(root: Path, files: Mapping[str, str], game: str) -> Loaded:
@@ -71,7 +72,7 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> Loaded:
         # A size may come from a file too. If it fails, it does so again when it is needed.
         with suppress(Exception):
             model.setup()
-    census = Census(files, name, model, finder.modules, declared)
+    census = Declarations(files, name, model, finder.modules, declared)
     census.refuse_losses()
     constants = digest_of_code((game_class, claims, policies, modules), root)
     return Loaded(model, finder.texts, data, constants, census)

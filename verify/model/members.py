@@ -9,12 +9,12 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from verify.errors import Location, ModelError
 from verify.language.claims import ClaimKind, ClaimMark, Evidence
 from verify.language.moves import Among, MoveKind, MoveMark, weight
 from verify.language.names import kebab, summary
 from verify.language.sheet import Clause, Question
 from verify.model.source import Source, compiled, guard_calls, guard_of, source_of
+from verify.support.errors import Location, ModelError
 
 BLANK = re.compile(r"\{(\w+)\}")
 """In a move's docstring: `{actor}`, a parameter, or a field or property of the game."""

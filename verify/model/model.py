@@ -8,7 +8,6 @@ from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from verify.errors import Location, ModelError, VerifyError, look_up, suggestion
 from verify.language.built_in import BUILT_IN
 from verify.language.containers import Record
 from verify.language.fields import Setting, Unknown
@@ -16,16 +15,16 @@ from verify.language.game import Game
 from verify.language.moves import MoveMark
 from verify.language.names import kebab
 from verify.language.policies import Policy
-from verify.language.sheet import Clause, ClauseText, Ending, OptionText, Question
+from verify.language.sheet import UNRULED, Clause, ClauseText, Ending, OptionText, Question
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
 from verify.model.members import Move, is_property, read_move, read_properties
 from verify.model.setup import Setup
 from verify.model.source import class_lines, guard_calls, source_of
 from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
 from verify.model.unknowns import UnknownRange, read_unknown
+from verify.support.errors import Location, ModelError, VerifyError, look_up, suggestion
 
 T = TypeVar("T")
-UNRULED = "unruled"
 MINI = "mini"
 """The variant that is small enough to exhaust."""
 USUAL_ACTIONS = 400

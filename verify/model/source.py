@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verify.errors import Location, ModelError
 from verify.language.moves import require, weight
+from verify.support.errors import Location, ModelError
 
 WEIGHT = "_weight"
 

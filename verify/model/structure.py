@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeAlias
 
-from verify.errors import Location, ModelError
 from verify.language.containers import Array, ByKind, BySeat, Record
 from verify.language.faults import Fault
 from verify.language.fields import EVERYONE, OWNER, Declaration, Setting, Unknown, Visibility
 from verify.language.game import Game
 from verify.language.sorts import Sort
 from verify.language.zones import Bag, Row
-from verify.model.hints import Hint, kind_sort, read_hint, scalar_sort
+from verify.model.annotations import Hint, kind_sort, read_hint, scalar_sort
 from verify.model.source import class_lines
+from verify.support.errors import Location, ModelError
 
 MOST_CELLS = 20_000
 _IDLE = ("__init__", "__str__", "__repr__", "__annotate__", "__annotate_func__")

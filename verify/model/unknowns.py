@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from verify.errors import ModelError
 from verify.language.fields import Unknown
 from verify.language.game import Game
 from verify.model.structure import sized
+from verify.support.errors import ModelError
 
 
 @dataclass(frozen=True)

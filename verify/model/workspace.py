@@ -10,14 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from verify.errors import Location, ModelError, VerifyError, look_up
 from verify.model import folder as on_disk
 from verify.model import loading
 from verify.model.data import Data, copy_of, holds
-from verify.model.digest import digest, digest_of_values, toolkit_fingerprint
-from verify.model.layout import WITNESSES, game_modules, owner, refuse_misplaced
+from verify.model.digest import digest_of_values
 from verify.model.loading import Loaded, data_digests
 from verify.model.model import Model, Shape
+from verify.model.paths import WITNESSES, game_modules, owner, refuse_misplaced
+from verify.support.errors import Location, ModelError, VerifyError, look_up
+from verify.support.hashes import digest, toolkit_fingerprint
 
 
 @dataclass(frozen=True)

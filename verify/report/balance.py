@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from verify.compare.sampling import Sample
 from verify.compare.shifts import Measure, Topic, measures, span_of
-from verify.compare.statistics import Estimate, mean, rate
+from verify.engines.reference.narration import listed
 from verify.model.model import Model
-from verify.reference.narration import listed
 from verify.report.data import Balance
+from verify.sampling.statistics import Estimate, mean, rate
 
 
 def balances(model: Model, samples: Sequence[Sample]) -> tuple[Balance, ...]:

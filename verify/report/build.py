@@ -3,23 +3,24 @@
 from dataclasses import dataclass
 
 from verify.checking.plan import Checked, Plan
-from verify.compare.parting import Option, alternatives
+from verify.compare.divergence import alternatives
 from verify.compare.robustness import Interplay, focus, under_other_readings
-from verify.compare.study import Brief, smaller, stored_games, study
+from verify.compare.study import ComparisonPlan, smaller, stored_games, study
+from verify.engines.reference.playout import RANDOM
 from verify.graph.flow import flow
 from verify.graph.writers import to_mermaid, to_svg
-from verify.jobs import Jobs
 from verify.language.claims import Evidence
 from verify.language.names import kebab
+from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
-from verify.reference.playout import RANDOM
 from verify.report import findings
 from verify.report.balance import balances
-from verify.report.data import FORMAT, Method, NoteEntry, Report, UnknownEntry
+from verify.report.data import FORMAT, Methodology, NoteEntry, Report, UnknownEntry
 from verify.report.provenance import narrowing
 from verify.report.questions import Exhibits, question_entries
 from verify.report.rules import clause_entries, property_entry, reveal_entries
 from verify.results.trace import Trace
+from verify.support.jobs import Jobs
 
 _SWEEP_MOVES = 3000
 
@@ -45,7 +46,7 @@ def build(
     exhibits, usual = Exhibits(game), brief.setups[0]
     properties = tuple(property_entry(model, verdict, exhibits) for verdict in checked.verdicts)
     breaches = [breach for entry in properties for breach in entry.breaches]
-    interplay: dict[Option, Interplay] = {}
+    interplay: dict[Reading, Interplay] = {}
     for one in focus(model, studied.samples, top, studied.family):
         interplay |= under_other_readings(workspace, model, one, jobs)
     questions = question_entries(model, order, breaches, interplay, exhibits)
@@ -77,17 +78,19 @@ def build(
         endings={name: ending.text for name, ending in model.endings.items()},
         balance=balances(model, studied.samples),
         flow=to_mermaid(graph),
-        method=Method(plan.seed, games, counts, model.variant_of(usual), policies, studied.family),
+        method=Methodology(
+            plan.seed, games, counts, model.variant_of(usual), policies, studied.family
+        ),
     )
     return Built(report, exhibits.traces, to_svg(graph) if draw else "")
 
 
-def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> Brief:
+def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> ComparisonPlan:
     model = workspace.load(checked.game)
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
     options = tuple(alternatives(model, setups[0]))
     fixed = set(map(kebab, plan.unknowns))
-    return Brief(
+    return ComparisonPlan(
         setups,
         options,
         priced=tuple(option for option in options if not option.is_hole),

@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from verify.compare.robustness import Interplay, Robustness
 from verify.compare.shifts import Shift
-from verify.compare.statistics import Estimate, Rate
-from verify.compare.telling import Tale
-from verify.compare.witnesses import Answer
+from verify.compare.witness_text import WitnessText
+from verify.compare.witnesses import WitnessStatus
+from verify.sampling.statistics import Estimate, Rate
 
 FORMAT = 1
 
@@ -24,7 +24,7 @@ class Outlook(StrEnum):
 
 
 @dataclass(frozen=True)
-class Code:
+class CodeLink:
     name: str
     file: str
     line: int
@@ -34,13 +34,13 @@ class Code:
 class Example:
     file: str
     """Its trace, relative to the report."""
-    tale: Tale
+    tale: WitnessText
     found_by: str = ""
     shortest: bool = False
 
 
 @dataclass(frozen=True)
-class Row:
+class Figures:
     """What was measured at one player count under one policy."""
 
     players: int
@@ -53,11 +53,11 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Looked:
+class SearchEntry:
     """One answer to whether two options part, and the player counts that it was given for."""
 
     players: tuple[int, ...]
-    answer: Answer
+    answer: WitnessStatus
     how: str
 
 
@@ -71,21 +71,21 @@ class Breach:
 
 
 @dataclass(frozen=True)
-class Reading:
+class OptionEntry:
     id: str
     text: str
     wording: str
 
 
 @dataclass(frozen=True)
-class Alternative(Reading):
+class Alternative(OptionEntry):
     """An option, held against the baseline."""
 
     outlook: Outlook
     frequency: str
     effect: str
-    rows: tuple[Row, ...]
-    looked: tuple[Looked, ...]
+    rows: tuple[Figures, ...]
+    looked: tuple[SearchEntry, ...]
     example: Example | None
     breaches: tuple[Breach, ...]
     robustness: Robustness | None
@@ -106,8 +106,8 @@ class QuestionEntry:
     kind: str
     quote: str
     clauses: tuple[str, ...]
-    code: Code
-    baseline: Reading
+    code: CodeLink
+    baseline: OptionEntry
     alternatives: tuple[Alternative, ...]
     """The gravest first."""
 
@@ -140,7 +140,7 @@ class ClauseEntry:
     outside: str
     questions: tuple[str, ...]
     properties: tuple[str, ...]
-    code: tuple[Code, ...]
+    code: tuple[CodeLink, ...]
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class PropertyEntry:
     is_lemma: bool
     is_alarm: bool
     """Whether it shows a hole that no question declares: a violation, or an endless play."""
-    code: Code | None
+    code: CodeLink | None
     example: Example | None
     breaches: tuple[Breach, ...]
 
@@ -181,7 +181,7 @@ class UnknownEntry:
 class RevealEntry:
     text: str
     clauses: tuple[str, ...]
-    code: Code
+    code: CodeLink
 
 
 @dataclass(frozen=True)
@@ -199,7 +199,7 @@ class Balance:
 
 
 @dataclass(frozen=True)
-class Method:
+class Methodology:
     seed: int
     games: int
     """At each player count, under each policy, for the baseline and for each option."""
@@ -230,4 +230,4 @@ class Report:
     balance: tuple[Balance, ...]
     flow: str
     """As Mermaid text."""
-    method: Method
+    method: Methodology

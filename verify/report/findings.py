@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from verify.compare.parting import Option
 from verify.compare.shifts import Measured, chief
 from verify.compare.study import Comparison
-from verify.compare.witnesses import Answer
+from verify.compare.witnesses import WitnessStatus
 from verify.compare.wording import moved, percent, player_counts, share_span
-from verify.reference.narration import listed
+from verify.engines.reference.narration import listed
+from verify.language.sheet import Reading
 from verify.report.data import Outlook, PropertyEntry, QuestionEntry
 
 TOP_HOLES, TOP_OTHERS = 3, 3
@@ -16,7 +16,7 @@ TOP_HOLES, TOP_OTHERS = 3, 3
 
 def outlook(found: Comparison) -> Outlook:
     if not found.witness:
-        never = all(search.answer is Answer.NEVER for search in found.searches)
+        never = all(search.answer is WitnessStatus.NEVER for search in found.searches)
         return Outlook.NEVER if never else Outlook.NOT_FOUND
     if found.option.is_hole:
         return Outlook.HOLE
@@ -40,7 +40,7 @@ def ranked(comparisons: Sequence[Comparison]) -> list[Comparison]:
     return sorted(comparisons, key=gravity)
 
 
-def top(order: Sequence[Comparison]) -> list[Option]:
+def top(order: Sequence[Comparison]) -> list[Reading]:
     """The gravest option of each of the few questions that a report opens with."""
     gravest = {found.option.question: found for found in reversed(order)}
     leading = [found for found in order if gravest[found.option.question] is found]

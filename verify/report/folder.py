@@ -12,9 +12,9 @@ from pathlib import Path
 
 import filelock
 
-from verify.errors import VerifyError
-from verify.files import SCRATCH, require_writable, scratch_folder, write_atomically
 from verify.results.trace_file import read_text
+from verify.support.errors import VerifyError
+from verify.support.files import SCRATCH, require_writable, scratch_folder, write_atomically
 
 MANIFEST = "manifest.json"
 INDEX = "index"

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from verify.checking.plan import Plan
-from verify.errors import VerifyError
 from verify.language.names import kebab
 from verify.model.model import Model
 from verify.model.workspace import Workspace
 from verify.report.folder import Folder
+from verify.support.errors import VerifyError
 
 _BUNDLED = "bundled"
 

@@ -4,24 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from verify.compare import wording
-from verify.compare.parting import Option
 from verify.compare.robustness import Interplay
 from verify.compare.shifts import Measured, chief
 from verify.compare.study import Comparison
-from verify.compare.telling import both_ways, tell_parting
-from verify.compare.witnesses import Answer, Search
+from verify.compare.witness_text import both_ways, tell_parting
+from verify.compare.witnesses import WitnessSearch, WitnessStatus
+from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.report import findings
 from verify.report.data import (
     Alternative,
     Breach,
-    Code,
+    CodeLink,
     Example,
-    Looked,
+    Figures,
+    OptionEntry,
     Outlook,
     QuestionEntry,
-    Reading,
-    Row,
+    SearchEntry,
 )
 from verify.results.trace import Trace
 
@@ -43,7 +43,7 @@ def question_entries(
     model: Model,
     order: Sequence[Comparison],
     breaches: Sequence[Breach],
-    interplay: Mapping[Option, Interplay],
+    interplay: Mapping[Reading, Interplay],
     exhibits: Exhibits,
 ) -> tuple[QuestionEntry, ...]:
     """`order` has the gravest first, and so has the result."""
@@ -62,8 +62,8 @@ def question_entries(
                 about.kind.value,
                 about.quote,
                 tuple(clause.id for clause in about.cites),
-                Code(name, *about.where),
-                Reading(usual.id, usual.text, usual.wording),
+                CodeLink(name, *about.where),
+                OptionEntry(usual.id, usual.text, usual.wording),
                 tuple(others),
             )
         )
@@ -105,15 +105,15 @@ def _alternative(
     )
 
 
-def _row(one: Measured) -> Row:
+def _row(one: Measured) -> Figures:
     effect = wording.effect(one) if one.shifts and (one.arises.count or one.significant) else ""
     shifts = tuple(chief(one.shifts))
-    return Row(one.players, one.policy, one.arises, one.winner_changes, shifts, effect)
+    return Figures(one.players, one.policy, one.arises, one.winner_changes, shifts, effect)
 
 
-def _looked(searches: Sequence[Search]) -> tuple[Looked, ...]:
-    counts: dict[tuple[Answer, str], list[int]] = {}
+def _looked(searches: Sequence[WitnessSearch]) -> tuple[SearchEntry, ...]:
+    counts: dict[tuple[WitnessStatus, str], list[int]] = {}
     for search in searches:
-        how = "" if search.answer is Answer.FOUND else search.how
+        how = "" if search.answer is WitnessStatus.FOUND else search.how
         counts.setdefault((search.answer, how), []).append(search.players)
-    return tuple(Looked(tuple(players), *answer) for answer, players in counts.items())
+    return tuple(SearchEntry(tuple(players), *answer) for answer, players in counts.items())

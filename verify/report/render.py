@@ -15,13 +15,13 @@ import jinja2
 from markupsafe import Markup
 
 from verify.compare import wording
+from verify.engines.reference.narration import listed, sentence
 from verify.model.workspace import Workspace
-from verify.reference.narration import listed, sentence
 from verify.report import findings
 from verify.report.build import Built
-from verify.report.data import Code, Outlook, Report
-from verify.report.films import films
+from verify.report.data import CodeLink, Outlook, Report
 from verify.report.folder import INDEX, Entry, digest
+from verify.report.viewer_data import films
 from verify.results import trace_file
 
 KINDS = {
@@ -83,7 +83,7 @@ def markdown_text(value: object) -> str:
 
 
 def _context(report: Report, way: str | None) -> dict[str, Any]:
-    def link(code: Code) -> str:
+    def link(code: CodeLink) -> str:
         return Markup("" if way is None else f"{quote(f'{way}/{code.file}')}#L{code.line}")
 
     asked = {question.id: question for question in report.questions}

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.checking.plan import Checked
-from verify.compare.telling import tell_game
+from verify.compare.witness_text import tell_game
+from verify.engines.reference.replay import replay
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.names import kebab
 from verify.model.model import Model
 from verify.model.workspace import Workspace
-from verify.reference.replay import replay
-from verify.report.data import Breach, ClauseEntry, Code, Example, PropertyEntry, RevealEntry
+from verify.report.data import Breach, ClauseEntry, CodeLink, Example, PropertyEntry, RevealEntry
 from verify.report.questions import Exhibits
 from verify.results.verdict import Verdict
 
@@ -21,7 +21,7 @@ def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...
     entries = []
     for name, clause in model.clauses.items():
         moves = [
-            Code(move.id, *move.where) for move in model.moves.values() if clause in move.cites
+            CodeLink(move.id, *move.where) for move in model.moves.values() if clause in move.cites
         ]
         code = dict.fromkeys([*moves, *(code for one, code in mentions if one == clause.name)])
         entries.append(
@@ -52,7 +52,7 @@ def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> Proper
         Breach(
             name,
             verdict.text,
-            one.reading,
+            str(one.reading),
             exhibits.cite(f"{name}--{one.reading}", one.trace) if one.trace else None,
         )
         for one in verdict.exclusions
@@ -66,10 +66,10 @@ def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> Proper
         verdict.is_ok(),
         str(verdict.scope),
         verdict.reason,
-        verdict.also,
+        verdict.also_in_words(),
         bool(claim and claim.is_lemma),
         is_endless or verdict.verdict is Evidence.VIOLATED,
-        Code(name, *verdict.where) if verdict.where else None,
+        CodeLink(name, *verdict.where) if verdict.where else None,
         example,
         breaches,
     )
@@ -79,13 +79,13 @@ def reveal_entries(model: Model, checked: Checked) -> tuple[RevealEntry, ...]:
     entries: dict[str, RevealEntry] = {}
     for one in checked.reveals:
         cites = model.moves[one.move].cites if one.move in model.moves else ()
-        entry = entries.get(one.text, RevealEntry(one.text, (), Code(one.move, *one.where)))
+        entry = entries.get(one.text, RevealEntry(one.text, (), CodeLink(one.move, *one.where)))
         clauses = dict.fromkeys((*entry.clauses, *(clause.id for clause in cites)))
         entries[one.text] = replace(entry, clauses=tuple(clauses))
     return tuple(entries.values())
 
 
-def _mentions(workspace: Workspace, model: Model) -> Iterator[tuple[str, Code]]:
+def _mentions(workspace: Workspace, model: Model) -> Iterator[tuple[str, CodeLink]]:
     """Each function of the game that names a clause, as in `self.cite(Rule.DEAL)`."""
     stem, clauses = f"models/{workspace.games[model.id]}", model.game.clauses.__name__
     for file, text in workspace.files.items():
@@ -93,7 +93,7 @@ def _mentions(workspace: Workspace, model: Model) -> Iterator[tuple[str, Code]]:
             continue
         for function in ast.walk(ast.parse(text)):
             if isinstance(function, ast.FunctionDef):
-                code = Code(kebab(function.name), file, function.lineno)
+                code = CodeLink(kebab(function.name), file, function.lineno)
                 for node in ast.walk(function):
                     if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == clauses:
                         yield node.attr, code

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from verify.errors import VerifyError
+from verify.engines.reference.replay import replay
 from verify.model.workspace import Workspace
-from verify.reference.replay import replay
 from verify.report.folder import INDEX, Entry, Folder
 from verify.results import trace_file
+from verify.support.errors import VerifyError
 
 
 def complaints(workspace: Workspace, game: str, folder: Folder) -> Iterator[str]:

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from verify.checking.plan import Checked, Plan
-from verify.errors import VerifyError, look_up
-from verify.jobs import Jobs, WorkerError
+from verify.compiler.lowering.lower import validate
 from verify.language.faults import Fault
-from verify.lowering.lower import validate
 from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, MANIFEST, Folder
 from verify.report.provenance import narrowing, origin, refuse_replacing
+from verify.support.errors import VerifyError, look_up
+from verify.support.jobs import Jobs, WorkerError
 
 if TYPE_CHECKING:
     from verify.report.data import Report

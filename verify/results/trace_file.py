@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
-from verify.errors import VerifyError, suggestion
 from verify.language.names import one_line
 from verify.model.setup import Setup
 from verify.results.trace import Step, Trace
+from verify.support.errors import VerifyError, suggestion
 
 T = TypeVar("T")
 FORMAT = 1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from verify.errors import Location
+from verify.support.errors import Location
 
 
 @dataclass(frozen=True)

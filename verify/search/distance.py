@@ -8,14 +8,14 @@ only steers a search, and no answer rests on it.
 import functools
 from collections.abc import Callable, Sequence
 
-from verify.ir import nodes as ir
-from verify.ir import ops
-from verify.ir.nodes import Const, Expr, Local, Operator, Stmt
-from verify.ir.program import MoveCode, Program
-from verify.ir.tidy import tidy
+from verify.compiler.ir import nodes as ir
+from verify.compiler.ir import ops
+from verify.compiler.ir.nodes import Const, Expr, Local, Operator, Stmt
+from verify.compiler.ir.program import MoveCode, Program
+from verify.compiler.ir.tidy import tidy
 from verify.model.structure import Cell
+from verify.search.branch_distance import FAR, LOGIC, BranchDistance, at_most, chosen, plain
 from verify.search.exits import without_exits
-from verify.search.shadows import FAR, LOGIC, Shadowed, at_most, chosen, plain
 
 MOST_ARGUMENTS, MOST_OPERATIONS = 32, 2000
 """A move is tried with as many arguments as these allow. Other parameters stay at their lowest."""
@@ -31,10 +31,10 @@ class Distances:
         """`depth` is how many stores it looks behind: an ending, then a flag that brings it."""
         self.program, self.layout, self.depth = program, program.layout, depth
         self.body: list[Stmt] = []
-        self._to_stores: dict[tuple[ir.Array, int], Expr] = {}
+        self._to_stores: dict[tuple[ir.CellArray, int], Expr] = {}
         self._start: list[Stmt] = []
-        self._locals: dict[Local, Shadowed] = {}
-        self._sources: dict[Expr, ir.Array] = {}
+        self._locals: dict[Local, BranchDistance] = {}
+        self._sources: dict[Expr, ir.CellArray] = {}
         sorts = {a: part.sort for part, a in self.layout.cells.items() if isinstance(part, Cell)}
         self._flags = {a for a, sort in sorts.items() if sort.of is bool and not sort.optional}
         self._unordered = {a for a, sort in sorts.items() if sort.of is not int or sort.is_seat}
@@ -89,7 +89,7 @@ class Distances:
         ]
         return self._named(functools.reduce(ops.least, distances or [FAR]))
 
-    def _to_store(self, array: ir.Array, value: int) -> Expr:
+    def _to_store(self, array: ir.CellArray, value: int) -> Expr:
         """How far a move is from storing a value. Worked out once, at the function's start."""
 
         def stores(one: Stmt) -> Expr | None:
@@ -150,11 +150,11 @@ class Distances:
                     self._run(inner)
                     self.body = outer
 
-    def _flag(self, loaded: Local, array: ir.Array) -> Shadowed:
+    def _flag(self, loaded: Local, array: ir.CellArray) -> BranchDistance:
         if array not in self._flags:
             return plain(loaded)
         away = ops.select(loaded, ops.ZERO, ops.add(ops.ONE, self._to_store(array, 1)))
-        return Shadowed(loaded, away, loaded)
+        return BranchDistance(loaded, away, loaded)
 
     def _both_arms(self, condition: Expr, then: list[Stmt], otherwise: list[Stmt]) -> None:
         test = self._kept(self._shadow(condition))
@@ -169,7 +169,7 @@ class Distances:
         for local, one in zip(changed, taken, strict=True):
             self._assign(local, chosen(test, one, self._variable(local)))
 
-    def _assign(self, target: Local, new: Shadowed) -> None:
+    def _assign(self, target: Local, new: BranchDistance) -> None:
         new = self._kept(new._replace(value=_clamp(new.value, target.low, target.high)))
         if not target.joined:
             self._locals[target] = new
@@ -178,19 +178,19 @@ class Distances:
             assert isinstance(local, Local)
             self.body.append(ir.Assign(local, value))
 
-    def _variable(self, local: Local) -> Shadowed:
+    def _variable(self, local: Local) -> BranchDistance:
         if local not in self._locals:
             value = Local(local.name, local.low, local.high, joined=True)
             away = [Local("away", 0, FAR.value, joined=True) for _ in range(2)]
             self._start.append(ir.Assign(value, Const(min(max(0, local.low), local.high))))
             self._start += (ir.Assign(one, FAR) for one in away)
-            self._locals[local] = Shadowed(value, *away)
+            self._locals[local] = BranchDistance(value, *away)
         return self._locals[local]
 
-    def _kept(self, one: Shadowed) -> Shadowed:
+    def _kept(self, one: BranchDistance) -> BranchDistance:
         """In variables that no later assignment changes."""
         parts = (one.value, _clamp(one.to_true, 0, FAR.value), _clamp(one.to_false, 0, FAR.value))
-        return Shadowed(*map(self._named, parts))
+        return BranchDistance(*map(self._named, parts))
 
     def _named(self, value: Expr) -> Expr:
         if isinstance(value, Const) or (isinstance(value, Local) and not value.joined):
@@ -199,7 +199,7 @@ class Distances:
         self.body.append(ir.Assign(local, value))
         return local
 
-    def _shadow(self, expression: Expr) -> Shadowed:
+    def _shadow(self, expression: Expr) -> BranchDistance:
         if isinstance(expression, Const):
             return plain(expression)
         if isinstance(expression, Local):
@@ -219,7 +219,7 @@ class Distances:
             ):
                 return operands[0]._replace(value=value)
             case Operator.EQ:
-                return Shadowed(value, ops.select(value, ops.ZERO, self._gap(a, b)), value)
+                return BranchDistance(value, ops.select(value, ops.ZERO, self._gap(a, b)), value)
             case Operator.LT if a == ops.ZERO and b.low >= 0:
                 return operands[1]._replace(value=value)
             case Operator.LT:

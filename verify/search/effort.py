@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from verify.jobs import Progress
 from verify.search.guided import SLICE, Climber
+from verify.support.jobs import Progress
 
 ENGINES = EXHAUSTIVE, RANDOM, GUIDED, Z3 = "exhaustive", "random", "guided", "z3"
 CLIMBERS = 2

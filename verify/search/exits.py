@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Callable
 
-from verify.ir import nodes as ir
-from verify.ir import ops
-from verify.ir.nodes import Local, Stmt
+from verify.compiler.ir import nodes as ir
+from verify.compiler.ir import ops
+from verify.compiler.ir.nodes import Local, Stmt
 
 
 def without_exits(

@@ -8,17 +8,12 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, NoReturn
 
-from verify.errors import Location, ModelError, VerifyError
-from verify.ir import nodes as ir
-from verify.language.claims import ClaimKind
-from verify.language.faults import Fault
-from verify.language.game import Game
-from verify.language.names import words
-from verify.lowering.context import MOST_ROUNDS, Frame
-from verify.lowering.lower import Results, as_number, as_truth, finish, lower
-from verify.lowering.operators import usable
-from verify.lowering.statements import Lowerer
-from verify.lowering.values import (
+from verify.compiler.ir import nodes as ir
+from verify.compiler.lowering.context import MOST_ROUNDS, Frame
+from verify.compiler.lowering.lower import Results, as_number, as_truth, finish, lower
+from verify.compiler.lowering.operators import usable
+from verify.compiler.lowering.statements import Lowerer
+from verify.compiler.lowering.values import (
     Group,
     Place,
     Scalar,
@@ -29,11 +24,16 @@ from verify.lowering.values import (
     is_text,
     scalar,
 )
+from verify.engines.reference.engine import locating_faults
+from verify.language.claims import ClaimKind
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.names import words
 from verify.model.members import Property
 from verify.model.model import Shape
 from verify.model.source import Source
-from verify.reference.engine import locating_faults
 from verify.search.names import GAME, Qualifier, module_names
+from verify.support.errors import Location, ModelError, VerifyError
 
 MOST_CHARACTERS = 1000
 MOST_DEPTH = 40

@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
+from verify.engines.native.machine import Machine
+from verify.engines.native.search import Search
+from verify.engines.reference.replay import Replay
+from verify.engines.validation.validate import validate_translation
 from verify.graph.explore import Origin
-from verify.jobs import Progress, no_progress
 from verify.model.actions import Action
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.native.machine import Machine
-from verify.native.search import Search
-from verify.reference.replay import Replay
 from verify.results.trace import Trace
 from verify.search.effort import (
     CLIMBERS,
@@ -30,7 +30,7 @@ from verify.search.effort import (
 )
 from verify.search.goals import Goal
 from verify.search.guided import Climber
-from verify.validation.validate import validate_translation
+from verify.support.jobs import Progress, no_progress
 
 __all__ = ["Budget", "Finding", "find", "shrink"]
 
@@ -81,7 +81,7 @@ def find(
     """
     origin = Origin.of(model, setup, start)
     progress("Compiling", 0, None)
-    hunt = _Hunt(origin, goal, seed, count, Effort(budget, jobs, progress))
+    hunt = _Finder(origin, goal, seed, count, Effort(budget, jobs, progress))
     with hunt.effort.until_interrupt(catch_interrupt):
         hunt.run()
     return hunt.result()
@@ -104,7 +104,7 @@ def _climber(
     return Climber(origin, distance, watch, goal.option, seed=seed, stream=stream)
 
 
-class _Hunt:
+class _Finder:
     def __init__(self, origin: Origin, goal: Goal, seed: int, count: int, effort: Effort) -> None:
         self.origin, self.goal, self.seed = origin, goal, seed
         self.count, self.effort = count, effort

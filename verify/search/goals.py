@@ -4,21 +4,21 @@ import functools
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify.errors import VerifyError, look_up
-from verify.ir import nodes as ir
-from verify.ir import ops
+from verify.compiler.ir import nodes as ir
+from verify.compiler.ir import ops
+from verify.compiler.lowering.lower import lower, lower_hint, lower_property
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.monitor import triggers
+from verify.engines.reference.replay import Replay
 from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.sheet import Ending
-from verify.lowering.lower import lower, lower_hint, lower_property
 from verify.model.actions import Action
 from verify.model.members import Move, Property
 from verify.model.model import Shape
-from verify.reference.engine import Engine
-from verify.reference.monitor import triggers
-from verify.reference.replay import Replay
 from verify.search.distance import Distances
 from verify.search.expression import Expression
+from verify.support.errors import VerifyError, look_up
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from verify.compiler.ir.nodes import Function
+from verify.engines.native.codegen.buffers import Halves, Words
+from verify.engines.native.machine import Machine
+from verify.engines.native.watches import Watch
+from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.graph.explore import Origin
-from verify.ir.nodes import Function
 from verify.model.actions import Action
-from verify.native.codegen.buffers import Halves, Words
-from verify.native.machine import Machine
-from verify.native.watches import Watch
-from verify.reference.playout import MOST_MOVES, Dice
-from verify.search.climbing import Climb, Course, climb, restart
+from verify.search.hill_climbing import Climb, ClimbedGame, climb, restart
 from verify.search.scripts import Script
 
 SLICE = 100_000
@@ -35,8 +35,8 @@ class Climber:
         machine = self.machine = Machine(model, setup)
         most = max(MOST_MOVES - origin.moves, 0)
 
-        def course() -> Course:
-            return Course(actions=Halves.zeros(most + 1), distances=Words.zeros(most + 1))
+        def course() -> ClimbedGame:
+            return ClimbedGame(actions=Halves.zeros(most + 1), distances=Words.zeros(most + 1))
 
         self.job = Climb(
             run=machine.run(watch, from_set_up=origin.run is None),

@@ -8,10 +8,10 @@ from enum import EnumType
 from types import ModuleType
 from typing import Any, NoReturn
 
-from verify.errors import suggestion
-from verify.lowering.attributes import public_names
-from verify.model.hints import is_kind_class
+from verify.compiler.lowering.attributes import public_names
+from verify.model.annotations import is_kind_class
 from verify.model.model import Model, Shape
+from verify.support.errors import suggestion
 
 GAME = "game"
 BUILT_INS = (

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 
 from scipy import special
 
-from verify.errors import VerifyError
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import playouts
+from verify.engines.native.search import Search
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.replay import Replay
+from verify.engines.validation.validate import validate_translation
 from verify.graph.chances import chance_of
 from verify.graph.explore import Origin
-from verify.jobs import Progress, no_progress
 from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.native.machine import Machine
-from verify.native.playouts import playouts
-from verify.native.search import Search
-from verify.native.watches import NEVER
-from verify.reference.replay import Replay
 from verify.search.goals import Goal
-from verify.validation.validate import validate_translation
+from verify.support.errors import VerifyError
+from verify.support.jobs import Progress, no_progress
 
 PRECISION = 0.005
 MOST_BYTES = 128 << 20

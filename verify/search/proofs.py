@@ -7,21 +7,21 @@ then proved, so a question that Z3 cannot settle costs little.
 import functools
 from collections.abc import Callable, Sequence
 
+from verify.compiler.ir.nodes import Function
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.narration import listed
+from verify.engines.smt.bounded import Bounded, bounded
+from verify.engines.smt.budget import OutOfBudget, SolverBudget
+from verify.engines.smt.claims import Claim, claim_of
+from verify.engines.smt.decide import counterexample, open_goals
+from verify.engines.smt.logic import at_most, implies
+from verify.engines.smt.prover import DEFAULT, Prover
+from verify.engines.smt.terms import TRUE, constant
+from verify.engines.validation.validate import validate_translation
 from verify.graph.explore import Origin
-from verify.ir.nodes import Function
 from verify.language.claims import ClaimKind
 from verify.model.members import Property
-from verify.reference.engine import Engine
-from verify.reference.narration import listed
 from verify.search.effort import Effort
-from verify.smt.bounded import Bounded, bounded
-from verify.smt.budget import Budget, OutOfBudget
-from verify.smt.claims import Claim, claim_of
-from verify.smt.decide import counterexample, open_goals
-from verify.smt.logic import at_most, implies
-from verify.smt.prover import DEFAULT, Prover
-from verify.smt.terms import TRUE, constant
-from verify.validation.validate import validate_translation
 
 QUESTION = 3_000_000
 """What one question may cost, in Z3's `rlimit` units."""
@@ -132,14 +132,14 @@ class Proofs:
         facts = [*self.prover.induction(TRUE, lemmas).in_any_state(), *claim.trusted]
         try:
             goals = open_goals(claim.invariant, facts)
-            return counterexample(goals, facts, Budget(QUESTION)) is None
+            return counterexample(goals, facts, SolverBudget(QUESTION)) is None
         except OutOfBudget:
             return False
 
     def _is_inductive(self, claim: Claim, lemmas: Sequence[Property]) -> bool:
         if not self.effort.has_time():
             return False
-        return self.prover.induction(TRUE, lemmas).gap(claim, Budget(QUESTION)) is None
+        return self.prover.induction(TRUE, lemmas).gap(claim, SolverBudget(QUESTION)) is None
 
 
 def _fewest(holds: Test, kept: list[Property], others: Sequence[Property]) -> list[Property]:

@@ -4,12 +4,12 @@ A script is read as one queue for each move, so that it keeps its meaning after 
 change: the cards still come in the same order, and the players still decide alike.
 """
 
-from verify.native.codegen.buffers import Halves, Struct
-from verify.native.codegen.kernel import kernel
-from verify.native.kernels.dice import below, pick
-from verify.native.kernels.engine import action_of
-from verify.native.kernels.structs import Run
-from verify.native.kernels.words import NEVER, mixed
+from verify.engines.native.codegen.buffers import Halves, Struct
+from verify.engines.native.codegen.kernel import kernel
+from verify.engines.native.kernels.dice import below, pick
+from verify.engines.native.kernels.engine import action_of
+from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.kernels.words import NEVER, mixed
 
 
 class Script(Struct):
@@ -27,7 +27,7 @@ class Script(Struct):
 
 
 @kernel
-def roll(run: Run, script: Script) -> int:
+def roll(run: Runner, script: Script) -> int:
     """A taste lasts for a game, so that it can, say, pass every time. Random play never does."""
     chosen, best = NEVER, NEVER
     for _ in range(script.draws):
@@ -39,7 +39,7 @@ def roll(run: Run, script: Script) -> int:
 
 
 @kernel
-def follow(run: Run, script: Script) -> int:
+def follow(run: Runner, script: Script) -> int:
     """The earliest entry among the moves that are legal; with other arguments if it must be."""
     at, latest = script.length, NEVER
     for choice in range(run.count):
@@ -65,7 +65,7 @@ def trade(script: Script, first: int, taken: int, spared: int) -> None:
 
 
 @kernel
-def _head(run: Run, script: Script, move: int) -> int:
+def _head(run: Runner, script: Script, move: int) -> int:
     at = script.heads[move]
     while at < script.length and run.rules.move_of[script.actions[at]].number != move:
         at += 1
@@ -74,7 +74,7 @@ def _head(run: Run, script: Script, move: int) -> int:
 
 
 @kernel
-def _substitute(run: Run, script: Script, at: int) -> int:
+def _substitute(run: Runner, script: Script, at: int) -> int:
     """Of the legal actions of the same move, the one that the script needs last."""
     move, left, chosen = run.rules.move_of[script.actions[at]], 0, NEVER
     for choice in range(run.count):

@@ -25,7 +25,7 @@ from tests.games.canal_grande.tables import (
     cards,
 )
 from verify import VerifyError
-from verify.reference.view import view
+from verify.engines.reference.view import view
 
 SCENARIOS = {}
 

@@ -168,7 +168,7 @@ def twelve_ones_are_laid_out(table):
     return game.taker, game.draws_left
 
 
-@pytest.mark.parametrize("option", SITUATIONS, ids=lambda option: option.reading)
+@pytest.mark.parametrize("option", SITUATIONS, ids=lambda option: str(option.reading))
 def test_what_an_option_does(option):
     situation, expected, mix = SITUATIONS[option]
     table = Table(option, mix=mix)

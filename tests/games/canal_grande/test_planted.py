@@ -1,6 +1,6 @@
 """Slips in the rules of Canal Grande, each of which `verify check` must find."""
 
-from tests.support.planted import caught
+from tests.helpers.planted import caught
 
 
 def slip(module, right, wrong, breaks, engine="playouts"):

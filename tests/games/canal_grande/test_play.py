@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from verify.reference.replay import replay
+from verify.engines.reference.replay import replay
 from verify.results import trace_file
 
 GAME = "canal-grande"

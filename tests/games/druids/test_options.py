@@ -160,7 +160,7 @@ def finish_at_3_all(option):
     return last_scoring(option, 0, 3)
 
 
-@pytest.mark.parametrize("option", CASES, ids=lambda option: option.reading)
+@pytest.mark.parametrize("option", CASES, ids=lambda option: str(option.reading))
 def test_option(option):
     situation, outcome = CASES[option]
     assert situation(option) == outcome

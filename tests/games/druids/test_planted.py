@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.planted import caught
+from tests.helpers.planted import caught
 
 BUGS = {
     "a scored gem is lost": (

@@ -8,8 +8,8 @@ from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
 from tests.games.thirteen.staging import CARDS, TWELVE, Staged, names
 from verify import VerifyError
+from verify.engines.reference.view import view
 from verify.model.model import Model
-from verify.reference.view import view
 
 SHOWN = set()
 

@@ -120,7 +120,7 @@ def two_tie_on_points_and_values(table):
 OPTIONS = [option for question in Model(Thirteen).questions.values() for option in question]
 
 
-@pytest.mark.parametrize("option", OPTIONS, ids=lambda option: option.reading)
+@pytest.mark.parametrize("option", OPTIONS, ids=lambda option: str(option.reading))
 def test_option_plays_as_it_says(option):
     scene, expected = SCENES[option]
     assert scene(Staged(option)) == expected

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.planted import caught
+from tests.helpers.planted import caught
 
 RULES, TABLE = "models/thirteen/rules.py", "models/thirteen/table.py"
 

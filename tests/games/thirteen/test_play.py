@@ -4,10 +4,10 @@ import math
 
 import pytest
 
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import playouts
+from verify.engines.reference.replay import replay
 from verify.model.workspace import Workspace
-from verify.native.machine import Machine
-from verify.native.playouts import playouts
-from verify.reference.replay import replay
 from verify.results import trace_file
 
 GAMES = 40_000

@@ -1,0 +1,145 @@
+"""Playing a mutant beside the real rules, and seeing whether a property notices."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from verify.checking.confirmation import shortest_confirmed
+from verify.checking.findings import CandidateTrace, Task
+from verify.checking.mutation.edits import Edit
+from verify.checking.plan import PLAYOUTS
+from verify.checking.setups import drawn, one_option_each
+from verify.engines.native.machine import Machine
+from verify.engines.native.playouts import Playouts, actions_of, playouts
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.narration import narrate
+from verify.engines.reference.playout import MOST_MOVES, Dice, play
+from verify.language.faults import Fault
+from verify.model.members import Property
+from verify.model.setup import Setup
+from verify.results.trace import Trace
+from verify.support.errors import VerifyError
+
+GAMES_A_BATCH = 25
+BASELINE_BATCHES = 8
+DRAWN_BATCHES = 20
+
+
+class Fate(Enum):
+    CAUGHT = "caught"
+    SURVIVED = "survived"
+    SAME_PLAY = "same-play"
+    REFUSED = "refused"
+    """It is no model any more."""
+
+
+@dataclass(frozen=True)
+class MutantResult:
+    edit: Edit
+    fate: Fate
+    caught_by: str = ""
+
+
+@dataclass(frozen=True)
+class GameBatch:
+    setup: Setup
+    games: range
+    digest: bytes = b""
+    """Of the games as the real rules play them."""
+    story: bytes = b""
+    """Of the first game's narration, which also tells who moves."""
+    most_moves: int = MOST_MOVES
+
+
+def seeded_batches(task: Task) -> list[GameBatch]:
+    """Random games of the real rules: the baseline, each option alone, and drawn setups."""
+    between = Dice(task.plan.seed).between
+    setups = [task.setup] * BASELINE_BATCHES + list(one_option_each(task, task.setup))
+    setups += [drawn(task, task.setup, between) for _ in range(DRAWN_BATCHES)]
+    batches = []
+    for number, setup in enumerate(setups):
+        batch = GameBatch(setup, range(number * GAMES_A_BATCH, (number + 1) * GAMES_A_BATCH))
+        if id := _violated(task, batch):
+            raise VerifyError(f"{id} is violated as the rules stand. See `verify check`.")
+        played = _play(task, batch)
+        # A mutant's games may never end.
+        most_moves = min(MOST_MOVES, 3 * int(played.moves.max()) + 100)
+        batch = replace(batch, digest=_digest(played), most_moves=most_moves)
+        batches.append(replace(batch, story=_first_story(task, batch)))
+    return batches
+
+
+def try_mutant(task: Task, edit: Edit, batches: Sequence[GameBatch]) -> MutantResult:
+    mutant, fate = replace(task, workspace=edit.applied(task.workspace)), Fate.SAME_PLAY
+    try:
+        for batch in _fitted(batches, task, mutant):
+            played = _play(mutant, batch)
+            if _digest(played) != batch.digest or _first_story(mutant, batch) != batch.story:
+                fate = Fate.SURVIVED
+                if id := _confirmed(mutant, batch, played) or _violated(mutant, batch):
+                    return MutantResult(edit, Fate.CAUGHT, id)
+    except VerifyError:
+        return MutantResult(edit, Fate.REFUSED)
+    return MutantResult(edit, fate)
+
+
+def _fitted(batches: Sequence[GameBatch], task: Task, mutant: Task) -> Iterator[GameBatch]:
+    """An edit may change the unknowns' defaults, or what they are allowed to be."""
+    shape = mutant.model.shape(mutant.setup)
+    for batch in batches:
+        given = batch.setup.unknowns
+        is_allowed = all(shape.unknowns[name].allows(values) for name, values in given.items())
+        if given == task.setup.unknowns or not is_allowed:
+            yield replace(batch, setup=replace(batch.setup, unknowns=mutant.setup.unknowns))
+        else:
+            yield batch
+
+
+def _first_story(task: Task, batch: GameBatch) -> bytes:
+    engine, events = Engine(task.model, batch.setup), list[Event]()
+    dice = Dice(task.plan.seed, batch.games[0])
+    with suppress(Fault):
+        start = engine.start(events.append)
+        for _ in play(engine, start, dice, observer=events.append, most_moves=batch.most_moves):
+            pass
+    return hashlib.sha256("\n".join(narrate(engine, events)).encode()).digest()
+
+
+def _play(task: Task, batch: GameBatch, watch: Sequence[Property] = ()) -> Playouts:
+    machine = Machine(task.model, batch.setup, quick=True)
+    return playouts(machine, task.plan.seed, batch.games, watch=watch, most_moves=batch.most_moves)
+
+
+def _digest(played: Playouts) -> bytes:
+    parts = (played.moves, played.outcomes, played.scores, played.winners)
+    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+
+def _violated(task: Task, batch: GameBatch) -> str | None:
+    claims = [one for one in task.claims if not one.is_goal and task.covers(one, batch.setup)]
+    return _confirmed(task, batch, _play(task, batch, claims), claims)
+
+
+def _confirmed(
+    task: Task, batch: GameBatch, played: Playouts, claims: Sequence[Property] = ()
+) -> str | None:
+    """The id of a property that these games violate, on the reference engine too."""
+    machine = Machine(task.model, batch.setup, quick=True)
+    for moves, game, id in sorted(_triggers(played, claims)):
+        actions = actions_of(machine, task.plan.seed, game, most_moves=batch.most_moves)
+        sighting = CandidateTrace(id, Trace.of(task.model, batch.setup, actions[:moves]), PLAYOUTS)
+        if shortest_confirmed(task.model, task.subjects[id], [sighting]):
+            return id
+    return None
+
+
+def _triggers(played: Playouts, claims: Sequence[Property]) -> Iterator[tuple[int, int, str]]:
+    for game, fault in played.faults.items():
+        yield int(played.moves[game - played.games[0]]), game, fault.kind.value
+    for row, column in np.argwhere(played.triggered != NEVER):
+        yield int(played.triggered[row, column]), played.games[row], claims[column].id

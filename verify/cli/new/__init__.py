@@ -1,0 +1,1 @@
+"""`verify new`, and the small working game that it writes."""

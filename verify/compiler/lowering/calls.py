@@ -1,0 +1,346 @@
+"""Calls: the built-in functions of the subset, methods, helpers, and making a piece."""
+
+import ast
+import functools
+import inspect
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import BuiltinFunctionType
+from typing import Any
+
+from verify.compiler.ir import ops
+from verify.compiler.ir.nodes import Const, Expr
+from verify.compiler.lowering import folds, storage
+from verify.compiler.lowering.attributes import GameCode
+from verify.compiler.lowering.constants import certain, container, worked_out
+from verify.compiler.lowering.context import Context
+from verify.compiler.lowering.joins import choose
+from verify.compiler.lowering.operators import (
+    arithmetic,
+    branch,
+    less,
+    number,
+    pick_known,
+    settled,
+    tabulate,
+    usable,
+)
+from verify.compiler.lowering.values import (
+    Group,
+    Method,
+    Picked,
+    Place,
+    Scalar,
+    Span,
+    Static,
+    Text,
+    Value,
+    as_scalar,
+    is_text,
+    known,
+    same,
+    scalar,
+    truth_value,
+)
+from verify.language.faults import FaultKind
+from verify.language.moves import require, weight
+from verify.language.pieces import Piece, fields_of
+from verify.model.annotations import is_kind_class
+from verify.model.source import source_of
+from verify.model.structure import ListOf, RecordOf
+from verify.support.errors import is_toolkit
+
+BUILT_INS = "abs, all, any, bool, divmod, int, isinstance, len, max, min, range, str, sum and tuple"
+
+
+MOST_PIECES = 100_001
+
+
+def call(context: Context, node: ast.Call) -> Value:
+    where, callee = context.where, _inherited(context, node.func) or context.evaluate(node.func)
+    if any(isinstance(one, ast.Starred) for one in node.args) or any(
+        not k.arg for k in node.keywords
+    ):
+        context.refuse("* and ** in a call are outside the rules language", "list the arguments.")
+    function = callee.value if isinstance(callee, Static) else None
+    if function is require or function is weight:
+        fix = "let a helper return a truth, and call require(…) on it at the head of the move."
+        context.refuse("a guard must be a statement of the move itself", fix)
+    if len(node.args) == 1 and (folded := _fold(context, function, node)):
+        return folded
+    arguments = [settled(context, context.evaluate(one)) for one in node.args]
+    named = {str(k.arg): settled(context, context.evaluate(k.value)) for k in node.keywords}
+    context.where, context.node = where, node
+    if isinstance(callee, _Inherited):
+        return _helper(context, callee.function, [callee.receiver, *arguments], named)
+    if isinstance(callee, Method):
+        return _method(context, callee, arguments, named)
+    if inspect.ismethod(function) and inspect.isfunction(function.__func__):
+        return _helper(context, function.__func__, [known(function.__self__), *arguments], named)
+    if inspect.isfunction(function):
+        return _helper(context, function, arguments, named)
+    if isinstance(function, type) and issubclass(function, Piece):
+        return _piece(context, function, arguments, named)
+    if isinstance(function, type | BuiltinFunctionType) and function in _PLAIN:
+        return _checked_call(context, _PLAIN[function], [context, *arguments], named)
+    fix = f"call helpers that are written with `def`, or {BUILT_INS}."
+    context.refuse(f"{ast.unparse(node.func)}(…) is outside the rules language", fix)
+    return None
+
+
+def length(context: Context, value: Value) -> Expr:
+    match usable(context, value):
+        case Group(items):
+            return Const(len(items))
+        case Span(times=times):
+            return times
+        case Picked(truths=truths):
+            total: Expr = ops.ZERO
+            for one in truths:
+                total = ops.add(total, one)
+            return total
+        case Place(ListOf(length=size)):
+            return Const(size)
+        case Static(constant) if is_kind_class(constant) or container(context, value) is not None:
+            return number(context, certain(context, "its length", lambda: len(constant)))
+    zone = storage.zone_code(context, value)
+    return zone.size() if zone else context.refuse("this has no length", "use a zone or a tuple.")
+
+
+def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
+    """No engine needs the text, but making it must not fail or change anything unseen."""
+    match usable(context, value):
+        case Scalar(of=of) as kind if is_kind_class(of):
+            tabulate(context, kind, lambda one: bool(template.format(one)), "this text")
+        case Scalar(of=of, optional=optional):
+            for sample in (of(0), *[None] * optional):
+                certain(context, "this format", functools.partial(template.format, sample))
+        case Static(constant):
+            certain(context, "this format", lambda: template.format(constant))
+        case Place(RecordOf() | ListOf(item=RecordOf())) | Method():
+            context.refuse("this has no text", "name its fields one by one.")
+        case other:
+            certain(context, "this format", lambda: template.format("" if is_text(other) else ()))
+            for item in other.items if isinstance(other, Group) else ():
+                as_text(context, item, "{!r}")
+    return Text()
+
+
+@dataclass(frozen=True)
+class _Inherited:
+    function: Any
+    receiver: Value
+
+
+def _inherited(context: Context, node: ast.expr) -> _Inherited | None:
+    """What `super().name` stands for."""
+    match node:
+        case ast.Attribute(ast.Call(ast.Name("super") as called, [], []), name):
+            if not same(context.evaluate(called), Static(super)):
+                return None
+        case _:
+            return None
+    source, found = context.frame.source, set[object]()
+    if source and "__class__" in source.closure and not hasattr(source.function, "move"):
+        home, first = source.closure["__class__"], source.tree.args.args[0].arg
+        receiver = context.frame.variables[first]
+        kind = as_scalar(receiver)
+        types = set(map(type, kind.of)) if kind and is_kind_class(kind.of) else set()
+        if isinstance(receiver, Place) and isinstance(receiver.part, RecordOf):
+            types = {receiver.part.of}
+        found = {getattr(super(home, of), name, None) for of in types if issubclass(of, home)}
+        if len(found) == 1 and inspect.isfunction(function := found.pop()):
+            return _Inherited(function, receiver)
+    context.refuse("super() works only in a helper method", "name the class: Base.helper(self).")
+    return None
+
+
+def _fold(context: Context, function: object, node: ast.Call) -> Value | None:
+    [source], keywords = node.args, {one.arg: one.value for one in node.keywords}
+    if function is min or function is max:
+        if set(keywords) - {"default"}:
+            fix = "compare tuples instead, as in max((card.value, at) for …)."
+            context.refuse("key= is outside the rules language", fix)
+        with context.unchanging("a default"):
+            default = settled(context, context.evaluate(keywords["default"])) if keywords else None
+        return folds.extreme(context, source, function is max, default)
+    if keywords:
+        return None
+    if function is any or function is all:
+        return folds.quantified(context, source, function is all)
+    if function is bool:
+        return truth_value(context.test(source))
+    if function is tuple:
+        return folds.collected(context, source)
+    return folds.total(context, source) if function is sum else None
+
+
+def _checked_call(
+    context: Context,
+    lower: Callable[..., Value],
+    arguments: Sequence[Any],
+    named: Mapping[str, Value],
+) -> Value:
+    try:
+        inspect.signature(lower).bind(*arguments, **named)
+    except TypeError as error:
+        context.refuse(f"this call does not fit: {error}", "mend its arguments.")
+    return lower(*arguments, **named)
+
+
+def _helper(
+    context: Context, function: Any, arguments: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
+    if is_toolkit(function.__globals__) and not function.__qualname__.startswith("Game."):
+        context.refuse(f"{function.__name__} cannot be called in play", "use it in a declaration.")
+    if hasattr(function, "move"):
+        fix = "put the shared code into a helper without a decorator."
+        context.refuse(f"{function.__name__} is a move, and only an engine makes moves", fix)
+    return context.inline(source_of(function), arguments, named)
+
+
+def _method(
+    context: Context, method: Method, arguments: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
+    receiver, name = method.receiver, method.name
+    if zone := storage.zone_code(context, receiver):
+        return _checked_call(context, getattr(zone, name), arguments, named)
+    if isinstance(receiver, Place) and isinstance(receiver.part, RecordOf):
+        if receiver.part is context.layout.shape.structure and name in GameCode.METHODS:
+            return _checked_call(
+                context, getattr(GameCode(context, receiver), name), arguments, named
+            )
+        return _helper(context, getattr(receiver.part.of, name), [receiver, *arguments], named)
+    kind = as_scalar(receiver)
+    assert kind is not None
+    # Kinds without the method have run into a fault already.
+    methods = [getattr(one, name, None) for one in kind.of]
+    pairs = zip(methods, kind.of, strict=True)
+    if any(method and getattr(method, "__self__", None) is not one for method, one in pairs):
+        context.refuse(f"{name} is a method of only some kinds", "make it a method of each.")
+    functions = [method and method.__func__ for method in methods]
+
+    def dispatched(first: Any, *others: Any) -> Value:
+        is_first = context.look_up([int(one is first) for one in functions], kind.code)
+        return branch(
+            context,
+            is_first if others else ops.TRUE,
+            lambda: _helper(context, first, [receiver, *arguments], named),
+            lambda: dispatched(*others),
+        )
+
+    return dispatched(*dict.fromkeys(filter(None, functions)))
+
+
+def _piece(
+    context: Context, of: type[Piece], arguments: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
+    """A piece from its fields, looked up among all the values that the arguments can have."""
+    index: Expr = ops.ZERO
+    domains: list[list[Any]] = []
+    missing = f"there is no such {of.__name__}"
+    certain(context, "listing the kinds", lambda: len(of))
+    numbers = [n for kind in of for n in fields_of(kind) if isinstance(n, int)] or [0]
+    for value in (*arguments, *named.values()):
+        if isinstance(value, Static):
+            domains.append([value.value])
+            continue
+        if not isinstance(value, Scalar):
+            context.refuse("a piece's fields are single values", "pass numbers, enums or truths.")
+        code = value.code
+        if value.of is int and not value.optional and _keeps_its_fields(of):
+            code = context.checked(code, min(numbers), max(numbers), FaultKind.RANGE, missing)
+        if (index.high + 1) * (code.high - code.low + 1) > MOST_PIECES:
+            context.refuse("too many pieces could be meant", "make more of the fields constant.")
+        options = (
+            scalar(Const(n), value.of, value.optional) for n in range(code.low, code.high + 1)
+        )
+        domains.append([one.value for one in options if isinstance(one, Static)])
+        index = ops.add(ops.mul(index, Const(len(domains[-1]))), ops.sub(code, Const(code.low)))
+    try:
+        inspect.signature(of.__init__).bind(of, *arguments, **named)
+    except TypeError as error:
+        context.refuse(f"this call does not fit: {error}", "mend its arguments.")
+    made: list[Value | None] = []
+    for fields in itertools.product(*domains):
+        keywords = dict(zip(named, fields[len(arguments) :], strict=True))
+        making = functools.partial(of, *fields[: len(arguments)], **keywords)
+        piece = worked_out(context, f"making a {of.__name__}", making)
+        made.append(None if isinstance(piece, Exception) else piece)
+    if not any(made):
+        context.check(ops.FALSE, FaultKind.RANGE, missing)
+        return Static(next(iter(of)))
+    return pick_known(context, made, context.named(index), missing)
+
+
+def _keeps_its_fields(of: type[Piece]) -> bool:
+    """If so, a number that no kind has makes no piece."""
+    is_rewritten = hasattr(of, "__post_init__") or of.__new__ is not object.__new__
+    is_generated = of.__init__.__code__.co_filename == Piece.__init__.__code__.co_filename
+    has_fractions = any(isinstance(n, float) for kind in of for n in fields_of(kind))
+    return is_generated and not is_rewritten and not has_fractions
+
+
+def _isinstance(context: Context, value: Value, classes: Value, /) -> Value:
+    wanted = classes.items if isinstance(classes, Group) else (classes,)
+    of = tuple(one.value for one in wanted if isinstance(one, Static))
+    kind = as_scalar(value)
+    if len(of) < len(wanted) or not (kind and is_kind_class(kind.of)):
+        context.refuse("isinstance takes a card and its classes", "compare with `is` or ==.")
+    return tabulate(context, kind, lambda one: isinstance(one, of), "isinstance")
+
+
+def _range(
+    context: Context, first: Value, second: Value | None = None, third: Value | None = None, /
+) -> Value:
+    start = number(context, first) if second else ops.ZERO
+    stop, step = number(context, second or first), number(context, third) if third else ops.ONE
+    if not isinstance(step, Const) or step.value == 0:
+        context.refuse("a range needs a constant step", "use a number such as 1 or -1.")
+    distance = ops.sub(stop, start) if step.value > 0 else ops.sub(start, stop)
+    stride = abs(step.value)
+    times = (
+        distance if stride == 1 else ops.div(ops.add(distance, Const(stride - 1)), Const(stride))
+    )
+    return Span(start, context.named(ops.most(times, ops.ZERO)), step.value)
+
+
+def _abs(context: Context, value: Value, /) -> Value:
+    one = number(context, value)
+    return scalar(ops.most(ops.most(one, ops.sub(ops.ZERO, one)), ops.ZERO))
+
+
+def _divmod(context: Context, a: Value, b: Value, /) -> Value:
+    return Group(tuple(arithmetic(context, op, a, b) for op in (ast.FloorDiv(), ast.Mod())))
+
+
+def _extreme(is_max: bool) -> Callable[..., Value]:
+    def lower(context: Context, first: Value, second: Value, /, *others: Value) -> Value:
+        best = folds.orderable(context, first)
+        for one in (folds.orderable(context, value) for value in (second, *others)):
+            if isinstance(one, Group):
+                better = (
+                    less(context, best, one, False) if is_max else less(context, one, best, False)
+                )
+                best = usable(context, choose(context.named(better), one, best))
+            else:
+                pair = number(context, best), number(context, one)
+                best = scalar(ops.most(*pair) if is_max else ops.least(*pair))
+            best = settled(context, best)
+        return best
+
+    return lower
+
+
+_PLAIN: dict[object, Callable[..., Value]] = {
+    abs: _abs,
+    divmod: _divmod,
+    int: lambda context, value, /: scalar(number(context, value)),
+    isinstance: _isinstance,
+    str: lambda context, value, /: as_text(context, value),
+    len: lambda context, value, /: scalar(length(context, value)),
+    max: _extreme(is_max=True),
+    min: _extreme(is_max=False),
+    range: _range,
+}

@@ -1,0 +1,153 @@
+"""`for` statements, and the variables that one round hands to the next."""
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from verify.compiler.ir import nodes as ir
+from verify.compiler.ir.nodes import UNBOUNDED, Expr, Local
+from verify.compiler.lowering.context import Arrival, Context, Target
+from verify.compiler.lowering.iteration import Counted, Listed, bind
+from verify.compiler.lowering.joins import codes_of, combine, join_variables
+from verify.compiler.lowering.values import NOTHING, Group, Scalar, Unusable, Value
+
+Run = Callable[[Sequence[ast.stmt]], None]
+
+
+def unrolled_loop(
+    context: Context, items: Listed, target: ast.expr, body: list[ast.stmt], run: Run
+) -> None:
+    with _target(context, "breaks") as breaks:
+        for item, _ in items:
+            if context.alive:
+                with _target(context, "continues") as continues:
+                    bind(context, target, item)
+                    run(body)
+                _meet(context, continues.arrivals)
+    _meet(context, breaks.arrivals)
+
+
+def counted_loop(
+    context: Context, source: Counted, target: ast.expr, body: list[ast.stmt], run: Run
+) -> None:
+    """Lower the body with a guess of what each variable can hold, and widen it until it fits."""
+    if source.times.high <= 0:
+        return
+    frame = context.frame
+    entry, own = dict(frame.variables), _assigned([target])
+    changed = _assigned(body) - own
+    heads = {name: _head([value], False) for name, value in entry.items() if name in changed}
+    returns = frame.returns.arrivals if frame.returns else []
+    earlier_returns = len(returns)
+    for attempt in range(100):
+        del returns[earlier_returns:]
+        with context.into([]) as code, _target(context, "breaks") as breaks:
+            with (
+                context.repeat(source.times) as counter,
+                _target(context, "continues") as continues,
+            ):
+                frame.variables = entry | {n: _copy(context, head) for n, head in heads.items()}
+                bind(context, target, source.item(counter))
+                run(body)
+            context.alive = False
+        context.alive = True
+        arrivals = continues.arrivals + breaks.arrivals
+        wider = {
+            name: _head([head, *(one.variables[name] for one in arrivals)], attempt > 1)
+            for name, head in heads.items()
+        }
+        if all(_form(wider[name]) == _form(head) for name, head in heads.items()):
+            break
+        heads = wider
+    else:
+        context.refuse("the variables of this loop do not settle on a type", "keep each to one.")
+    _refuse_changes_to_row(context, source, code)
+    for name, head in heads.items():
+        _hand_over(context.body, head, entry[name])
+        for one in arrivals:
+            _hand_over(one.tail, head, one.variables[name])
+    context.body += code
+    lost = Unusable("a variable of a loop is read after it", "set another one before the loop.")
+    frame.variables = entry | dict.fromkeys(own | changed, lost) | heads
+
+
+@contextmanager
+def _target(context: Context, jump: str) -> Iterator[Target]:
+    """A block that `break` or `continue` leaves. Running off its end arrives there too."""
+    frame, target = context.frame, Target(ir.Block([]))
+    outer = getattr(frame, jump)
+    setattr(frame, jump, target)
+    context.emit(target.block)
+    with context.into(target.block.body):
+        yield target
+        if context.alive:
+            tail = context.placeholder()
+            target.arrivals.append(Arrival(tail, NOTHING, dict(frame.variables), context.loops))
+    setattr(frame, jump, outer)
+
+
+def _meet(context: Context, arrivals: list[Arrival]) -> None:
+    tails, scopes = [one.tail for one in arrivals], [one.variables for one in arrivals]
+    context.frame.variables, context.alive = join_variables(tails, scopes), bool(arrivals)
+
+
+def _assigned(nodes: Sequence[ast.AST]) -> set[str]:
+    """The variables that these nodes set. Those of a comprehension are its own."""
+    names: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.GeneratorExp):
+            names |= _assigned(list(ast.iter_child_nodes(node)))
+    return names
+
+
+def _head(values: list[Value], unbounded: bool) -> Value:
+    """Variables that can hold any of the values. The first is the guess so far."""
+
+    def variable(codes: list[Expr]) -> Expr:
+        low, high = min(code.low for code in codes), max(code.high for code in codes)
+        if unbounded:
+            low = low if low >= min(codes[0].low, -1) else -UNBOUNDED
+            high = high if high == codes[0].high else UNBOUNDED
+        return ir.Const(low) if low == high else Local("carried", low, high, joined=True)
+
+    return combine(values, variable)
+
+
+def _form(head: Value) -> object:
+    bounds = [(code.low, code.high) for code in codes_of(head)]
+    return bounds, _types(head)
+
+
+def _types(value: Value) -> object:
+    if isinstance(value, Group):
+        return tuple(map(_types, value.items))
+    return (value.of, value.optional) if isinstance(value, Scalar) else type(value)
+
+
+def _copy(context: Context, head: Value) -> Value:
+    """A round reads copies, so that handing over one variable cannot disturb another."""
+
+    def copied(codes: list[Expr]) -> Expr:
+        local = Local("t", codes[0].low, codes[0].high)
+        context.emit(ir.Assign(local, codes[0]))
+        return local
+
+    return combine([head], copied)
+
+
+def _hand_over(tail: list[ir.Stmt], head: Value, value: Value) -> None:
+    def assign(codes: list[Expr]) -> Expr:
+        if isinstance(codes[0], Local):
+            tail.append(ir.Assign(codes[0], codes[1]))
+        return codes[0]
+
+    combine([head, value], assign)
+
+
+def _refuse_changes_to_row(context: Context, source: Counted, code: list[ir.Stmt]) -> None:
+    stores = (one for one in ir.walk(code) if isinstance(one, ir.Store))
+    if source.row and any(one.array is source.row.arrays.slots for one in stores):
+        fix = "find the position in the loop, and change the row after it."
+        context.refuse(f"{source.row.zone.name} is changed inside a loop over it", fix)

@@ -1,0 +1,158 @@
+"""What a Python expression stands for while it is being lowered."""
+
+import functools
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from types import NoneType
+from typing import Any, TypeAlias
+
+from verify.compiler.ir import ops
+from verify.compiler.ir.nodes import Const, Expr
+from verify.language.sorts import NONE, Sort
+from verify.model.annotations import is_kind_class
+from verify.model.structure import Structure
+
+
+@dataclass(frozen=True, eq=False)
+class Static:
+    """Any Python object that is known now."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """A number, truth or kind that is known only in play, as its code."""
+
+    code: Expr
+    of: Any = int
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    """A tuple."""
+
+    items: "tuple[Value, ...]"
+
+
+@dataclass(frozen=True)
+class Place:
+    """The game or a container in its state."""
+
+    part: Structure
+    indexes: tuple[Expr, ...] = ()
+    before: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A range."""
+
+    start: Expr
+    times: Expr
+    step: int
+
+
+@dataclass(frozen=True)
+class Picked:
+    """A subset: for each position, whether it is in."""
+
+    positions: range
+    truths: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Method:
+    receiver: "Value"
+    name: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string that is known only in play. It can be narrated, and nothing else."""
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A variable that has no one value here. Reading it is refused."""
+
+    reason: str
+    fix: str
+
+
+Value: TypeAlias = Static | Scalar | Group | Place | Span | Picked | Method | Text | Unusable
+NOTHING = Static(None)
+MOST_NUMBER = 2**62
+
+
+def known(value: object) -> Value:
+    """A Python object as a value."""
+    if type(value) is tuple:
+        return Group(tuple(map(known, value)))
+    if isinstance(value, range) and max(abs(value.start), abs(value.stop)) < MOST_NUMBER:
+        return Span(Const(value.start), Const(len(value)), value.step)
+    return Static(value)
+
+
+def scalar(code: Expr, of: Any = int, optional: bool = False) -> Value:
+    """A code as a value; static if it is constant."""
+    if code.low != code.high:
+        return Scalar(code, of, optional and code.low < 0)
+    if of is NoneType or (optional and code.low == NONE):
+        return NOTHING
+    return Static(code.low if of is int else Sort.listing(of).kinds[code.low])
+
+
+def truth_value(code: Expr) -> Value:
+    return scalar(code, bool)
+
+
+def as_scalar(value: Value) -> Scalar | None:
+    if not isinstance(value, Static):
+        return value if isinstance(value, Scalar) else None
+    constant, of = value.value, type(value.value)
+    if constant is None:
+        return Scalar(Const(NONE), NoneType, True)
+    if of in (int, bool):
+        return Scalar(Const(int(constant)), of) if abs(constant) <= MOST_NUMBER else None
+    # The most basic class that lists it, so that a joker and a plain card are of one type.
+    for base in reversed(of.__mro__) if is_kind_class(of) else ():
+        if (code := codes_by_identity(base).get(id(constant))) is not None:
+            return Scalar(Const(code), base)
+    return None
+
+
+@functools.lru_cache(maxsize=1024)
+def codes_by_identity(of: Any) -> Mapping[int, int]:
+    """Empty for a class that lists no kinds. No `__eq__` or `__hash__` of the model is asked."""
+    with suppress(Exception):
+        return {id(kind): code for code, kind in enumerate(of)} if is_kind_class(of) else {}
+    return {}
+
+
+def common_type(scalars: list[Scalar]) -> tuple[Any, bool] | None:
+    """The type and the optionality of a variable that can hold each of these."""
+    types = {one.of for one in scalars} - {NoneType}
+    optional = any(one.optional for one in scalars)
+    if types == {int, bool}:
+        types = {int}
+    if len(types) > 1 or (optional and any(s.code.low < 0 and not s.optional for s in scalars)):
+        return None
+    return next(iter(types), NoneType), optional
+
+
+def same(a: Value, b: Value) -> bool:
+    if isinstance(a, Static) and isinstance(b, Static):
+        plain = type(a.value) is type(b.value) and isinstance(a.value, int | str)
+        return a.value is b.value or (plain and a.value == b.value)
+    return a == b
+
+
+def is_text(value: Value) -> bool:
+    return isinstance(value, Text) or (isinstance(value, Static) and isinstance(value.value, str))
+
+
+def is_none(value: Scalar) -> Expr:
+    return ops.eq(value.code, Const(NONE)) if value.optional else ops.FALSE

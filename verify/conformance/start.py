@@ -1,0 +1,53 @@
+"""A position within a saved game, as `--from FILE[:STEP]` names it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from verify.compiler.lowering.lower import validate
+from verify.conformance.judge import judge
+from verify.conformance.log import Log, read_log_of
+from verify.engines.reference.replay import Replay, replay
+from verify.language.names import one_line
+from verify.model.choice import SetupChoice
+from verify.model.model import Model
+from verify.results.trace import Trace
+from verify.support.errors import VerifyError
+
+
+def position(model: Model, given: SetupChoice, start: str | None) -> Replay:
+    """The game up to where `start` points; without it, a game of no moves.
+
+    The file gives the setup. Other readings may be `given`, if its moves and claims still hold.
+    """
+    if start is None:
+        setup = given.setup(model)
+        validate(model, model.shape(setup))
+        run, problem = replay(model, Trace.of(model, setup, ())), None
+    else:
+        log = _log_up_to(model, given, start)
+        validate(model, (judged := judge(log)).run.engine.shape)
+        run, problem = judged.run, judged.problem
+    if run.fault and len(run.states) <= len(run.actions):
+        raise run.fault
+    if problem:
+        raise VerifyError(problem.within(log))
+    return run
+
+
+def _log_up_to(model: Model, given: SetupChoice, start: str) -> Log:
+    cut = None if Path(start).is_file() else re.fullmatch(r"(.+):(\d{1,9})", start)
+    path = Path(cut[1] if cut else start)
+    log = read_log_of(model, path, SetupChoice(readings=given.readings), given.players)
+    trace = log.trace
+    resized = given.variant or given.settings or given.unknowns
+    if resized or given.players not in (None, trace.setup.players):
+        raise VerifyError("--from gives the players, settings and unknowns. Leave those out.")
+    steps = int(cut[2]) if cut else len(trace.steps)
+    if steps > len(trace.steps):
+        raise VerifyError(f"{one_line(start)}: the game has only {len(trace.steps)} steps.")
+    # A claim about a mover belongs to the step after it.
+    claims = tuple(one for one in log.claims if one.steps + bool(one.move) <= steps)
+    return replace(
+        log, trace=replace(trace, steps=trace.steps[:steps], loop_start=None), claims=claims
+    )

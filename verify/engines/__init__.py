@@ -1,0 +1,1 @@
+"""The ways to run a model: CPython, machine code, Z3 and Hypothesis."""

@@ -1,0 +1,100 @@
+"""What kernels know of a model and of a game in progress."""
+
+from verify.engines.native.codegen.buffers import Bytes, PointerArray, Routine, Struct, Words
+from verify.engines.native.kernels.words import NEVER, UNDEFINED
+
+EVERY_STEP, AT_REST, AT_END, GOING_ON = range(4)
+"""When a watcher looks."""
+
+
+class CompiledMove(Struct):
+    """A move, or `set_up`."""
+
+    number: int
+    first_action: int = 0
+    effect: Routine
+    listing: Routine
+    actor: Routine
+    is_decision: bool = False
+    bad_weights: int = 0
+    """This and the next two are the codes of faults that point at the move."""
+    two_movers: int = 0
+    endless_steps: int = 0
+
+
+class Phase(Struct):
+    """The moves whose `during` fits one value of the step."""
+
+    automatic: PointerArray[CompiledMove]
+    others: PointerArray[CompiledMove]
+    stuck: int
+    """The fault if none is legal."""
+
+
+class Rules(Struct):
+    set_up: CompiledMove
+    move_of: PointerArray[CompiledMove]
+    """By action."""
+    phases: PointerArray[Phase]
+    score: Routine
+    wins: Routine
+    players: int
+    endings: int
+    no_winner: int
+    words: int
+    """The size of a state."""
+    blank: Words
+    used_bits: Words
+    """For each word of a state, the bits that can be set."""
+    bit_counts: Words
+    packed_words: int
+
+
+class Watcher(Struct):
+    when: int = EVERY_STEP
+    is_goal: bool = True
+    is_peak: bool = False
+    measures: int = 0
+    """For `terminates`, the length of its tuple."""
+    first: int = NEVER
+    """The run's clock when it first triggered, or when its peak was reached."""
+    last: int = NEVER
+    peak: int = UNDEFINED
+
+
+class Look(Struct):
+    """What a watcher does after the steps of one move."""
+
+    watcher: Watcher
+    routine: Routine
+
+
+class Runner(Struct):
+    """All that it takes to play by one setup, apart from the state."""
+
+    rules: Rules
+    config: Words
+    out: Words
+    choices: Words
+    """What `list_legal` found, with `count`, the `total` weight and the `mover`."""
+    count: int = 0
+    total: int = 0
+    mover: int = NEVER
+    ratings: PointerArray[PointerArray[Routine]]
+    """By seat and move. False for a seat that plays at random."""
+    dice: int = 0
+    winners: Bytes
+    scores: Words
+    watchers: PointerArray[Watcher]
+    looks: PointerArray[PointerArray[Look]]
+    """By move."""
+    before: Words
+    needs_before: bool
+    keeps_watching: bool = False
+    """Whether watchers go on after their first trigger."""
+    clock: int = 0
+    """Set by the caller, for watchers to note."""
+    last_trigger: int = NEVER
+    game: int = 0
+    fired: Words
+    """For each move, `game` at its first step."""

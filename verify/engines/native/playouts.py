@@ -1,0 +1,192 @@
+"""Seeded games, the same ones that `verify.engines.reference.playout` plays."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.engines.native.codegen.buffers import Bytes, Halves, Struct, Words
+from verify.engines.native.codegen.faults import fault_of
+from verify.engines.native.codegen.kernel import kernel
+from verify.engines.native.kernels.dice import pick, seed_dice
+from verify.engines.native.kernels.engine import (
+    apply,
+    begin,
+    find_scores,
+    keep_preferred,
+    list_legal,
+)
+from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
+from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.machine import Machine, slices
+from verify.engines.native.watches import NEVER, Watch
+from verify.engines.reference.playout import MOST_MOVES
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.policies import Policy
+from verify.model.actions import Action
+
+Games: TypeAlias = Sequence[int] | NDArray[np.integer]
+"""The numbers of some games of a seed."""
+
+
+@dataclass(frozen=True)
+class Playouts:
+    """A row for each game. One that faulted has no outcome, scores or winners."""
+
+    games: Games
+    moves: NDArray[np.int32]
+    """Decisions and chance moves. One that faults counts."""
+    decisions: NDArray[np.int32]
+    outcomes: NDArray[np.int32]
+    """0 if unfinished, else 1 + the position in `Model.outcomes`."""
+    scores: NDArray[np.int64]
+    winners: NDArray[np.bool_]
+    faults: dict[int, Fault]
+    """By the game's number. Those of ratings and of the last scores are among them."""
+    triggered: NDArray[np.int32]
+    """For each watch, the moves made when it first triggered or reached its peak; or NEVER."""
+    peaks: NDArray[np.int64]
+    fired: dict[str, int]
+    """For each move that was made, automatic ones too, the first game with it."""
+
+
+def playouts(
+    machine: Machine,
+    seed: int,
+    games: Games,
+    *,
+    policies: Sequence[Policy] = (),
+    watch: Sequence[Watch] = (),
+    start: Game | None = None,
+    most_moves: int = MOST_MOVES,
+    progress: Callable[[int], None] | None = None,
+) -> Playouts:
+    """`progress` is told how many games were played since its last call."""
+    job = _job(machine, seed, games, policies, watch, start, most_moves)
+    for first, stop in slices(len(games), progress):
+        _play_games(job, first, stop)
+        machine.refuse_overflow(job.run)
+    faulted = np.flatnonzero(job.faults.array)
+    numbers, codes = job.games.array[faulted].tolist(), job.faults.array[faulted].tolist()
+    faults = {code: fault_of(code) for code in set(codes)}
+    return Playouts(
+        games,
+        job.moves.array,
+        job.decisions.array,
+        job.outcomes.array,
+        job.scores.array,
+        job.winners.array.view(np.bool_),
+        {game: faults[code] for game, code in zip(numbers, codes, strict=True)},
+        job.triggered.array,
+        job.peaks.array,
+        machine.fired(job.run),
+    )
+
+
+def actions_of(
+    machine: Machine,
+    seed: int,
+    game: int,
+    *,
+    policies: Sequence[Policy] = (),
+    start: Game | None = None,
+    most_moves: int = MOST_MOVES,
+) -> list[Action]:
+    job = _job(machine, seed, range(game, game + 1), policies, (), start, most_moves)
+    _play_games(job, 0, 1)
+    machine.refuse_overflow(job.run)
+    return [machine.shape.actions[number] for number in job.taken.array[: job.moves[0]]]
+
+
+def numbers_of(games: Games) -> Words:
+    if isinstance(games, range):
+        return Words(np.arange(games.start, games.stop, games.step, dtype=np.int64))
+    return Words.of(games)
+
+
+class _PlayoutJob(Struct):
+    run: Runner
+    seed: int
+    games: Words
+    start: Words
+    most_moves: int
+    state: Words
+    taken: Halves
+    """The actions of the latest game."""
+    moves: Halves
+    decisions: Halves
+    outcomes: Halves
+    scores: Words
+    winners: Bytes
+    faults: Words
+    watches: int
+    triggered: Halves
+    peaks: Words
+
+
+def _job(
+    machine: Machine,
+    seed: int,
+    games: Games,
+    policies: Sequence[Policy],
+    watch: Sequence[Watch],
+    start: Game | None,
+    most_moves: int,
+) -> _PlayoutJob:
+    count, players = len(games), machine.shape.players
+    return _PlayoutJob(
+        run=machine.run(watch, policies, from_set_up=start is None, first_only=True),
+        seed=seed,
+        games=numbers_of(games),
+        start=machine.given(start),
+        most_moves=most_moves,
+        state=machine.state(),
+        taken=Halves.zeros(most_moves),
+        moves=Halves.zeros(count),
+        decisions=Halves.zeros(count),
+        outcomes=Halves.zeros(count),
+        scores=Words.zeros(count, players),
+        winners=Bytes.zeros(count, players),
+        faults=Words.zeros(count),
+        watches=len(watch),
+        triggered=Halves.zeros(count, len(watch)),
+        peaks=Words.zeros(count, len(watch)),
+    )
+
+
+@kernel
+def _play_games(job: _PlayoutJob, first: int, stop: int) -> None:
+    run, players = job.run, job.run.rules.players
+    for row in range(first, stop):
+        run.game, run.clock = job.games[row], 0
+        seed_dice(run, job.seed, run.game)
+        reset_watchers(run)
+        if fault := _play(job, row):
+            job.faults[row] = fault
+        else:
+            job.outcomes[row] = outcome_of(job.state)
+            for seat in range(players):
+                job.scores[row * players + seat] = run.scores[seat]
+                job.winners[row * players + seat] = job.outcomes[row] and run.winners[seat]
+        job.moves[row] = run.clock
+        for at in range(job.watches):
+            job.triggered[row * job.watches + at] = run.watchers[at].first
+            job.peaks[row * job.watches + at] = run.watchers[at].peak
+
+
+@kernel
+def _play(job: _PlayoutJob, row: int) -> int:
+    run, state = job.run, job.state
+    fault = begin(run, state, job.start)
+    while not fault and not outcome_of(state) and run.clock < job.most_moves:
+        if fault := list_legal(run, state) or keep_preferred(run, state):
+            break
+        action = pick(run)
+        job.taken[run.clock] = action
+        job.decisions[row] += run.mover != NEVER
+        run.clock += 1
+        fault = apply(run, state, action)
+    return fault or find_scores(run, state)

@@ -1,0 +1,206 @@
+"""Running a trace again. Nothing is shown to a user that has not come through here."""
+
+import copy
+import functools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.monitor import triggers
+from verify.language.claims import ClaimKind
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.moves import Forbidden
+from verify.language.names import kebab, plain_forms, words
+from verify.language.sheet import Clause
+from verify.model.actions import Action
+from verify.model.members import Move, Property
+from verify.model.model import Model, Shape
+from verify.model.setup import Setup
+from verify.results.trace import Step, Trace, typed
+from verify.support.errors import Location, VerifyError, look_up, raised_at, suggestion
+
+# Words, and between them nothing that could be a sign or a part of a name.
+_PLAIN_NAME = re.compile(r"_*[^\W_]+(?:(?:-|[ _,()]+| - )[^\W_]+)*[_)]*\.?")
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a move is not legal."""
+
+    reason: str
+    clauses: tuple[Clause, ...] = ()
+    where: Location | None = None
+
+
+@dataclass
+class Replay:
+    trace: Trace
+    engine: Engine
+    actions: list[Action] = field(default_factory=list)
+    """The steps that were legal, with the one that ran into a fault."""
+    states: list[Game] = field(default_factory=list)
+    """`states[n]` is the state at rest after n steps."""
+    events: list[list[Event]] = field(default_factory=list)
+    """`events[n]` is step n with the automatic steps that follow it; 0 is the set-up."""
+    fault: Fault | None = None
+    refusal: Refusal | None = None
+    """Set if the step after `actions` is illegal, or the loop does not close."""
+    notes: list[str] = field(default_factory=list)
+    """That the trace was made with another version of the model, and what was dropped for it."""
+
+    @property
+    def legal(self) -> bool:
+        return self.refusal is None
+
+    def shows(self, claim: Property) -> int | None:
+        """After how many steps the game has broken this property or, if a goal, witnessed it."""
+        loop = self.trace.loop_start if self.legal and not self.fault else None
+        if claim.kind is ClaimKind.CAN_LOOP:
+            inside = [] if loop is None else self.events[loop + 1 :]
+            return len(self.actions) if any(triggers(claim, run[-1]) for run in inside) else None
+        steps = (n for n, run in enumerate(self.events) if any(triggers(claim, e) for e in run))
+        return next(steps, None)
+
+    def cut(self, steps: int) -> Trace:
+        """The trace of the first steps, with its setup complete."""
+        whole = steps == len(self.trace.steps)
+        loop = self.trace.loop_start if whole else None
+        return Trace.of(self.engine.model, self.engine.setup, self.actions[:steps], loop)
+
+
+def engine_for(model: Model, trace: Trace) -> Engine:
+    """What a trace does not mention takes its default, so it outlives new questions."""
+    return Engine(model, model.setup(**vars(usable_setup(model, trace)[0])))
+
+
+def is_stale(model: Model, trace: Trace) -> bool:
+    """Whether the trace was made with another version of the model."""
+    return bool(trace.model and model.fingerprint) and trace.model != model.fingerprint
+
+
+def usable_setup(model: Model, trace: Trace) -> tuple[Setup, list[str]]:
+    """A stale trace's setup without what the model no longer takes, and notes that say so."""
+    if not is_stale(model, trace):
+        return trace.setup, []
+    notes = [f"This trace was made with another version of {model.id}."]
+    if _objection(model, trace.setup) is None:
+        return trace.setup, notes
+    kept = Setup(trace.setup.players, {}, {}, {})
+    for part in ("settings", "unknowns", "readings"):
+        for name, value in getattr(trace.setup, part).items():
+            wider = replace(kept, **{part: {**getattr(kept, part), name: value}})  # type: ignore[arg-type]
+            if objection := _objection(model, wider):
+                notes.append(f"Its {name}={typed(value)} is left out: {objection}")
+            else:
+                kept = wider
+    return kept, notes
+
+
+def actions_in(shape: Shape, trace: Trace) -> tuple[list[Action], Refusal | None]:
+    """A step that names no move is an error; in a stale trace, it is where the replay stops."""
+    actions: list[Action] = []
+    for number, step in enumerate(trace.steps, 1):
+        try:
+            actions.append(action_of(shape, step))
+        except VerifyError as error:
+            if not is_stale(shape.model, trace):
+                raise VerifyError(f"Step {number}: {error}") from error
+            return actions, Refusal(f"this version of the model has no such move. {error}")
+    return actions, None
+
+
+def replay(model: Model, trace: Trace) -> Replay:
+    """Play a trace as far as it is legal."""
+    engine = engine_for(model, trace)
+    actions, unknown_move = actions_in(engine.shape, trace)
+    run = Replay(trace, engine, events=[[]], notes=usable_setup(model, trace)[1])
+    try:
+        run.states.append(engine.start(run.events[-1].append))
+        for action in actions:
+            if refusal := why_not(engine, run.states[-1], action):
+                run.refusal = refusal
+                return run
+            run.actions.append(action)
+            run.events.append([])
+            run.states.append(engine.apply(run.states[-1], action, run.events[-1].append))
+        engine.legal(run.states[-1])
+        engine.scores(run.states[-1])
+    except Fault as fault:
+        run.fault = fault
+        return run
+    loop = trace.loop_start
+    if unknown_move:
+        run.refusal = unknown_move
+    elif loop is not None and engine.key(run.states[loop]) != engine.key(run.states[-1]):
+        run.refusal = Refusal(f"the game does not come back to where it was after step {loop}")
+    return run
+
+
+def action_of(shape: Shape, step: Step) -> Action:
+    move = look_up("move", _id(step.move), shape.model.moves)
+    names = {spelt: name for name in move.parameters for spelt in (_id(name.lower()), _id(name))}
+    arguments = {names.get(_id(name)): value for name, value in step.arguments.items()}
+    if len(arguments) != len(step.arguments) or arguments.keys() != set(move.parameters):
+        raise VerifyError(f"{move.id} takes {', '.join(move.parameters) or 'no arguments'}.")
+    given = tuple(_word(arguments[name]) for name in move.parameters)
+    known = _actions_by_words(shape, move)
+    for position, name in enumerate(move.parameters if given not in known else ()):
+        allowed = dict.fromkeys(one[position] for one in known)
+        if (word := given[position]) not in allowed:
+            hint = suggestion(word, allowed)
+            raise VerifyError(f"'{word[:100]}' is no {name} of the move {move.id}. {hint}")
+    return known[given]
+
+
+def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
+    """The guard that forbids an action at a state at rest; None if it is legal."""
+    move = action.move
+    if any(choice.action is action for choice in engine.legal(state)):
+        return None
+    if state.over:
+        return Refusal("the game is over")
+    if move not in engine.moves_during(state)[1]:
+        if move in engine.moves_during(state)[0] or move.during is None:
+            return Refusal(f"{move.id} happens by itself", move.cites, move.where)
+        wanted, now = " or ".join(map(words, move.during)), words(vars(state)["step"])
+        reason = f"{move.id} belongs to the step '{wanted}', and the game is at '{now}'"
+        return Refusal(reason, move.cites, move.where)
+    try:
+        engine.step(copy.copy(state), action)
+    except Fault as fault:  # In the words of the reason.
+        return Refusal("a guard of the move does not hold", move.cites, fault.where)
+    except Forbidden as no:
+        clauses = (no.clause,) if no.clause else move.cites
+        return Refusal(no.reason or "a guard of the move does not hold", clauses, raised_at(no))
+    raise AssertionError("a move that is not legal fails one of its guards")
+
+
+def _objection(model: Model, setup: Setup) -> str | None:
+    try:
+        model.setup(**vars(setup))
+    except VerifyError as error:
+        return str(error)
+    return None
+
+
+def _id(name: str) -> str:
+    """With any other marks it stays as it is, and so matches no id."""
+    plain = plain_forms(name).strip()
+    return kebab(plain) if _PLAIN_NAME.fullmatch(plain) else plain
+
+
+def _word(argument: object) -> str:
+    if isinstance(argument, str):
+        is_name = any(map(str.isalpha, argument))
+        return _id(argument.lower()) if is_name else plain_forms(argument)
+    if isinstance(argument, list) and all(type(item) is int for item in argument):
+        return typed(sorted(argument))
+    return typed(argument)
+
+
+@functools.lru_cache(maxsize=512)
+def _actions_by_words(shape: Shape, move: Move) -> Mapping[tuple[str, ...], Action]:
+    actions = shape.actions_of[move]
+    return {tuple(map(typed, Step.of(action).arguments.values())): action for action in actions}

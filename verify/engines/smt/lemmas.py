@@ -1,0 +1,62 @@
+"""Closing a failed induction with guessed lemmas that prove each other.
+
+This is Houdini (Flanagan and Leino, 2001), run lazily: a guess joins only when it rules out the
+state from which a step went wrong, and leaves for good when no guess can save it.
+"""
+
+from verify.engines.smt.budget import SolverBudget
+from verify.engines.smt.candidate_lemmas import Guess, Guesser
+from verify.engines.smt.claims import Claim
+from verify.engines.smt.induction import FailedInduction, Induction
+from verify.engines.smt.substitution import Substitution
+from verify.engines.smt.terms import FALSE, Term, support_of
+
+MOST_ROUNDS = 120
+
+
+def strengthen(
+    induction: Induction, claim: Claim, gap: FailedInduction, guesser: Guesser, budget: SolverBudget
+) -> list[str] | None:
+    """The guesses together with which the claim is inductive, if some are found."""
+    members: dict[Claim, str] = {claim: ""}
+    dropped: set[Term] = set()
+    culprit, waiting = claim, [claim]
+    for _ in range(MOST_ROUNDS):
+        if budget.left <= 0:
+            break
+        if guess := _rescue(induction, culprit, gap, guesser, dropped):
+            members[new := Claim(invariant=guess.invariant)] = guess.text
+            waiting.append(new)
+        elif culprit is claim:
+            return None
+        else:
+            # The proofs so far may have assumed it.
+            dropped.add(culprit.invariant)
+            del members[culprit]
+            waiting = list(members)
+        alongside = [member.invariant for member in members]
+        while waiting and not (found := induction.gap(waiting[-1], budget, alongside)):
+            waiting.pop()
+        if not waiting:
+            return [text for text in members.values() if text]
+        assert found
+        culprit, gap = waiting[-1], found
+    return None
+
+
+def _rescue(
+    induction: Induction, culprit: Claim, gap: FailedInduction, guesser: Guesser, dropped: set[Term]
+) -> Guess | None:
+    """A guess that is false of the state before the step."""
+    system, step = induction.system, gap.transition
+    if step is None or gap.values is None:
+        return None
+    value = system.valuation(gap.values)
+    state = [value(step.before(cell)).low for cell in system.state]
+    at_fault = Substitution.of_values(
+        [*system.state, *system.config], [*state, *(value(cell).low for cell in system.config)]
+    )
+    near = support_of(gap.goals)
+    wider = near | support_of([culprit.invariant, step.before(system.enabled(step.move))])
+    guesses = (one for one in guesser.against(state, (near, wider)) if one.invariant not in dropped)
+    return next((one for one in guesses if at_fault(one.invariant) is FALSE), None)

@@ -1,0 +1,182 @@
+"""Proving a model's properties at one shape, for all readings and unknowns."""
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from verify.compiler.lowering.lower import lower_property
+from verify.engines.reference.playout import Dice
+from verify.engines.smt.attempt import Attempt, Reason
+from verify.engines.smt.budget import OutOfBudget, SolverBudget
+from verify.engines.smt.candidate_lemmas import Guesser
+from verify.engines.smt.claims import Claim, claim_of
+from verify.engines.smt.explanation import explain
+from verify.engines.smt.faults import claim_against
+from verify.engines.smt.induction import Induction
+from verify.engines.smt.lemmas import strengthen
+from verify.engines.smt.logic import both
+from verify.engines.smt.system import system_of
+from verify.engines.smt.termination import prove_stopping
+from verify.engines.smt.terms import TRUE, Term
+from verify.language.claims import ClaimKind, Evidence
+from verify.language.faults import FaultKind
+from verify.language.sheet import Question
+from verify.model.members import Property
+from verify.model.model import Shape
+from verify.model.setup import Setup
+from verify.support.errors import ModelError, look_up
+
+__all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
+
+DEFAULT = 100_000_000
+"""What one property may cost, in Z3's `rlimit` units."""
+SAMPLED_GAMES = 200
+
+
+def prove(
+    shape: Shape,
+    wanted: Collection[str] | None = None,
+    budget: int = DEFAULT,
+    *,
+    readings: Mapping[str, str] | None = None,
+    unknowns: Mapping[str, Sequence[int]] | None = None,
+) -> dict[str, Attempt]:
+    """By id: the wanted properties and those that they use; by default all that must hold.
+
+    The given readings and unknowns are fixed. The proofs cover every value of the others.
+    """
+    prover = Prover(shape, budget, readings, unknowns)
+    for name in prover.provable if wanted is None else wanted:
+        prover.attempt(name)
+    return {name: prover.attempts[name] for name in prover.provable if name in prover.attempts}
+
+
+class Prover:
+    """Tries each property at most once, and only when asked."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        budget: int = DEFAULT,
+        readings: Mapping[str, str] | None = None,
+        unknowns: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        self.system, self.budget = system_of(shape), budget
+        self.readings, self.unknowns = readings or {}, unknowns or {}
+        self.pinned = self.system.under(self.readings, self.unknowns)
+        self.properties = {id: one for id, one in shape.model.properties.items() if not one.is_goal}
+        self.provable: dict[str, Property | FaultKind] = {**self.properties}
+        self.provable |= {kind.value: kind for kind in FaultKind}
+        self.attempts: dict[str, Attempt] = {}
+        self._starts: dict[Term, bool] = {}
+        self._guessers: dict[tuple[Question, ...], Guesser] = {}
+
+    def attempt(self, name: str) -> Attempt:
+        if name not in self.attempts:
+            one = look_up("property", name, self.provable)
+            lemmas = self.proved(_used(one) if isinstance(one, Property) else self.assumable)
+            began = time.process_time()
+            try:
+                if isinstance(one, Property):
+                    attempt = self._property(one, lemmas)
+                else:
+                    attempt = self._built_in(one, lemmas)
+            except OutOfBudget:
+                attempt = Attempt(False, reason=Reason.BUDGET)
+            self.attempts[name] = replace(attempt, seconds=time.process_time() - began)
+        return self.attempts[name]
+
+    def holds(self, one: Property, proved: Collection[str]) -> bool:
+        """Whether any property can be proved, from those of the model that are known to be."""
+        lemmas = [lemma for id, lemma in self.properties.items() if id in proved]
+        claim = claim_of(self.system, one)
+        try:
+            return self._establish(one, claim, self.induction(claim.scope, lemmas), True).proved
+        except OutOfBudget:
+            return False
+
+    @property
+    def assumable(self) -> list[Property]:
+        """The properties that are meant to be proved, and so are worth trying as lemmas."""
+        return [one for one in self.properties.values() if one.needs is Evidence.PROVED]
+
+    def proved(self, properties: Iterable[Property]) -> list[Property]:
+        return [one for one in properties if self.attempt(one.id).proved]
+
+    def induction(self, scope: Term, lemmas: Iterable[Property]) -> Induction:
+        claims = [claim_of(self.system, one) for one in lemmas]
+        return Induction(self.system, both(scope, self.pinned), claims)
+
+    def _property(self, one: Property, lemmas: list[Property]) -> Attempt:
+        claim = claim_of(self.system, one)
+        if not self._can_start(one, claim.scope):
+            return Attempt(False, reason=Reason.NO_START)
+        missing = [used.id for used in _used(one) if used not in lemmas]
+        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not missing)
+        if missing and not attempt.proved and not attempt.is_counterexample:
+            hint = f"not proved: {', '.join(missing)}"
+            return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
+        return attempt
+
+    def _built_in(self, kind: FaultKind, lemmas: list[Property]) -> Attempt:
+        induction = self.induction(TRUE, lemmas)
+        if kind is not FaultKind.ENDLESS_STEPS:
+            return self._establish(kind, claim_against(self.system, kind), induction, True)
+        measured = (one for one in lemmas if one.kind is ClaimKind.TERMINATES)
+        runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
+        measures = [number for run in runs for number in run.results]
+        return prove_stopping(induction, measures, SolverBudget(self.budget))
+
+    def _establish(
+        self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool
+    ) -> Attempt:
+        budget = SolverBudget(self.budget)
+        if (gap := induction.gap(claim, budget)) is None:
+            return Attempt(True)
+        if may_guess and gap.transition and gap.values is not None:
+            guesser = self._guesser(one.unless if isinstance(one, Property) else ())
+            if not guesser.has_seen_broken(one):
+                found = strengthen(induction, claim, gap, guesser, SolverBudget(budget.left // 8))
+                if found is not None:
+                    return Attempt(True, lemmas=tuple(found))
+        return explain(self.system, claim, gap, isinstance(one, FaultKind))
+
+    def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
+        if unless not in self._guessers:
+            self._guessers[unless] = Guesser(self.system, self._setups(unless))
+        return self._guessers[unless]
+
+    def _setups(self, unless: tuple[Question, ...]) -> Iterator[Setup]:
+        """Seeded readings and unknowns within a scope."""
+        shape = self.system.shape
+        for number in range(SAMPLED_GAMES):
+            dice, readings = Dice(1, number), {}
+            for question in shape.model.questions:
+                left = [
+                    id for id, one in shape.model.options(question).items() if one not in unless
+                ]
+                readings[question] = self.readings.get(question) or left[dice.below(len(left))]
+            drawn = shape.draw_setup(dice.between).unknowns
+            unknowns = {name: tuple(self.unknowns.get(name, drawn[name])) for name in drawn}
+            if shape.allows(setup := Setup(shape.players, shape.settings, unknowns, readings)):
+                yield setup
+
+    def _can_start(self, one: Property, scope: Term) -> bool:
+        """Whether any game in the scope exists. If none did, anything could be proved."""
+        if scope not in self._starts:
+            facts, budget = [*self.system.allowed, scope], SolverBudget(self.budget)
+            if budget.example(facts) is None:
+                reason = f"no readings and unknowns are left in the scope of {one.id}"
+                fix = "leave one option of each question out of unless=, and check allows_unknowns."
+                raise ModelError(one.where, reason, fix)
+            facts += [self.pinned, self.system.set_up.safe]
+            self._starts[scope] = budget.example(facts) is not None
+        return self._starts[scope]
+
+
+def _used(one: Property) -> list[Property]:
+    """Its lemmas, theirs too."""
+    found = list(one.using)
+    for used in found:
+        found += [other for other in used.using if other not in found]
+    return found

@@ -1,0 +1,222 @@
+"""A model as terms: its start, its steps, and what holds of every state by construction."""
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.compiler.ir.nodes import CellArray, Function
+from verify.compiler.ir.program import Program
+from verify.compiler.lowering.lower import lower
+from verify.engines.smt.budget import Values
+from verify.engines.smt.decide import clauses
+from verify.engines.smt.execute import Execution, execute
+from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
+from verify.engines.smt.substitution import Substitution
+from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant, total, variable
+from verify.language.moves import MoveKind
+from verify.language.sheet import Question
+from verify.model.members import Move
+from verify.model.model import Shape
+from verify.model.setup import Setup
+from verify.model.structure import BagOf
+
+
+@functools.lru_cache(maxsize=4)
+def system_of(shape: Shape) -> "System":
+    return System(lower(shape))
+
+
+class System:
+    """Each function runs once, on variables. Other states are put in by substitution."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.layout, self.shape = program, program.layout, program.shape
+        self.model = self.shape.model
+        self._numbers = itertools.count()
+        self.config = self._cells(self.layout.config)
+        self.arguments = {move: self._codes(move) for move in program.moves}
+        self.probes = {move: self._codes(move) for move in program.moves}
+        """Arguments of a move that is only considered, for claims about all of them."""
+        self.state = self._cells(self.layout.state)
+        self.next_state = self._cells(self.layout.state)
+        self.first_unused = next(self._numbers)
+        self.outcome = self.state[self.layout.outcome.offset]
+        self.step = self.state[program.step.offset] if program.step else ZERO
+        self.goes_on = has_value(self.outcome, 0)
+        self.ended = both(self.outcome, at_most(self.outcome, constant(len(self.model.endings))))
+        self.automatic = [move for move in program.moves if move.kind is MoveKind.AUTOMATIC]
+        self._effects: dict[Move, Execution] = {}
+
+    @cached_property
+    def guards(self) -> dict[Move, Execution]:
+        moves = self.program.moves.items()
+        return {move: self.run(code.guard, self.arguments[move]) for move, code in moves}
+
+    def run(self, function: Function, arguments: Sequence[Term] = ()) -> Execution:
+        return execute(function, self.state, self.config, arguments)
+
+    def effect(self, move: Move) -> Execution:
+        if move not in self._effects:
+            self._effects[move] = self.run(self.program.moves[move].effect, self.arguments[move])
+        return self._effects[move]
+
+    def fits(self, move: Move) -> Term:
+        """The game goes on, at a step during which the move can be made."""
+        during = self.program.moves[move].during
+        steps = TRUE if during is None else some(has_value(self.step, n) for n in sorted(during))
+        return both(self.goes_on, steps)
+
+    def is_asked(self, move: Move) -> Term:
+        """The engine runs the move's guard: no automatic step comes before it."""
+        earlier = itertools.takewhile(lambda other: other is not move, self.automatic)
+        return both(self.fits(move), every(self._declines[other] for other in earlier))
+
+    def enabled(self, move: Move) -> Term:
+        return both(self.is_asked(move), self.guards[move].holds)
+
+    @cached_property
+    def at_rest(self) -> Term:
+        return every(self._declines.values())
+
+    @cached_property
+    def _declines(self) -> dict[Move, Term]:
+        guards = {move: self.guards[move] for move in self.automatic}
+        return {
+            move: implies(self.fits(move), both(guard.safe, negate(guard.results[0])))
+            for move, guard in guards.items()
+        }
+
+    @cached_property
+    def allowed(self) -> list[Term]:
+        """What the unknowns satisfy, beyond their bounds."""
+        facts = list(clauses(self.run(self.program.allows_unknowns).holds))
+        for name, array in self.layout.unknowns.items():
+            if (wanted := self.shape.unknowns[name].total) is not None:
+                facts.append(has_value(total(cells_of(array, self.config)), wanted))
+        return facts
+
+    @cached_property
+    def trusted(self) -> list[Term]:
+        """A row is as long as its counts say, and holds the cards that guards read from it."""
+        facts = [fact for move in self.automatic for fact in self.guards[move].trusted]
+        for row in self.layout.rows.values():
+            counts, kinds = cells_of(row.counts, self.state), row.counts.shape[-1]
+            for at, length in enumerate(cells_of(row.length, self.state)):
+                facts.append(equal(length, total(counts[at * kinds : (at + 1) * kinds])))
+        return facts
+
+    @cached_property
+    def set_up(self) -> Execution:
+        return execute(self.program.set_up, list(map(constant, self.layout.blank)), self.config)
+
+    @cached_property
+    def at_start(self) -> Substitution:
+        cells = [self.set_up.writes.get(at, constant(n)) for at, n in enumerate(self.layout.blank)]
+        return Substitution(zip(self.state, cells, strict=True))
+
+    @cached_property
+    def transitions(self) -> "list[Transition]":
+        """One for each move and each step during which it can be made."""
+        return list(self._transitions())
+
+    def _transitions(self) -> "Iterator[Transition]":
+        views: dict[int | None, Substitution] = {}
+        for move, code in self.program.moves.items():
+            for step in [None] if code.during is None else sorted(code.during):
+                fixed = {} if step is None else {self.step: constant(step)}
+                before = views.setdefault(step, Substitution({self.outcome: ZERO} | fixed))
+                if before(self.enabled(move)) is not FALSE:
+                    yield Transition(self, move, before)
+
+    def reads(self, question: str, option: str) -> Term:
+        return self.under({question: option}, {})
+
+    def scope(self, unless: Iterable[Question]) -> Term:
+        return every(negate(self.reads(option.about().id, option.id)) for option in unless)
+
+    def pins(self, readings: Mapping[str, str], unknowns: Mapping[str, Sequence[int]]) -> Values:
+        """The values of the cells that these readings and unknowns fix."""
+        layout, values = self.layout, {}
+        for question, option in readings.items():
+            position = list(self.model.options(question)).index(option)
+            values[self.config[layout.readings[question].offset]] = position
+        for name, numbers in unknowns.items():
+            values.update(zip(cells_of(layout.unknowns[name], self.config), numbers, strict=True))
+        return values
+
+    def under(self, readings: Mapping[str, str], unknowns: Mapping[str, Sequence[int]]) -> Term:
+        """These readings and unknowns are played."""
+        return every(itertools.starmap(has_value, self.pins(readings, unknowns).items()))
+
+    def valuation(self, values: Values) -> Substitution:
+        """Gives each term about a state and a move its value, filling in what was left open."""
+        codes = (code for one in (*self.arguments.values(), *self.probes.values()) for code in one)
+        known = {one: max(one.low, min(0, one.high)) for one in (*self.state, *codes)} | values
+        known.update(zip(self.config, self.layout.encode_setup(self.setup_in(values)), strict=True))
+        return Substitution.of_values(known, known.values())
+
+    def setup_in(self, values: Values) -> Setup:
+        """What the values leave open takes its default."""
+        defaults = [0] * len(self.layout.readings)
+        defaults += [n for unknown in self.shape.unknowns.values() for n in unknown.default]
+        pairs = zip(self.config, defaults, strict=True)
+        return self.layout.decode_setup([values.get(cell, default) for cell, default in pairs])
+
+    def _cells(self, arrays: Sequence[CellArray]) -> list[Term]:
+        counts = [row.counts for row in self.layout.rows.values()]
+        counts += [array for part, array in self.layout.cells.items() if isinstance(part, BagOf)]
+        return [
+            variable(next(self._numbers), a.low, a.high, a in counts)
+            for a in arrays
+            for _ in a.values
+        ]
+
+    def _codes(self, move: Move) -> list[Term]:
+        codes = self.program.moves[move].guard.parameters
+        return [variable(next(self._numbers), code.low, code.high) for code in codes]
+
+
+@dataclass(frozen=True, eq=False)
+class Transition:
+    """One step of a move. `before` puts in what is known of the state that it starts from."""
+
+    system: System
+    move: Move
+    before: Substitution
+
+    @cached_property
+    def cells(self) -> list[Term]:
+        """Each cell after the step."""
+        writes, state = self.system.effect(self.move).writes, self.system.state
+        return [self.before(writes.get(at, cell)) for at, cell in enumerate(state)]
+
+    @cached_property
+    def after(self) -> Substitution:
+        """Turns a term about a state into one about the state after the step."""
+        return Substitution(zip(self.system.state, self.cells, strict=True))
+
+    @cached_property
+    def across(self) -> Substitution:
+        """For a term about both `state` and `next_state`."""
+        earlier = {cell: self.before(cell) for cell in self.system.state}
+        later = dict(zip(self.system.next_state, self.cells, strict=True))
+        return Substitution(earlier | later)
+
+    @cached_property
+    def begins(self) -> list[Term]:
+        """What holds when the step is taken."""
+        system, move = self.system, self.move
+        trusted = [*system.trusted, *system.guards[move].trusted, *system.effect(move).trusted]
+        facts = [*clauses(self.before(system.enabled(move))), *map(self.before, trusted)]
+        return [*facts, *system.allowed]
+
+    @cached_property
+    def completes(self) -> list[Term]:
+        """What also holds when the step does not stop with a fault."""
+        return list(clauses(self.before(self.system.effect(self.move).safe)))
+
+
+def cells_of(array: CellArray, space: Sequence[Term]) -> Sequence[Term]:
+    return space[array.offset : array.offset + array.size]

@@ -1,0 +1,81 @@
+"""Watching CPython run a model's code: what it calls, and which line does what."""
+
+import inspect
+import itertools
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType, FrameType
+from typing import Any
+
+from verify.language.containers import Indexed, Record
+from verify.language.zones import Zone
+from verify.support.errors import Location, is_toolkit
+
+
+@contextmanager
+def unread_calls(read: Collection[CodeType]) -> Iterator[list[tuple[Location, str]]]:
+    """Where the model calls a method, or hands the state to code, that was not translated.
+
+    Other code, such as a card's properties, sees only constants and was run at load time.
+    """
+    found: list[tuple[Location, str]] = []
+    inside: FrameType | None = None
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        nonlocal inside
+        code = frame.f_code
+        if event == "return" and frame is inside:
+            inside = None
+        elif event == "call" and not inside and code not in read and code.co_name != "<genexpr>":
+            if is_toolkit(frame.f_globals):
+                return
+            inside, caller = frame, frame.f_back
+            while caller and is_toolkit(caller.f_globals):
+                caller = caller.f_back
+            if caller and _needs_translating(frame):
+                found.append((_line(caller), code.co_qualname))
+
+    earlier = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield found
+    finally:
+        sys.setprofile(earlier)
+
+
+def line_that_changes(
+    read: Collection[CodeType], run: Callable[[], object], look: Callable[[], object]
+) -> Location | None:
+    """The last translated line after which `look` gives something new; else the last of all."""
+    lines: list[tuple[Location, object]] = []
+
+    def watch(frame: FrameType, event: str, _: object) -> Any:
+        if event in ("line", "return") and frame.f_code in read and not is_toolkit(frame.f_globals):
+            lines.append((_line(frame), look()))
+        return watch
+
+    earlier = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        with suppress(Exception):
+            run()
+    finally:
+        sys.settrace(earlier)
+    changing = [where for (where, old), (_, new) in itertools.pairwise(lines) if old != new]
+    return changing[-1] if changing else lines[-1][0] if lines else None
+
+
+def _needs_translating(frame: FrameType) -> bool:
+    code = frame.f_code
+    arguments = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+    if any(isinstance(one, Record | Indexed | Zone) for one in arguments):
+        return True
+    if not arguments or code.co_name.startswith("__"):
+        return False
+    owners = type(arguments[0]).__mro__
+    return any(inspect.isfunction(vars(owner).get(code.co_name)) for owner in owners)
+
+
+def _line(frame: FrameType) -> Location:
+    return Location.within(frame.f_globals, frame.f_lineno)

@@ -1,0 +1,238 @@
+"""Kernels of the guided search: change one game a little, and keep the change if it is no worse.
+
+A game that reaches the goal costs its length, so the same climb then shrinks it.
+"""
+
+from verify.engines.native.codegen.buffers import Halves, Routine, Struct, Words
+from verify.engines.native.codegen.kernel import kernel
+from verify.engines.native.kernels.dice import below
+from verify.engines.native.kernels.engine import action_of, apply, begin, find_scores, list_legal
+from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
+from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.kernels.words import NEVER, UNDEFINED, copy, equal
+from verify.search.scripts import Script, follow, roll, trade
+
+FARTHEST = 2**40
+"""Distances are cut off here, so that costs fit into a word."""
+NEARNESS = 2**20
+"""What the nearest point of a game counts for, beside its last."""
+REACHED, UNPLAYED = -(2**62), 2**62
+
+
+class ClimbedGame(Struct):
+    """One game."""
+
+    actions: Halves
+    distances: Words
+    """After each number of moves."""
+    length: int = 0
+    nearest: int = 0
+    """After how many moves its distance was least."""
+    cost: int = UNPLAYED
+    is_hit: bool = False
+
+
+class Climb(Struct):
+    run: Runner
+    state: Words
+    start: Words
+    other: Runner
+    """If set, the goal is a move that turns out differently under this run's readings."""
+    other_state: Words
+    distance: Routine
+    """Without one, longer is nearer."""
+    enough: int = UNDEFINED
+    """A distance that counts as the goal."""
+    most_moves: int
+    moves: int
+    """How many the model has, and one for `set_up`."""
+    script: Script
+    current: ClimbedGame
+    draft: ClimbedGame
+    best: ClimbedGame
+    is_climbing: bool = False
+    """If not, every game is a fresh random one."""
+    idle: int = 0
+    """Games since `current` last got better."""
+    games: int = 0
+    work: int = 0
+    """Moves made, and one for each game."""
+
+
+@kernel
+def climb(job: Climb, until: int, patience: int) -> None:
+    """Stop at this much work, after this many idle games, or at the first hit."""
+    was_hit = job.best.is_hit
+    while job.work < until and job.idle < patience and job.best.is_hit == was_hit:
+        if job.is_climbing and job.current.length:
+            _vary(job)
+        else:
+            _load(job, 0, 0)
+            job.script.is_even, job.script.draws = False, 1
+            _play(job, 0, 0, False)
+        _judge(job)
+
+
+@kernel
+def restart(job: Climb, from_script: bool) -> None:
+    """Begin a new climb, at a random game or at the one in the script."""
+    if from_script:
+        _rewind(job)
+    else:
+        _load(job, 0, 0)
+    job.is_climbing, job.current.is_hit, job.current.cost = True, False, UNPLAYED
+    _play(job, 0, 0, False)
+    _judge(job)
+
+
+@kernel
+def _vary(job: Climb) -> None:
+    run, script, current = job.run, job.script, job.current
+    focus = current.length if below(run, 2) else max(current.nearest, 1)
+    keep = below(run, focus) if below(run, 2) else focus - _any_size(run, focus)
+    script.is_even, script.taste = below(run, 2) == 0, run.dice
+    script.draws = 1 if below(run, 4) else 2 << below(run, 4)
+    way = below(run, 8)
+    if way < (4 if current.is_hit else 1):
+        _load(job, keep + _any_size(run, current.length - keep), current.length)
+        _play(job, keep, 0, False)
+    elif way == 4:
+        _load(job, 0, 0)
+        _play(job, keep, 0, False)
+    elif way == 5:
+        _load(job, min(keep + _any_size(run, 32) - 1, current.length), current.length)
+        _play(job, keep, _any_size(run, 32), False)
+    else:
+        _load(job, keep, current.length)
+        _play(job, keep, 0, True)
+
+
+@kernel
+def _any_size(run: Runner, most: int) -> int:
+    """From 1 to `most`, with each order of magnitude about as likely as any other."""
+    bits = 0
+    while most >> bits:
+        bits += 1
+    return 1 + below(run, min(most, 1 << below(run, bits + 1)))
+
+
+@kernel
+def _load(job: Climb, first: int, stop: int) -> None:
+    for at in range(first, stop):
+        job.script.actions[at - first] = job.current.actions[at]
+    job.script.length = stop - first
+    _rewind(job)
+
+
+@kernel
+def _rewind(job: Climb) -> None:
+    for move in range(job.moves):
+        job.script.heads[move] = 0
+
+
+@kernel
+def _play(job: Climb, keep: int, rolls: int, swerves: bool) -> None:
+    """Make the draft: `keep` moves of the current game, `rolls` random ones, then the script.
+
+    If it `swerves`, the script's first move that has an alternative is replaced.
+    """
+    run, state, draft, current = job.run, job.state, job.draft, job.current
+    most = current.length if current.is_hit else job.most_moves
+    run.clock = 0
+    reset_watchers(run)
+    fault = begin(run, state, job.start)
+    for at in range(keep):
+        draft.actions[at], draft.distances[at] = current.actions[at], current.distances[at]
+        apply(run, state, current.actions[at])
+    run.clock, is_hit = keep, False
+    if job.other and keep:
+        copy(job.other_state, state, run.rules.words)
+    elif job.other:
+        is_hit = begin(job.other, job.other_state, job.start) != fault
+    while True:
+        distance = FARTHEST if fault else _distance(job)
+        draft.distances[run.clock] = distance
+        if not fault and not outcome_of(state):
+            fault = list_legal(run, state)
+        is_hit = is_hit or run.last_trigger != NEVER or distance <= job.enough
+        if job.other and not fault and not is_hit:
+            is_hit = _has_parted(job)
+        if is_hit or fault or outcome_of(state) or run.clock == most:
+            break
+        action = roll(run, job.script) if run.clock < keep + rolls else follow(run, job.script)
+        if swerves and run.count > 1:
+            action, swerves = _swerve(job, action), False
+        draft.actions[run.clock] = action
+        run.clock += 1
+        fault = apply(run, state, action)
+        if job.other:
+            is_hit = apply(job.other, job.other_state, action) != fault
+    draft.length, draft.is_hit = run.clock, is_hit
+    job.work += run.clock + 1
+    _price(draft)
+
+
+@kernel
+def _swerve(job: Climb, wanted: int) -> int:
+    run = job.run
+    action = action_of(run.choices[below(run, run.count - 1)])
+    if action == wanted:
+        action = action_of(run.choices[run.count - 1])
+    if below(run, 2):
+        trade(job.script, job.script.heads[run.rules.move_of[action].number], action, wanted)
+    return action
+
+
+@kernel
+def _distance(job: Climb) -> int:
+    run = job.run
+    if not job.distance:
+        return -run.clock
+    if job.distance(job.state, run.config, job.state, 0, run.out):
+        return FARTHEST
+    return max(-FARTHEST, min(run.out[0], FARTHEST))
+
+
+@kernel
+def _has_parted(job: Climb) -> bool:
+    """The run's legal moves are listed, unless the game is over."""
+    run, other = job.run, job.other
+    if not equal(job.state, job.other_state, run.rules.words):
+        return True
+    if not outcome_of(job.state):
+        if list_legal(other, job.other_state) or other.count != run.count:
+            return True
+        return not equal(run.choices, other.choices, run.count)
+    if find_scores(run, job.state) or find_scores(other, job.other_state):
+        return False
+    for seat in range(run.rules.players):
+        if run.winners[seat] != other.winners[seat] or run.scores[seat] != other.scores[seat]:
+            return True
+    return False
+
+
+@kernel
+def _price(course: ClimbedGame) -> None:
+    """Games that come equally near, as all do to a pile that is refilled, differ by their ends."""
+    course.nearest = 0
+    for at in range(course.length + 1):
+        if course.distances[at] < course.distances[course.nearest]:
+            course.nearest = at
+    least = course.distances[course.nearest]
+    course.cost = least * NEARNESS + min(course.distances[course.length] - least, NEARNESS - 1)
+    if course.is_hit:
+        course.cost = REACHED + course.length
+
+
+@kernel
+def _judge(job: Climb) -> None:
+    draft, best = job.draft, job.best
+    job.games += 1
+    job.idle = 0 if draft.cost < job.current.cost else job.idle + 1
+    if draft.cost < best.cost:
+        for at in range(draft.length):
+            best.actions[at] = draft.actions[at]
+        best.length, best.nearest, best.is_hit = draft.length, draft.nearest, draft.is_hit
+        best.cost, best.distances[draft.nearest] = draft.cost, draft.distances[draft.nearest]
+    if draft.cost <= job.current.cost:
+        job.current, job.draft = draft, job.current

@@ -1,1 +1,0 @@
-"""The small working game that `verify new` writes."""
