@@ -111,10 +111,13 @@ def _draw(graph: StateGraph, file: Path, labels: Labels | None) -> None:
     write, most = FORMATS[file.suffix.lower()]
     purpose = f"to draw as {file.suffix} (.dot and .graphml take more)"
     if most and not labels:
-        require_size(graph.states, len(graph.edges.source), most, purpose, graph.complete)
-    network = quotient(graph, labels.function, labels.name) if labels else graph.to_networkx()
+        require_size(graph.states, len(graph.edges.source), graph.complete, most, purpose)
+    if labels:
+        network = quotient(graph.origin.engine, graph.linked, labels.function, labels.name)
+    else:
+        network = graph.to_networkx()
     if most:
-        require_size(len(network), network.number_of_edges(), most, purpose, graph.complete)
+        require_size(len(network), network.number_of_edges(), graph.complete, most, purpose)
     write_new(file, write(network))
 
 

@@ -136,9 +136,10 @@ class StateGraph:
 
     def to_networkx(self) -> "nx.MultiDiGraph[int]":
         """A node for each state and an edge for each move; see `verify.graph.networks`."""
-        from verify.graph.networks import of_states
+        from verify.graph.networks import of_states, require_size
 
-        return of_states(self)
+        require_size(self.states, 0, self.complete)
+        return of_states(self.origin.engine, self.linked)
 
 
 def explore(

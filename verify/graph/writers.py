@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
 
@@ -70,9 +70,9 @@ def to_graphml(network: Network) -> str:
     # An edge's key becomes its id, which GraphML wants unique in the whole graph.
     clean: Network = nx.MultiDiGraph(name=printable(network.name))
     for node, data in network.nodes(data=True):
-        clean.add_node(node, **{**data, "label": printable(data["label"])})
+        clean.add_node(node, **_flat(data))
     for key, (source, target, data) in enumerate(network.edges(data=True)):
-        clean.add_edge(source, target, f"e{key}", **{**data, "label": printable(data["label"])})
+        clean.add_edge(source, target, f"e{key}", **_flat(data))
     return "\n".join(nx.generate_graphml(clean)) + "\n"
 
 
@@ -101,6 +101,13 @@ def _bundles(network: Network) -> Iterator[tuple[int, int, str, str]]:
         kinds = {move["kind"] for move in moves}
         kind = next(one for one in _ARROWS if one in kinds)
         yield source, target, kind, "\n".join(move["label"] for move in moves)
+
+
+def _flat(data: dict[str, Any]) -> dict[str, Any]:
+    """GraphML has no null and no lists."""
+    joined = {key: " ".join(map(str, one)) for key, one in data.items() if isinstance(one, tuple)}
+    flat = {**data, **joined, "label": printable(data["label"])}
+    return {key: one for key, one in flat.items() if one is not None}
 
 
 def _name(node: int) -> str:
