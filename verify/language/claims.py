@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NotRequired, TypedDict, TypeVar, Unpack
 
-from verify.language.declared import declare
+from verify.language.declared import declare, is_second
 from verify.language.sheet import Cites, Clause, Question, cited
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -83,7 +83,11 @@ class ClaimMark:
         name, earlier = function.__name__, function.__globals__.get(function.__qualname__)
         if hasattr(function, "claim"):
             raise TypeError(f"{name} is marked twice; write a function for each claim")
-        if hasattr(earlier, "claim") and earlier.__module__ == function.__module__:
+        if (
+            hasattr(earlier, "claim")
+            and earlier.__module__ == function.__module__
+            and is_second(earlier, function)
+        ):
             raise TypeError(f"two properties are called {name}; rename one")
         function.__dict__["claim"] = self
         declare(function)

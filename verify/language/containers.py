@@ -71,12 +71,17 @@ class Record:
     """A part of the state with fields of its own, declared as a game's are."""
 
     _namespace: ClassVar[dict[str, Any]] = {}
+    _file: ClassVar[str] = ""
     _sorts: dict[str, Sort]
     _nested: tuple[str, ...]
 
     def __init_subclass__(cls) -> None:
         # A workspace's modules leave `sys.modules` once loaded, and annotations are read later.
         cls._namespace = vars(sys.modules[cls.__module__])
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_code.co_name in ("__init_subclass__", "__new__"):
+            frame = frame.f_back
+        cls._file = frame.f_code.co_filename
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._sorts:

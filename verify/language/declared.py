@@ -3,8 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 _declared: ContextVar[list[object]] = ContextVar("declared")
+
+
+def is_second(earlier: Any, function: Any) -> bool:
+    """Whether both stand in one file. A notebook's cell that is run again replaces its own."""
+    old, new = earlier.__code__, function.__code__
+    is_moved = old.co_filename == new.co_filename and old.co_firstlineno != new.co_firstlineno
+    return is_moved or "__source__" in function.__globals__
 
 
 def declare(one: object) -> None:

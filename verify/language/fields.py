@@ -27,7 +27,7 @@ def caller() -> Location:
     frame = sys._getframe(1)
     while frame.f_back and (is_toolkit(frame.f_globals) or frame.f_globals["__name__"] == "enum"):
         frame = frame.f_back
-    return Location.within(frame.f_globals, frame.f_lineno)
+    return Location.of(frame)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from verify.language.declared import declare
+from verify.language.declared import declare, is_second
 from verify.language.fields import caller
 from verify.language.moves import MoveKind
 
@@ -28,7 +28,7 @@ class Policy:
             raise TypeError("a rating names its decision, as in @policy.rates(MyGame.give)")
 
         def register(rating: F) -> F:
-            if move.__name__ in self.ratings:
+            if move.__name__ in self.ratings and is_second(self.ratings[move.__name__], rating):
                 raise TypeError(f"the policy {self.name} rates {move.__name__} twice; keep one")
             self.ratings[move.__name__] = rating
             return rating

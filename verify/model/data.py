@@ -87,7 +87,7 @@ def _reader(frame: FrameType | None) -> Location | None:
     """The line of the workspace that reads; None if it is an import that does."""
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib._bootstrap"):
         if "__source__" in frame.f_globals:
-            return Location.within(frame.f_globals, frame.f_lineno)
+            return Location.of(frame)
         frame = frame.f_back
     return None
 

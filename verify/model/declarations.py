@@ -56,7 +56,10 @@ class Declarations:
                 fix = f"give it a variable of its own in models/{self.module}, or import it there."
                 where, reason = one.where, f"the policy {one.name} would not be offered"
             else:
-                where, reason = _start(one), f"the property {one.__name__} would not be checked"
+                where, reason = (
+                    Location.of(one),
+                    f"the property {one.__name__} would not be checked",
+                )
                 fix = self._mend(where)
             if is_of(where.file, self.module):
                 raise ModelError(where, reason, fix)
@@ -77,15 +80,15 @@ class Declarations:
         shared = [file for file in self.files if file.split("/")[1].startswith("_")]
         unchecked = dict(one for file in shared for one in self._unchecked(file))
         for one in self.declared:
-            if is_property(one) and one not in self._functions and _start(one).file in shared:
-                unchecked[_start(one)] = one.__name__
+            if is_property(one) and one not in self._functions and Location.of(one).file in shared:
+                unchecked[Location.of(one)] = one.__name__
         fix = "import it in properties/NAME.py of its game, or remove it."
         found = {
             where: ModelError(where, f"no game checks the property {name}", fix)
             for where, name in unchecked.items()
         }
         for name, function in self._helpers():
-            if (where := _start(function)) not in self.used:
+            if (where := Location.of(function)) not in self.used:
                 reason = f"{name} is not marked as a property, and no property uses it"
                 fix = (
                     f"add a decorator such as @always(cites=…). If it is a helper, name it _{name}."
@@ -138,13 +141,9 @@ class Declarations:
         return _TOP_LEVEL
 
 
-def _start(function: Any) -> Location:
-    return Location.within(function.__globals__, function.__code__.co_firstlineno)
-
-
 def _starts(values: Iterable[object]) -> Iterator[Location]:
     functions = filter(inspect.isfunction, values)
-    return (_start(one) for one in functions if "__source__" in one.__globals__)
+    return (Location.of(one) for one in functions if "__source__" in one.__globals__)
 
 
 @functools.lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from verify.model.paths import PACKAGES
-from verify.model.source import module_text
+from verify.model.source import source_text
 from verify.support.hashes import digest
 
 
@@ -51,7 +51,7 @@ class _Walk:
 
     def inside(self, code: Any) -> str:
         if isinstance(code, FunctionType):
-            text = module_text(code.__globals__)
+            text = source_text(code.__globals__, code.__code__.co_filename)
             return digest([self.of(code), text, self.of(dict(_globals_of(code)))])
         members = {name: one for name, one in vars(code).items() if _is_declared(name, one)}
         if issubclass(code, Enum):
@@ -100,8 +100,8 @@ def _package(code: Any) -> str:
 
 
 def _is_users(code: Any) -> bool:
-    if isinstance(code, FunctionType) and code.__code__.co_filename.startswith("<"):
-        return False
+    if isinstance(code, FunctionType) and code.__code__.co_filename == "<string>":
+        return False  # Made by a dataclass or a named tuple.
     return _package(code) != "verify" and _package(code) not in sys.stdlib_module_names
 
 
@@ -113,7 +113,7 @@ def _is_declared(name: str, value: object) -> bool:
     """Whether a class has a member from its author, and not from Python or the toolkit."""
     if name.startswith("_") and name.endswith("_") and name != "__about__":
         return inspect.isfunction(value) and _is_users(value) and "annotate" not in name
-    return name != "_namespace"
+    return name not in ("_namespace", "_file")
 
 
 def _bound_to(function: FunctionType) -> object:

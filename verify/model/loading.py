@@ -30,19 +30,18 @@ class Loaded:
     data: Data
     constants: str
     """A hash of all that the code refers to, from files, other modules or the environment."""
-    census: Declarations
 
 
 def load(root: Path, files: Mapping[str, str], game: str) -> Loaded:
-    loaded = _run(root, files, game)
-    leftovers = loaded.census.leftovers()
+    loaded, declarations = _run(root, files, game)
+    leftovers = declarations.leftovers()
     for other in game_modules(files):
         if leftovers and other != game:
             try:
-                used = _run(root, files, other).census.used
+                used = _run(root, files, other)[1].used
             except VerifyError:
                 # That game fails by itself, and once mended it may use what is shared.
-                used = {one for one in leftovers if not is_of(one.file, loaded.census.module)}
+                used = {one for one in leftovers if not is_of(one.file, declarations.module)}
             leftovers = {where: one for where, one in leftovers.items() if where not in used}
     for error in leftovers.values():
         raise error
@@ -53,7 +52,7 @@ def data_digests(data: Data) -> dict[str, str]:
     return {name: digest_of_file(one) for name, one in data.items() if one is not None}
 
 
-def _run(root: Path, files: Mapping[str, str], game: str) -> Loaded:
+def _run(root: Path, files: Mapping[str, str], game: str) -> tuple[Loaded, Declarations]:
     name, root = game_modules(files)[game], root.absolute()
     refuse_slips(files, name)
     with (
@@ -72,10 +71,10 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> Loaded:
         # A size may come from a file too. If it fails, it does so again when it is needed.
         with suppress(Exception):
             model.setup()
-    census = Declarations(files, name, model, finder.modules, declared)
-    census.refuse_losses()
+    declarations = Declarations(files, name, model, finder.modules, declared)
+    declarations.refuse_losses()
     constants = digest_of_code((game_class, claims, policies, modules), root)
-    return Loaded(model, finder.texts, data, constants, census)
+    return Loaded(model, finder.texts, data, constants), declarations
 
 
 def _list_kinds(modules: Iterable[ModuleType]) -> None:
@@ -93,5 +92,5 @@ def _game_in(rules: ModuleType) -> type[Game]:
     if len(games) != 1:
         reason = f"{rules.__name__} holds {len(games)} subclasses of Game, not one"
         fix = "define or import exactly one there. Start a shared module's name with _."
-        raise ModelError(Location.within(vars(rules), 1), reason, fix)
+        raise ModelError(Location.within(vars(rules), vars(rules)["__file__"], 1), reason, fix)
     return games[0]

@@ -42,18 +42,19 @@ class Source:
         return None
 
     def at(self, node: ast.stmt | ast.expr) -> Location:
-        return Location.within(self.namespace, node.lineno)
+        return Location.of(self.function, node.lineno)
 
     @property
     def where(self) -> Location:
         return self.at(self.tree)
 
 
-def module_text(namespace: dict[str, Any]) -> str:
-    """The text that a module was loaded from."""
+def source_text(namespace: dict[str, Any], file: str) -> str:
+    """The text that a module, or a cell of a notebook, was loaded from."""
     if "__source__" in namespace:
         return str(namespace["__source__"])
-    return "".join(linecache.getlines(namespace.get("__file__", ""), namespace))
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file, namespace))
 
 
 @functools.lru_cache(maxsize=256)
@@ -69,18 +70,20 @@ def source_of(function: Any) -> Source:
     if not inspect.isfunction(function):
         raise ModelError(None, f"{function!r:.80} is no plain function", "write it with `def`.")
     code = function.__code__
-    tree = _definitions(module_text(function.__globals__)).get(code.co_firstlineno)
+    tree = _definitions(source_text(function.__globals__, code.co_filename)).get(
+        code.co_firstlineno
+    )
     if tree is None or tree.name != code.co_name:
-        where = Location.within(function.__globals__, code.co_firstlineno)
-        raise ModelError(where, f"{code.co_name} has no source to read", "write it with `def`.")
+        fix = "write it with `def`, in a file or in a cell of IPython or Jupyter."
+        raise ModelError(Location.of(function), f"{code.co_name} has no source to read", fix)
     return Source(tree, function)
 
 
 def class_lines(of: Any) -> Mapping[str, Location]:
     """Where a game or record class annotates each name; for any other name, where it starts."""
-    start, lines = _class_lines(module_text(of._namespace), of.__name__)
-    located = {name: Location.within(of._namespace, line) for name, line in lines.items()}
-    return defaultdict(lambda: Location.within(of._namespace, start), located)
+    start, lines = _class_lines(source_text(of._namespace, of._file), of.__name__)
+    at = functools.partial(Location.within, of._namespace, of._file)
+    return defaultdict(lambda: at(start), {name: at(line) for name, line in lines.items()})
 
 
 @functools.lru_cache(maxsize=256)

@@ -226,7 +226,7 @@ def refuse_special_methods(of: type[Record]) -> None:
         for name, member in vars(base).items():
             is_special = name.startswith("__") and name.endswith("__") and name not in _IDLE
             if is_special and inspect.isfunction(member):
-                where = Location.within(member.__globals__, member.__code__.co_firstlineno)
+                where = Location.of(member)
                 reason = f"{base.__name__} defines {name}, which only CPython would heed"
                 raise ModelError(where, reason, "give that method a plain name, and call it.")
 

@@ -4,17 +4,20 @@ import functools
 import multiprocessing
 import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from verify.language.game import Game
+from verify.language.policies import Policy
 from verify.model import folder as on_disk
 from verify.model import loading
 from verify.model.data import Data, copy_of, holds
-from verify.model.digest import digest_of_values
+from verify.model.digest import digest_of_code, digest_of_values
 from verify.model.loading import Loaded, data_digests
+from verify.model.members import is_property
 from verify.model.model import Model, Shape
 from verify.model.paths import WITNESSES, game_modules, owner, refuse_misplaced
 from verify.support.errors import Location, ModelError, VerifyError, look_up
@@ -60,6 +63,30 @@ class Workspace:
         """The named workspace; else the one that holds the current folder; else the bundled one."""
         root = folder or on_disk.enclosing(Path.cwd())
         return cls.at(root) if root else cls.bundled()
+
+    @classmethod
+    def of(
+        cls,
+        game: type[Game],
+        properties: Iterable[Callable[..., Any]] = (),
+        policies: Iterable[Policy] = (),
+    ) -> "Workspace":
+        """One game of this process. By default with the properties and policies beside it."""
+        beside = list(game._namespace.values())
+        claims = tuple(properties) or tuple(filter(is_property, beside))
+        if not all(map(is_property, claims)):
+            raise VerifyError("properties= takes functions that are marked @always or the like.")
+        bots = tuple(policies) or tuple(one for one in beside if isinstance(one, Policy))
+        return _InProcess(Path.cwd(), {}, parts=(game, claims, bots))
+
+    @property
+    def is_portable(self) -> bool:
+        """Whether it can be sent to a worker."""
+        return True
+
+    def refreshed(self) -> "Workspace":
+        """Itself, unless it lives in this process and its code or constants have changed."""
+        return self
 
     @property
     def games(self) -> dict[str, str]:
@@ -113,6 +140,34 @@ class Workspace:
                 self._sent.require_same(game, loaded)
             self._loaded[game] = loaded
         return self._loaded[game]
+
+
+@dataclass(frozen=True, eq=False)
+class _InProcess(Workspace):
+    parts: tuple[type[Game], Sequence[Callable[..., Any]], Sequence[Policy]] = field(kw_only=True)
+
+    def __post_init__(self) -> None:
+        constants = digest_of_code(self.parts)
+        model = Model(*self.parts, fingerprint=digest_of_code(self.parts[0]))
+        self._loaded[model.id] = Loaded(model, {}, {}, constants)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise VerifyError("A game that is given as a class runs in this process. Use jobs=1.")
+
+    @property
+    def is_portable(self) -> bool:
+        return False
+
+    @property
+    def games(self) -> dict[str, str]:
+        return {id: id for id in self._loaded}
+
+    def refreshed(self) -> Workspace:
+        [loaded] = self._loaded.values()
+        return self if loaded.constants == digest_of_code(self.parts) else replace(self)
+
+    def rule_files(self, game: str) -> dict[str, str]:
+        raise VerifyError(f"To edit the rules of {game}, put them into models/ of a workspace.")
 
 
 def shape_digest(shape: Shape) -> str:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
+from types import FrameType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -18,11 +19,19 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}"
 
     @classmethod
-    def within(cls, namespace: Mapping[str, Any], line: int) -> "Location":
-        """The line of the module that has these globals."""
-        path = PurePath(namespace.get("__file__", "<unknown>"))
+    def within(cls, namespace: Mapping[str, Any], file: str, line: int) -> "Location":
+        """A line of code that has these globals. A notebook's cells are files of one module."""
+        path = PurePath(file)
         depth = namespace["__name__"].count(".") + 1 + (path.name == "__init__.py")
         return cls(PurePath(*path.parts[-depth:]).as_posix(), line)
+
+    @classmethod
+    def of(cls, code: FrameType | FunctionType, line: int | None = None) -> "Location":
+        """By default where a frame is, or where a function starts."""
+        if isinstance(code, FrameType):
+            return cls.within(code.f_globals, code.f_code.co_filename, line or code.f_lineno)
+        start = code.__code__
+        return cls.within(code.__globals__, start.co_filename, line or start.co_firstlineno)
 
 
 class VerifyError(Exception):
@@ -60,7 +69,7 @@ def raised_at(error: BaseException, package: tuple[str, ...] = ()) -> Location |
         namespace = entry.tb_frame.f_globals
         top = str(namespace.get("__name__")).partition(".")[0]
         if top in package if package else not is_toolkit(namespace):
-            where = Location.within(namespace, entry.tb_lineno)
+            where = Location.of(entry.tb_frame, entry.tb_lineno)
         entry = entry.tb_next
     return where
 

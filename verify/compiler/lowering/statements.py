@@ -202,7 +202,7 @@ class Lowerer(Context):
             # CPython puts an attribute, and a call of one, on the line of its name.
             part = node.func if isinstance(node, ast.Call) else node
             line = part.end_lineno if isinstance(part, ast.Attribute) else node.lineno
-            self.where = Location.within(self.frame.namespace, line or node.lineno)
+            self.where = Location.of(self.frame.source.function, line or node.lineno)
         yield
         self.where, self.node = outer
 

@@ -34,7 +34,7 @@ def unread_calls(read: Collection[CodeType]) -> Iterator[list[tuple[Location, st
             while caller and is_toolkit(caller.f_globals):
                 caller = caller.f_back
             if caller and _needs_translating(frame):
-                found.append((_line(caller), code.co_qualname))
+                found.append((Location.of(caller), code.co_qualname))
 
     earlier = sys.getprofile()
     sys.setprofile(watch)
@@ -52,7 +52,7 @@ def line_that_changes(
 
     def watch(frame: FrameType, event: str, _: object) -> Any:
         if event in ("line", "return") and frame.f_code in read and not is_toolkit(frame.f_globals):
-            lines.append((_line(frame), look()))
+            lines.append((Location.of(frame), look()))
         return watch
 
     earlier = sys.gettrace()
@@ -75,7 +75,3 @@ def _needs_translating(frame: FrameType) -> bool:
         return False
     owners = type(arguments[0]).__mro__
     return any(inspect.isfunction(vars(owner).get(code.co_name)) for owner in owners)
-
-
-def _line(frame: FrameType) -> Location:
-    return Location.within(frame.f_globals, frame.f_lineno)
