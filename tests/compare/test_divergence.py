@@ -5,7 +5,7 @@ import pytest
 from tests.compare.race import RACE, RULES
 from verify.compare.divergence import Lookout, alternatives, first_parting, sweep
 from verify.compare.sampling import Trial, play
-from verify.compare.witness_text import both_ways, tell_parting
+from verify.compare.witness_text import divergence_text
 from verify.compare.witnesses import confirmed
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import actions_of, playouts
@@ -65,8 +65,7 @@ def told(workspace, game, option):
     setup = model.setup()
     actions = sweep(model, setup, [option], 1000).shortest[option]
     trace = confirmed(model, setup, option, actions, "a test").trace
-    runs = both_ways(model, trace, option.question, setup.readings[option.question])
-    return tell_parting(runs, option.question)
+    return divergence_text(model, trace, option.question, setup.readings[option.question])
 
 
 def test_a_parting_in_the_legal_moves_alone_is_told_by_them(examples):

@@ -41,7 +41,7 @@ def page(browser, reported):
 
 
 def test_the_viewer_steps_through_a_witness_under_both_readings(page):
-    page.locator("#first [data-film$='tie--unruled.json']").click()
+    page.locator("#first [data-game$='tie--unruled.json']").click()
     step, sides = page.locator("#viewer-step"), page.locator("#viewer .side")
     expect(step).to_have_text("Step 20 of 20: the readings differ here")
     expect(sides.first).to_contain_text("share the win")
@@ -61,7 +61,7 @@ def test_the_viewer_steps_through_a_witness_under_both_readings(page):
 def test_markup_stays_text_and_the_viewer_marks_what_differs(page):
     text = page.locator("main").text_content() + page.title()
     assert all(f"{one} {MARKUP}" in text for one in TEXTS)
-    page.locator("#first [data-film$='opening-six--bonus.json']").click()
+    page.locator("#first [data-game$='opening-six--bonus.json']").click()
     other = page.locator("#viewer .side").last
     expect(other.locator(".happens b")).to_contain_text(MARKUP)
     expect(other.locator(".marked b")).to_have_text(["3", "3"])
@@ -88,7 +88,7 @@ def test_nothing_sticks_out_on_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.locator("[data-film]").first.click()
+    page.locator("[data-game]").first.click()
     assert page.locator("#viewer").evaluate("one => one.scrollWidth") <= 360
 
 

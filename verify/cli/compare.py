@@ -19,7 +19,7 @@ from verify.compare import wording
 from verify.compare.broken_properties import GAMES, broken_properties
 from verify.compare.shifts import Measured
 from verify.compare.study import Comparison, ComparisonPlan, smaller, stored_games, study
-from verify.compare.witness_text import WitnessText, both_ways, tell_parting
+from verify.compare.witness_text import WitnessText, divergence_text
 from verify.compare.witnesses import WitnessStatus
 from verify.engines.reference.playout import policy_named
 from verify.language.names import kebab
@@ -32,7 +32,7 @@ from verify.support.errors import VerifyError, look_up
 from verify.support.files import refuse_existing
 from verify.support.jobs import Jobs
 
-_SWEEP_MOVES = 20_000
+_EXHAUSTIVE_MOVES = 20_000
 
 
 @click.command("compare")
@@ -87,7 +87,7 @@ def command(
         games,
         seed,
         open_unknowns=tuple(name for name in model.unknowns if name not in fixed),
-        sweep_moves=_SWEEP_MOVES,
+        exhaustive_moves=_EXHAUSTIVE_MOVES,
         elsewhere=_elsewhere(workspace, model, shared, setup),
         known=stored_games(workspace, game),
     )
@@ -98,7 +98,7 @@ def command(
     path = save_trace(trace, str(option), out) if trace else None
     baseline, tale = setup.readings[option.question], None
     if trace:
-        tale = tell_parting(both_ways(model, trace, option.question, baseline), option.question)
+        tale = divergence_text(model, trace, option.question, baseline)
     broken = {
         one.claim: str(save_trace(one.trace, one.claim.id)) if one.trace else None
         for one in broken_properties(
@@ -211,4 +211,4 @@ def _show_figures(found: Comparison, measured: Measured) -> None:
     if rows and (measured.arises.count or measured.significant):
         print_table(["", ">baseline", f">{found.option.option}", "change", "beyond chance"], rows)
     if found.robustness:
-        say(wording.survival(found.robustness))
+        say(wording.robustness(found.robustness))

@@ -8,7 +8,7 @@ import numpy as np
 
 from verify.compare.divergence import alternatives
 from verify.compare.sampling import Sample, Trial, other_unknowns, run_trials
-from verify.compare.shifts import Measure, Shift, chief, measured, measures, shift, span_of
+from verify.compare.shifts import Measure, Shift, largest_shifts, measured, measures, shift, span_of
 from verify.engines.reference.playout import Dice
 from verify.language.sheet import Reading
 from verify.model.model import Model
@@ -52,7 +52,7 @@ class Interaction:
 
 
 @dataclass(frozen=True)
-class Interplay:
+class Interactions:
     players: int
     policy: str
     found: tuple[Interaction, ...]
@@ -84,7 +84,7 @@ def focus(
     """Each option goes to the sample in which it shifts most, or else arises most often."""
     foci = [Focus(sample, {}) for sample in samples]
     for option in options:
-        every = (chief(measured(model, one.sample, option, family).shifts) for one in foci)
+        every = (largest_shifts(measured(model, one.sample, option, family).shifts) for one in foci)
         shifts = [next(iter(own), None) for own in every]
         ranks = [
             (main.size if main else -1, one.sample.parted(option).sum())
@@ -122,7 +122,7 @@ def under_other_unknowns(
 
 def under_other_readings(
     workspace: Workspace, model: Model, one: Focus, jobs: Jobs
-) -> dict[Reading, Interplay]:
+) -> dict[Reading, Interactions]:
     """For each option that arises, its figures under the playable options of other questions."""
     usual = one.sample.trial
     playable = (given for given in alternatives(model, usual.setup) if not given.is_hole)
@@ -143,7 +143,7 @@ def under_other_readings(
                     entry = Interaction(str(given), label, is_share, *means, change)
                     own.append((-abs(change.value) / span, entry))
     return {
-        option: Interplay(
+        option: Interactions(
             usual.setup.players,
             usual.policy,
             tuple(entry for _, entry in sorted(own, key=itemgetter(0))),

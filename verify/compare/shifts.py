@@ -144,7 +144,7 @@ def span_of(values: Values) -> float:
     return max(2 * float(values.std()), 1)
 
 
-def chief(shifts: Sequence[Shift]) -> list[Shift]:
+def largest_shifts(shifts: Sequence[Shift]) -> list[Shift]:
     """Of the significant shifts the largest on each topic, largest first."""
     largest: dict[Topic, Shift] = {}
     for one in sorted(shifts, key=lambda one: (-one.size, -one.change.value)):

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from verify.compare.robustness import Robustness, focus, under_other_unknowns
 from verify.compare.sampling import Sample, Trial, run_trials
 from verify.compare.shifts import Measured, comparisons_in, measured
-from verify.compare.targeted_search import pursue, shorten
+from verify.compare.targeted_search import search_further, shorten
 from verify.compare.witnesses import (
     WitnessSearch,
     WitnessStatus,
     WitnessTask,
-    hunt_cheaply,
-    leads_in,
-    oddness,
+    candidates_in,
+    search_cheaply,
+    witness_rank,
 )
 from verify.engines.reference.playout import RANDOM
 from verify.language.sheet import Reading
@@ -39,7 +39,7 @@ class ComparisonPlan:
     games: int
     seed: int
     open_unknowns: tuple[str, ...]
-    sweep_moves: int
+    exhaustive_moves: int
     elsewhere: Sequence[Setup] = ()
     """Where else a witness may come from, if these setups give none, in order."""
     known: tuple[Trace, ...] = ()
@@ -52,7 +52,7 @@ class Comparison:
     option: Reading
     measured: tuple[Measured, ...]
     searches: tuple[WitnessSearch, ...]
-    """One for each of the brief's setups."""
+    """One for each of the plan's setups."""
     witness: WitnessSearch | None
     robustness: Robustness | None
     needs_other_unknowns: bool
@@ -83,20 +83,20 @@ def smaller(workspace: Workspace, game: str, setup: Setup) -> list[Setup]:
         return []
 
 
-def study(workspace: Workspace, game: str, brief: ComparisonPlan, jobs: Jobs) -> Study:
+def study(workspace: Workspace, game: str, plan: ComparisonPlan, jobs: Jobs) -> Study:
     model = workspace.load(game)
     trials = [
-        Trial(setup, policy, brief.games, brief.seed, brief.options, brief.priced)
-        for setup in brief.setups
-        for policy in brief.policies
+        Trial(setup, policy, plan.games, plan.seed, plan.options, plan.priced)
+        for setup in plan.setups
+        for policy in plan.policies
     ]
     samples = run_trials(workspace, game, trials, jobs, f"{game}: playing")
     family = comparisons_in(model, samples)
     robustness: dict[Reading, Robustness] = {}
-    for one in focus(model, samples, brief.options, family):
-        robustness |= under_other_unknowns(workspace, model, one, brief.open_unknowns, jobs)
-    searches = _search(workspace, game, brief, samples, jobs)
-    witnesses = _witnesses(workspace, game, brief, searches, jobs)
+    for one in focus(model, samples, plan.options, family):
+        robustness |= under_other_unknowns(workspace, model, one, plan.open_unknowns, jobs)
+    searches = _search(workspace, game, plan, samples, jobs)
+    witnesses = _witnesses(workspace, game, plan, searches, jobs)
     comparisons = [
         Comparison(
             option,
@@ -104,47 +104,47 @@ def study(workspace: Workspace, game: str, brief: ComparisonPlan, jobs: Jobs) ->
             tuple(searches[option]),
             witnesses.get(option),
             robustness.get(option),
-            not any(_is_usual(search, brief) for search in searches[option]),
+            not any(_is_usual(search, plan) for search in searches[option]),
         )
-        for option in brief.options
+        for option in plan.options
     ]
     return Study(comparisons, samples, family)
 
 
-def _is_usual(search: WitnessSearch, brief: ComparisonPlan) -> bool:
-    unknowns = [setup.unknowns for setup in brief.setups if setup.players == search.players]
+def _is_usual(search: WitnessSearch, plan: ComparisonPlan) -> bool:
+    unknowns = [setup.unknowns for setup in plan.setups if setup.players == search.players]
     return search.trace is not None and search.trace.setup.unknowns in unknowns
 
 
 def _search(
-    workspace: Workspace, game: str, brief: ComparisonPlan, samples: Sequence[Sample], jobs: Jobs
+    workspace: Workspace, game: str, plan: ComparisonPlan, samples: Sequence[Sample], jobs: Jobs
 ) -> dict[Reading, list[WitnessSearch]]:
-    """For each option, what is known at each of the brief's setups."""
-    hunts = []
-    for setup in brief.setups if brief.options else ():
+    """For each option, what is known at each of the plan's setups."""
+    tasks = []
+    for setup in plan.setups if plan.options else ():
         own = [sample for sample in samples if sample.trial.setup == setup]
-        terms = (brief.seed, brief.open_unknowns, brief.known, brief.sweep_moves)
+        terms = (plan.seed, plan.open_unknowns, plan.known, plan.exhaustive_moves)
         played = sum(sample.trial.games for sample in own)
-        hunts.append(WitnessTask(setup, brief.options, *terms, leads_in(own), played))
-    tasks = [(workspace, game, hunt) for hunt in hunts]
-    found = jobs.map(hunt_cheaply, tasks, f"{game}: looking for examples")
+        tasks.append(WitnessTask(setup, plan.options, *terms, candidates_in(own), played))
+    cheap = [(workspace, game, task) for task in tasks]
+    found = jobs.map(search_cheaply, cheap, f"{game}: looking for examples")
     missing = [
         (at, option)
         for at, searches in enumerate(found)
         for option, search in searches.items()
         if search.answer is WitnessStatus.NOT_FOUND
     ]
-    deep = [(workspace, game, hunts[at], one, found[at][one], brief.lemmas) for at, one in missing]
-    results = jobs.map(pursue, deep, f"{game}: looking for rare examples")
+    deep = [(workspace, game, tasks[at], one, found[at][one], plan.lemmas) for at, one in missing]
+    results = jobs.map(search_further, deep, f"{game}: looking for rare examples")
     for (at, option), search in zip(missing, results, strict=True):
         found[at][option] = search
-    return {option: [searches[option] for searches in found] for option in brief.options}
+    return {option: [searches[option] for searches in found] for option in plan.options}
 
 
 def _witnesses(
     workspace: Workspace,
     game: str,
-    brief: ComparisonPlan,
+    plan: ComparisonPlan,
     searches: dict[Reading, list[WitnessSearch]],
     jobs: Jobs,
 ) -> dict[Reading, WitnessSearch]:
@@ -152,25 +152,25 @@ def _witnesses(
     model, best = workspace.load(game), {}
     for option, own in searches.items():
         ranked = [
-            (oddness(model, setup, search.trace), at)
-            for at, (setup, search) in enumerate(zip(brief.setups, own, strict=True))
+            (witness_rank(model, setup, search.trace), at)
+            for at, (setup, search) in enumerate(zip(plan.setups, own, strict=True))
             if search.trace
         ]
         if ranked:
             best[option] = own[min(ranked)[1]]
-    for setup in brief.elsewhere:
+    for setup in plan.elsewhere:
         missing = tuple(
             option
             for option, own in searches.items()
             if option not in best and any(one.answer is WitnessStatus.NOT_FOUND for one in own)
         )
         if missing:
-            trial = Trial(setup, RANDOM.name, _GAMES_ELSEWHERE, brief.seed, missing, ())
+            trial = Trial(setup, RANDOM.name, _GAMES_ELSEWHERE, plan.seed, missing, ())
             samples = run_trials(workspace, game, [trial], jobs, f"{game}: playing at another size")
-            there = replace(brief, setups=[setup], options=missing, lemmas=())
+            there = replace(plan, setups=[setup], options=missing, lemmas=())
             found = _search(workspace, game, there, samples, jobs)
             best |= {option: search for option, [search] in found.items() if search.trace}
     tasks = [
-        (workspace, game, one, brief.setups[0].readings[one.question], best[one]) for one in best
+        (workspace, game, one, plan.setups[0].readings[one.question], best[one]) for one in best
     ]
     return dict(zip(best, jobs.map(shorten, tasks, f"{game}: shortening examples"), strict=True))

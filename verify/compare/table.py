@@ -54,12 +54,12 @@ def groups(line: Sequence[Area]) -> list[tuple[str, list[tuple[str, int]]]]:
     return list(found.values())
 
 
-def is_heap(area: Area) -> bool:
+def is_shown_by_size(area: Area) -> bool:
     """Whether it is shown by its size alone: nobody's, and with too many cards."""
     return area.owner is None and _counts(area).total() > _MOST_LISTED
 
 
-def spots(table: View, start: View) -> Iterator[TablePart]:
+def table_parts(table: View, start: View) -> Iterator[TablePart]:
     """In words. What is empty is left out, unless it held cards at the start of the game."""
     for line, first in zip(table.lines, start.lines, strict=True):
         for name, members in groups(line):
@@ -79,7 +79,7 @@ def differences(ours: Sequence[Area], theirs: Sequence[Area]) -> Iterator[TableP
     for area, other in zip(ours, theirs, strict=True):
         if area != other:
             more = _counts(area) - _counts(other)
-            is_named = is_heap(area) and 0 < more.total() <= _MOST_NAMED
+            is_named = is_shown_by_size(area) and 0 < more.total() <= _MOST_NAMED
             yield TablePart(
                 area.label, _brief(area) + f", with {listed(more.elements())}" * is_named
             )
@@ -94,7 +94,7 @@ def _is_owned(line: Sequence[Area]) -> bool:
 
 
 def _brief(area: Area) -> str:
-    return f"{_counts(area).total()} cards" if is_heap(area) else str(area)
+    return f"{_counts(area).total()} cards" if is_shown_by_size(area) else str(area)
 
 
 def _counts(area: Area) -> Counter[str]:

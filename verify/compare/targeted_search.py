@@ -20,22 +20,22 @@ GUIDED_MOVES = 4_000_000
 SHRINKING_MOVES = 200_000
 
 
-def pursue(
+def search_further(
     workspace: Workspace,
     game: str,
-    hunt: WitnessTask,
+    task: WitnessTask,
     option: Reading,
     tried: WitnessSearch,
     lemmas: tuple[str, ...],
 ) -> WitnessSearch:
-    model, setup = workspace.load(game), hunt.setup
+    model, setup = workspace.load(game), task.setup
     if setup.readings[option.question] == option.option:
         return WitnessSearch(setup.players, WitnessStatus.NEVER, "they are the same option")
     goal, budget = Goal.parting(model.shape(setup), *option), Budget(GUIDED_MOVES, None, (GUIDED,))
-    if traces := find(model, setup, goal, budget, seed=hunt.seed).traces:
+    if traces := find(model, setup, goal, budget, seed=task.seed).traces:
         return confirmed(model, setup, option, actions_in(model, traces[0]), "a guided search")
-    if never_parts(model, setup, option, hunt.open_unknowns, lemmas):
-        anyhow = ", whatever the unknown numbers" * bool(hunt.open_unknowns)
+    if never_parts(model, setup, option, task.open_unknowns, lemmas):
+        anyhow = ", whatever the unknown numbers" * bool(task.open_unknowns)
         return WitnessSearch(
             setup.players, WitnessStatus.NEVER, f"a proof shows each step to be the same{anyhow}"
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from verify.compare.table import TablePart, differences, spots, table_of
+from verify.compare.table import TablePart, differences, table_of, table_parts
 from verify.engines.reference.narration import describe, narrate, story
 from verify.engines.reference.replay import Replay, replay
 from verify.language.moves import MoveKind
@@ -14,7 +14,7 @@ from verify.results.trace import Trace
 
 LAST_STEPS = 5
 _MOST_MOVES_NAMED = 2
-_MOST_SPOTS = 8
+_MOST_PARTS = 8
 """Where more places differ, the sentences say it better."""
 _ONLOOKER = -1
 
@@ -50,14 +50,15 @@ class WitnessText:
     branches: tuple[Branch, ...] = ()
 
 
-def both_ways(model: Model, trace: Trace, question: str, baseline: str) -> list[Replay]:
+def replay_both(model: Model, trace: Trace, question: str, baseline: str) -> list[Replay]:
     """A witness replayed under the option that it is compared with, and under its own."""
     other = replace(trace, setup=trace.setup.reading(question, baseline))
     return [replay(model, other), replay(model, trace)]
 
 
-def tell_parting(runs: Sequence[Replay], question: str) -> WitnessText:
-    """`runs` are the same moves under two options, which part with the last."""
+def divergence_text(model: Model, trace: Trace, question: str, baseline: str) -> WitnessText:
+    """The trace's own option parts from the baseline with its last step."""
+    runs = replay_both(model, trace, question, baseline)
     first, last = runs[0], len(runs[0].trace.steps)
     shared = [Line(*line) for line in told_by_step(first).items() if line[0] < last]
     ours, theirs = map(_last_words, runs)
@@ -68,7 +69,7 @@ def tell_parting(runs: Sequence[Replay], question: str) -> WitnessText:
     return WitnessText(setting, last, tuple(shared[-LAST_STEPS:]), table, " ".join(alike), branches)
 
 
-def tell_game(run: Replay) -> WitnessText:
+def game_text(run: Replay) -> WitnessText:
     lines = [Line(*line) for line in told_by_step(run).items()]
     table = _table(run, -1) if run.states else ()
     return WitnessText(setting_of(run), len(run.actions), tuple(lines[-LAST_STEPS:]), table)
@@ -101,7 +102,7 @@ def setting_of(run: Replay, but: str = "") -> str:
 
 
 def _table(run: Replay, step: int) -> tuple[TablePart, ...]:
-    return tuple(spots(*(table_of(run.engine, run.states[at]) for at in (step, 0))))
+    return tuple(table_parts(*(table_of(run.engine, run.states[at]) for at in (step, 0))))
 
 
 def _is_twice(pair: tuple[str, str]) -> bool:
@@ -120,7 +121,7 @@ def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
     if not table and moves.keys() == other_moves.keys() and _last_words(run) == _last_words(other):
         # The fields off the table are bookkeeping, and told only if nothing else shows the parting.
         table = tuple(differences(ours.status, theirs.status))
-    if len(table) > _MOST_SPOTS and _last_words(run) != _last_words(other):
+    if len(table) > _MOST_PARTS and _last_words(run) != _last_words(other):
         table = ()
     then = _then(moves, other_moves)
     if moves and other_moves and not then and not table and _chances(run) != _chances(other):

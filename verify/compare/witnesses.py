@@ -64,18 +64,18 @@ class WitnessTask:
     """Those that the caller has not fixed."""
     known: tuple[Trace, ...]
     """Games that were found for other purposes."""
-    sweep_moves: int
-    leads: Mapping[Reading, Candidate] = field(default_factory=dict)
+    exhaustive_moves: int
+    candidates: Mapping[Reading, Candidate] = field(default_factory=dict)
     played: int = 0
-    """How many games gave the leads."""
+    """How many games gave the candidates."""
 
 
-def leads_in(samples: Iterable[Sample]) -> dict[Reading, Candidate]:
+def candidates_in(samples: Iterable[Sample]) -> dict[Reading, Candidate]:
     """For each option, the game in which it parts soonest.
 
     Where only the final scoring differs, it is one with other winners, if there is any.
     """
-    leads: dict[Reading, Candidate] = {}
+    candidates: dict[Reading, Candidate] = {}
     for sample in samples:
         for option, moves in sample.partings.items():
             games, other = np.flatnonzero(sample.parted(option)), sample.under.get(option)
@@ -84,9 +84,9 @@ def leads_in(samples: Iterable[Sample]) -> dict[Reading, Candidate]:
                 games = games[upsets] if upsets.any() else games
             if games.size:
                 game = int(games[moves[games].argmin()])
-                if option not in leads or moves[game] < leads[option].moves:
-                    leads[option] = Candidate(int(moves[game]), game, sample.trial.policy)
-    return leads
+                if option not in candidates or moves[game] < candidates[option].moves:
+                    candidates[option] = Candidate(int(moves[game]), game, sample.trial.policy)
+    return candidates
 
 
 def confirmed(
@@ -99,20 +99,20 @@ def confirmed(
     return WitnessSearch(setup.players, WitnessStatus.FOUND, how, trace)
 
 
-def hunt_cheaply(
-    workspace: Workspace, game: str, hunt: WitnessTask
+def search_cheaply(
+    workspace: Workspace, game: str, task: WitnessTask
 ) -> dict[Reading, WitnessSearch]:
     """What play, known games, other unknowns and all short games show at one player count."""
-    hunter = _WitnessFinder(workspace, game, hunt)
-    hunter.follow_leads(hunt.setup, hunt.leads, hunt.seed)
-    hunter.replay_known_games()
-    hunter.draw_unknowns()
-    hunter.try_all_short_games()
-    tried = WitnessSearch(hunt.setup.players, WitnessStatus.NOT_FOUND, "; ".join(hunter.tried))
-    return {option: hunter.found.get(option, tried) for option in hunt.options}
+    finder = _WitnessFinder(workspace, game, task)
+    finder.replay_candidates(task.setup, task.candidates, task.seed)
+    finder.replay_known_games()
+    finder.draw_unknowns()
+    finder.try_all_short_games()
+    tried = WitnessSearch(task.setup.players, WitnessStatus.NOT_FOUND, "; ".join(finder.tried))
+    return {option: finder.found.get(option, tried) for option in task.options}
 
 
-def oddness(model: Model, usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
+def witness_rank(model: Model, usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
     """The lower, the better a witness: of the usual size, with the usual unknowns, and short."""
     setup = trace.setup
     return setup.settings != usual.settings, setup.unknowns != usual.unknowns, len(trace.steps)
@@ -124,66 +124,68 @@ def actions_in(model: Model, trace: Trace) -> list[Action]:
 
 
 class _WitnessFinder:
-    def __init__(self, workspace: Workspace, game: str, hunt: WitnessTask) -> None:
-        self.workspace, self.model, self.hunt = workspace, workspace.load(game), hunt
+    def __init__(self, workspace: Workspace, game: str, task: WitnessTask) -> None:
+        self.workspace, self.model, self.task = workspace, workspace.load(game), task
         self.found: dict[Reading, WitnessSearch] = {}
-        self.tried = [f"{hunt.played:,} games of play"] if hunt.played else []
+        self.tried = [f"{task.played:,} games of play"] if task.played else []
 
     @property
     def missing(self) -> tuple[Reading, ...]:
-        return tuple(option for option in self.hunt.options if option not in self.found)
+        return tuple(option for option in self.task.options if option not in self.found)
 
     def offer(self, setup: Setup, option: Reading, actions: Sequence[Action], how: str) -> None:
-        usual, best = self.hunt.setup, self.found.get(option)
-        new = oddness(self.model, usual, Trace.of(self.model, setup, actions))
-        if not (best and best.trace) or new < oddness(self.model, usual, best.trace):
+        usual, best = self.task.setup, self.found.get(option)
+        new = witness_rank(self.model, usual, Trace.of(self.model, setup, actions))
+        if not (best and best.trace) or new < witness_rank(self.model, usual, best.trace):
             self.found[option] = confirmed(self.model, setup, option, actions, how)
 
-    def follow_leads(self, setup: Setup, leads: Mapping[Reading, Candidate], seed: int) -> None:
-        for option, lead in leads.items():
-            seats = [policy_named(self.model, lead.policy)] * setup.players
-            actions = actions_of(Machine(self.model, setup), seed, lead.game, policies=seats)
-            self.offer(setup, option, actions[: lead.moves], f"{lead.policy} play")
+    def replay_candidates(
+        self, setup: Setup, candidates: Mapping[Reading, Candidate], seed: int
+    ) -> None:
+        for option, candidate in candidates.items():
+            seats = [policy_named(self.model, candidate.policy)] * setup.players
+            actions = actions_of(Machine(self.model, setup), seed, candidate.game, policies=seats)
+            self.offer(setup, option, actions[: candidate.moves], f"{candidate.policy} play")
 
     def replay_known_games(self) -> None:
         """Each is played by our readings, as far as it stays legal."""
-        usual, count = self.hunt.setup, 0
-        for trace in self.hunt.known:
+        usual, count = self.task.setup, 0
+        for trace in self.task.known:
             try:
                 own, actions = engine_for(self.model, trace).setup, actions_in(self.model, trace)
             except VerifyError:
                 continue  # Saying which stored games are out of date is the check's job.
-            if _fits(own, usual, self.hunt.open_unknowns):
+            if _fits(own, usual, self.task.open_unknowns):
                 count += 1
                 setup = replace(own, readings=usual.readings)
-                rare = [one for one in self.hunt.options if one not in self.hunt.leads]
+                rare = [one for one in self.task.options if one not in self.task.candidates]
                 for option, moves in Lookout(self.model, setup, rare).follow(actions).items():
                     self.offer(setup, option, moves, "a stored game")
         self.tried += [f"{count} stored game{'s' * (count > 1)}"] * bool(count)
 
     def draw_unknowns(self) -> None:
-        hunt, shape = self.hunt, self.model.shape(self.hunt.setup)
-        if not hunt.open_unknowns or not (missing := self.missing):
+        task, shape = self.task, self.model.shape(self.task.setup)
+        if not task.open_unknowns or not (missing := self.missing):
             return
         for draw in range(UNKNOWN_DRAWS):
-            dice = Dice(hunt.seed, draw)
-            setup = other_unknowns(shape, hunt.setup, hunt.open_unknowns, dice)
+            dice = Dice(task.seed, draw)
+            setup = other_unknowns(shape, task.setup, task.open_unknowns, dice)
             trial = Trial(setup, RANDOM.name, GAMES_A_DRAW, dice.below(2**32), missing, ())
             sample = play(self.workspace, self.model.id, trial, range(trial.games))
-            self.follow_leads(setup, leads_in([sample]), trial.seed)
+            self.replay_candidates(setup, candidates_in([sample]), trial.seed)
         games = UNKNOWN_DRAWS * GAMES_A_DRAW
         self.tried.append(f"{games:,} games with {UNKNOWN_DRAWS} other choices of the unknowns")
 
     def try_all_short_games(self) -> None:
-        setup = self.hunt.setup
-        seen = sweep(self.model, setup, self.hunt.options, self.hunt.sweep_moves)
+        setup = self.task.setup
+        seen = sweep(self.model, setup, self.task.options, self.task.exhaustive_moves)
         for option, actions in seen.shortest.items():
             self.offer(setup, option, actions, "trying every game, the short ones first")
         for option, search in self.found.items():
             if search.trace and search.trace.setup.unknowns == setup.unknowns:
                 is_proved = option in seen.shortest or len(search.trace.steps) <= seen.clear
                 self.found[option] = replace(search, shortest=is_proved)
-        if seen.complete and not self.hunt.open_unknowns:
+        if seen.complete and not self.task.open_unknowns:
             proof = WitnessSearch(
                 setup.players, WitnessStatus.NEVER, "every possible game was tried"
             )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from verify.compare.robustness import ARISES, Interaction, Interplay, Robustness
-from verify.compare.shifts import Measured, Shift, Topic, chief
+from verify.compare.robustness import ARISES, Interaction, Interactions, Robustness
+from verify.compare.shifts import Measured, Shift, Topic, largest_shifts
 from verify.engines.reference.narration import listed
 from verify.sampling.statistics import Rate
 
@@ -62,7 +62,7 @@ def moved(shift: Shift) -> str:
 
 def effect(measured: Measured) -> str:
     """What one measurement shows, in a line."""
-    found = [f"{moved(one)}, by {change(one)}" for one in chief(measured.shifts)]
+    found = [f"{moved(one)}, by {change(one)}" for one in largest_shifts(measured.shifts)]
     if (winner := measured.winner_changes) and winner.count:
         found.insert(0, f"other winners in {how_often(winner)} of games")
     return "; ".join(found) or f"no measurable change{_blind_spot(measured.shifts)}"
@@ -84,7 +84,7 @@ def _blind_spot(shifts: Sequence[Shift]) -> str:
     return f" (each seat’s wins: within {max(reach) * 100:.1f} percentage points)"
 
 
-def survival(found: Robustness) -> str:
+def robustness(found: Robustness) -> str:
     """How a finding fares with other values of the unknowns."""
     rates = [draw.arises for draw in found.draws]
     where = f"{player_counts([found.players])}, {found.policy} play"
@@ -100,7 +100,7 @@ def survival(found: Robustness) -> str:
     return told + (f", and the other way with {len(clear) - same}." if len(clear) > same else ".")
 
 
-def dependence(interplay: Interplay) -> str:
+def dependence(interplay: Interactions) -> str:
     """Which other questions change a finding."""
     where = f"{player_counts([interplay.players])}, {interplay.policy} play"
     if not interplay.found:

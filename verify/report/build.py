@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from verify.checking.plan import Checked, Plan
 from verify.compare.divergence import alternatives
-from verify.compare.robustness import Interplay, focus, under_other_readings
+from verify.compare.robustness import Interactions, focus, under_other_readings
 from verify.compare.study import ComparisonPlan, smaller, stored_games, study
 from verify.engines.reference.playout import RANDOM
 from verify.graph.flow import flow
@@ -17,12 +17,12 @@ from verify.report import findings
 from verify.report.balance import balances
 from verify.report.data import FORMAT, Methodology, NoteEntry, Report, UnknownEntry
 from verify.report.provenance import narrowing
-from verify.report.questions import Exhibits, question_entries
+from verify.report.questions import CitedTraces, question_entries
 from verify.report.rules import clause_entries, property_entry, reveal_entries
 from verify.results.trace import Trace
 from verify.support.jobs import Jobs
 
-_SWEEP_MOVES = 3000
+_EXHAUSTIVE_MOVES = 3000
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,18 @@ def build(
     """`checked` is the check of one game by this plan."""
     game = checked.game
     model = workspace.load(game)
-    brief = _brief(workspace, checked, plan, games)
-    studied = study(workspace, game, brief, jobs)
+    comparisons = _comparison_plan(workspace, checked, plan, games)
+    studied = study(workspace, game, comparisons, jobs)
     order = findings.ranked(studied.comparisons)
     top = findings.top(order)
-    exhibits, usual = Exhibits(game), brief.setups[0]
-    properties = tuple(property_entry(model, verdict, exhibits) for verdict in checked.verdicts)
+    cited, usual = CitedTraces(game), comparisons.setups[0]
+    properties = tuple(property_entry(model, verdict, cited) for verdict in checked.verdicts)
     breaches = [breach for entry in properties for breach in entry.breaches]
-    interplay: dict[Reading, Interplay] = {}
+    interplay: dict[Reading, Interactions] = {}
     for one in focus(model, studied.samples, top, studied.family):
         interplay |= under_other_readings(workspace, model, one, jobs)
-    questions = question_entries(model, order, breaches, interplay, exhibits)
-    graph = flow(model, usual, [*checked.samples, *exhibits.traces.values()], games=3)
+    questions = question_entries(model, order, breaches, interplay, cited)
+    graph = flow(model, usual, [*checked.samples, *cited.traces.values()], games=3)
     # The holes have their place among the questions, and would crowd the picture.
     graph.remove_nodes_from([node for node in graph if graph.nodes[node]["kind"] == "hole"])
     policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
@@ -82,10 +82,12 @@ def build(
             plan.seed, games, counts, model.variant_of(usual), policies, studied.family
         ),
     )
-    return Built(report, exhibits.traces, to_svg(graph) if draw else "")
+    return Built(report, cited.traces, to_svg(graph) if draw else "")
 
 
-def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> ComparisonPlan:
+def _comparison_plan(
+    workspace: Workspace, checked: Checked, plan: Plan, games: int
+) -> ComparisonPlan:
     model = workspace.load(checked.game)
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
     options = tuple(alternatives(model, setups[0]))
@@ -98,7 +100,7 @@ def _brief(workspace: Workspace, checked: Checked, plan: Plan, games: int) -> Co
         games=games,
         seed=plan.seed,
         open_unknowns=tuple(name for name in model.unknowns if name not in fixed),
-        sweep_moves=_SWEEP_MOVES,
+        exhaustive_moves=_EXHAUSTIVE_MOVES,
         elsewhere=[] if fixed else smaller(workspace, model.id, setups[0]),
         known=stored_games(workspace, model.id),
         lemmas=tuple(one.property for one in checked.verdicts if one.verdict is Evidence.PROVED),

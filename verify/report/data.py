@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from verify.compare.robustness import Interplay, Robustness
+from verify.compare.robustness import Interactions, Robustness
 from verify.compare.shifts import Shift
 from verify.compare.witness_text import WitnessText
 from verify.compare.witnesses import WitnessStatus
@@ -12,7 +12,7 @@ from verify.sampling.statistics import Estimate, Rate
 FORMAT = 1
 
 
-class Outlook(StrEnum):
+class Impact(StrEnum):
     """What an option comes to, the gravest first."""
 
     HOLE = "stops the game"
@@ -81,7 +81,7 @@ class OptionEntry:
 class Alternative(OptionEntry):
     """An option, held against the baseline."""
 
-    outlook: Outlook
+    outlook: Impact
     frequency: str
     effect: str
     rows: tuple[Figures, ...]
@@ -89,7 +89,7 @@ class Alternative(OptionEntry):
     example: Example | None
     breaches: tuple[Breach, ...]
     robustness: Robustness | None
-    interplay: Interplay | None
+    interplay: Interactions | None
     """Only for the findings that a report opens with."""
     caveats: tuple[str, ...]
     """Robustness and interplay, in words."""

@@ -3,55 +3,55 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from verify.compare.shifts import Measured, chief
+from verify.compare.shifts import Measured, largest_shifts
 from verify.compare.study import Comparison
 from verify.compare.witnesses import WitnessStatus
 from verify.compare.wording import moved, percent, player_counts, share_span
 from verify.engines.reference.narration import listed
 from verify.language.sheet import Reading
-from verify.report.data import Outlook, PropertyEntry, QuestionEntry
+from verify.report.data import Impact, PropertyEntry, QuestionEntry
 
 TOP_HOLES, TOP_OTHERS = 3, 3
 
 
-def outlook(found: Comparison) -> Outlook:
+def impact(found: Comparison) -> Impact:
     if not found.witness:
         never = all(search.answer is WitnessStatus.NEVER for search in found.searches)
-        return Outlook.NEVER if never else Outlook.NOT_FOUND
+        return Impact.NEVER if never else Impact.NOT_FOUND
     if found.option.is_hole:
-        return Outlook.HOLE
+        return Impact.HOLE
     if any(map(_has_effect, found.measured)):
-        return Outlook.CHANGES
+        return Impact.CHANGES
     seen = any(one.arises.count for one in found.measured)
-    return Outlook.UNMEASURED if seen else Outlook.RARE
+    return Impact.UNMEASURED if seen else Impact.RARE
 
 
 def ranked(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """Holes first. A shift is taken over all games, so its size is frequency times effect."""
 
-    def gravity(found: Comparison) -> tuple[int, float, float, bool]:
+    def severity(found: Comparison) -> tuple[int, float, float, bool]:
         return (
-            list(Outlook).index(outlook(found)),
+            list(Impact).index(impact(found)),
             -sum(map(_size, found.measured)),
             -sum(one.arises.value for one in found.measured),
             not any(search.trace for search in found.searches),
         )
 
-    return sorted(comparisons, key=gravity)
+    return sorted(comparisons, key=severity)
 
 
 def top(order: Sequence[Comparison]) -> list[Reading]:
     """The gravest option of each of the few questions that a report opens with."""
     gravest = {found.option.question: found for found in reversed(order)}
     leading = [found for found in order if gravest[found.option.question] is found]
-    holes = [one.option for one in leading if outlook(one) is Outlook.HOLE]
-    wanted = (Outlook.CHANGES, Outlook.UNMEASURED)
-    others = [one.option for one in leading if outlook(one) in wanted]
+    holes = [one.option for one in leading if impact(one) is Impact.HOLE]
+    wanted = (Impact.CHANGES, Impact.UNMEASURED)
+    others = [one.option for one in leading if impact(one) in wanted]
     return holes[:TOP_HOLES] + others[:TOP_OTHERS]
 
 
 def frequency(found: Comparison) -> str:
-    if outlook(found) is Outlook.NEVER:
+    if impact(found) is Impact.NEVER:
         return "In no game: it is proved that the two readings always play alike."
     if any(one.arises.count for one in found.measured):
         return _seen_in(found.measured)
@@ -67,17 +67,17 @@ def frequency(found: Comparison) -> str:
 
 
 def effect(found: Comparison) -> str:
-    match outlook(found):
-        case Outlook.HOLE:
+    match impact(found):
+        case Impact.HOLE:
             return "The game cannot be played out until the players make up a rule."
-        case Outlook.UNMEASURED:
+        case Impact.UNMEASURED:
             return "Single games go differently, but over many there is no measurable change."
-        case Outlook.CHANGES:
+        case Impact.CHANGES:
             most = max(filter(_has_effect, found.measured), key=_size)
             changes = []
             if (winner := most.winner_changes) and winner.count:
                 changes.append(f"changes who wins in {percent(winner.value)} of games")
-            if shifts := chief(most.shifts)[:3]:
+            if shifts := largest_shifts(most.shifts)[:3]:
                 changes.append(f"takes {listed(f'the {moved(shift)}' for shift in shifts)}")
             where = f"{player_counts([most.players])} and {most.policy} play"
             largest = ", where the effect is largest" * (len(found.measured) > 1)
@@ -86,8 +86,8 @@ def effect(found: Comparison) -> str:
 
 
 def summary(questions: Sequence[QuestionEntry], properties: Sequence[PropertyEntry]) -> str:
-    outlooks = Counter(question.worst.outlook for question in questions)
-    holes, changes = outlooks[Outlook.HOLE], outlooks[Outlook.CHANGES]
+    impacts = Counter(question.worst.outlook for question in questions)
+    holes, changes = impacts[Impact.HOLE], impacts[Impact.CHANGES]
     told = ["The model of these rules raises no questions."]
     if questions:
         told = [f"The rules leave {counted(len(questions), 'question')} open."]

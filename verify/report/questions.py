@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from verify.compare import wording
-from verify.compare.robustness import Interplay
-from verify.compare.shifts import Measured, chief
+from verify.compare.robustness import Interactions
+from verify.compare.shifts import Measured, largest_shifts
 from verify.compare.study import Comparison
-from verify.compare.witness_text import both_ways, tell_parting
+from verify.compare.witness_text import divergence_text
 from verify.compare.witnesses import WitnessSearch, WitnessStatus
 from verify.language.sheet import Reading
 from verify.model.model import Model
@@ -18,8 +18,8 @@ from verify.report.data import (
     CodeLink,
     Example,
     Figures,
+    Impact,
     OptionEntry,
-    Outlook,
     QuestionEntry,
     SearchEntry,
 )
@@ -27,7 +27,7 @@ from verify.results.trace import Trace
 
 
 @dataclass
-class Exhibits:
+class CitedTraces:
     """The traces that a report cites, by file."""
 
     game: str
@@ -43,14 +43,14 @@ def question_entries(
     model: Model,
     order: Sequence[Comparison],
     breaches: Sequence[Breach],
-    interplay: Mapping[Reading, Interplay],
-    exhibits: Exhibits,
+    interplay: Mapping[Reading, Interactions],
+    cited: CitedTraces,
 ) -> tuple[QuestionEntry, ...]:
     """`order` has the gravest first, and so has the result."""
     alternatives: dict[str, list[Alternative]] = {}
     for found in order:
         own = tuple(one for one in breaches if one.reading == str(found.option))
-        entry = _alternative(model, found, own, interplay.get(found.option), exhibits)
+        entry = _alternative(model, found, own, interplay.get(found.option), cited)
         alternatives.setdefault(found.option.question, []).append(entry)
     entries = []
     for name, others in alternatives.items():
@@ -74,18 +74,18 @@ def _alternative(
     model: Model,
     found: Comparison,
     breaches: tuple[Breach, ...],
-    interplay: Interplay | None,
-    exhibits: Exhibits,
+    interplay: Interactions | None,
+    cited: CitedTraces,
 ) -> Alternative:
     question, name = found.option
-    option, example, outlook = model.options(question)[name], None, findings.outlook(found)
+    option, example, outlook = model.options(question)[name], None, findings.impact(found)
     if (witness := found.witness) and witness.trace:
-        runs = both_ways(model, witness.trace, question, model.baseline[question])
-        file = exhibits.cite(str(found.option), witness.trace)
-        example = Example(file, tell_parting(runs, question), witness.how, witness.shortest)
+        text = divergence_text(model, witness.trace, question, model.baseline[question])
+        file = cited.cite(str(found.option), witness.trace)
+        example = Example(file, text, witness.how, witness.shortest)
     caveats = []
-    if found.robustness and outlook is not Outlook.NEVER:
-        caveats.append(wording.survival(found.robustness))
+    if found.robustness and outlook is not Impact.NEVER:
+        caveats.append(wording.robustness(found.robustness))
     if interplay:
         caveats.append(wording.dependence(interplay))
     return Alternative(
@@ -107,7 +107,7 @@ def _alternative(
 
 def _row(one: Measured) -> Figures:
     effect = wording.effect(one) if one.shifts and (one.arises.count or one.significant) else ""
-    shifts = tuple(chief(one.shifts))
+    shifts = tuple(largest_shifts(one.shifts))
     return Figures(one.players, one.policy, one.arises, one.winner_changes, shifts, effect)
 
 

@@ -19,9 +19,9 @@ from verify.engines.reference.narration import listed, sentence
 from verify.model.workspace import Workspace
 from verify.report import findings
 from verify.report.build import Built
-from verify.report.data import CodeLink, Outlook, Report
+from verify.report.data import CodeLink, Impact, Report
 from verify.report.folder import INDEX, Entry, digest
-from verify.report.viewer_data import films
+from verify.report.viewer_data import viewer_data
 from verify.results import trace_file
 
 KINDS = {
@@ -52,8 +52,8 @@ def game_files(workspace: Workspace, built: Built, out: Path, html: bool) -> dic
         f"{report.game}.json": _json(asdict(report)) + "\n",
     }
     if html:
-        reel = films(workspace.load(report.game), report, built.traces)
-        extra = {"reel": reel, "flow": Markup(built.flow_picture)}
+        stored = viewer_data(workspace.load(report.game), report, built.traces)
+        extra = {"stored": stored, "flow": Markup(built.flow_picture)}
         files[f"{report.game}.html"] = _render("report.html", context | extra)
     return files | {name: trace_file.dumps(trace) for name, trace in built.traces.items()}
 
@@ -95,7 +95,7 @@ def _context(report: Report, way: str | None) -> dict[str, Any]:
         "other_holes": [
             question
             for question in report.questions
-            if question.worst.outlook is Outlook.HOLE and question.id not in report.top
+            if question.worst.outlook is Impact.HOLE and question.id not in report.top
         ],
         "clauses": {clause.id: clause for clause in report.clauses},
         "properties": {claim.id: claim for claim in report.properties},
@@ -132,7 +132,7 @@ def _environment(is_page: bool) -> jinja2.Environment:
         *(wording.level, wording.player_counts, findings.counted, listed, sentence),
     )
     environment.filters |= {function.__name__: function for function in words}
-    environment.globals |= {"Outlook": Outlook, "KINDS": KINDS, "VERDICTS": VERDICTS}
+    environment.globals |= {"Impact": Impact, "KINDS": KINDS, "VERDICTS": VERDICTS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment
 

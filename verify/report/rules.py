@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.checking.plan import Checked
-from verify.compare.witness_text import tell_game
+from verify.compare.witness_text import game_text
 from verify.engines.reference.replay import replay
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.names import kebab
 from verify.model.model import Model
 from verify.model.workspace import Workspace
 from verify.report.data import Breach, ClauseEntry, CodeLink, Example, PropertyEntry, RevealEntry
-from verify.report.questions import Exhibits
+from verify.report.questions import CitedTraces
 from verify.results.verdict import Verdict
 
 
@@ -42,18 +42,16 @@ def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...
     return tuple(entries)
 
 
-def property_entry(model: Model, verdict: Verdict, exhibits: Exhibits) -> PropertyEntry:
+def property_entry(model: Model, verdict: Verdict, cited: CitedTraces) -> PropertyEntry:
     name, claim, example = verdict.property, model.properties.get(verdict.property), None
     if verdict.trace:
-        example = Example(
-            exhibits.cite(name, verdict.trace), tell_game(replay(model, verdict.trace))
-        )
+        example = Example(cited.cite(name, verdict.trace), game_text(replay(model, verdict.trace)))
     breaches = tuple(
         Breach(
             name,
             verdict.text,
             str(one.reading),
-            exhibits.cite(f"{name}--{one.reading}", one.trace) if one.trace else None,
+            cited.cite(f"{name}--{one.reading}", one.trace) if one.trace else None,
         )
         for one in verdict.exclusions
     )

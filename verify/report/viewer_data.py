@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from verify.compare.table import groups, is_heap, table_of
-from verify.compare.witness_text import both_ways, told_by_step
+from verify.compare.table import groups, is_shown_by_size, table_of
+from verify.compare.witness_text import replay_both, told_by_step
 from verify.engines.reference.replay import Replay, replay
 from verify.engines.reference.view import Area, View
 from verify.model.model import Model
@@ -24,7 +24,7 @@ class _ViewerData:
     def __init__(self) -> None:
         self.cards, self.contents, self.texts = _Numbered(), _Numbered(), _Numbered()
 
-    def film(self, title: str, example: Example, runs: Sequence[Replay], sides: list[Json]) -> Json:
+    def game(self, title: str, example: Example, runs: Sequence[Replay], sides: list[Json]) -> Json:
         """`frames` are what all runs share, and each side has the last step."""
         first = runs[0]
         told, last = told_by_step(first), len(first.actions)
@@ -55,30 +55,30 @@ class _ViewerData:
         """A text, the size of a heap, or cards as (card, copies)."""
         if area.cards is None:
             return area.text
-        if is_heap(area):
+        if is_shown_by_size(area):
             return sum(card.copies for card in area.cards)
         return tuple((self.cards[one.name, one.face, one.tint], one.copies) for one in area.cards)
 
 
-def films(model: Model, report: Report, traces: Mapping[str, Trace]) -> Json:
-    studio, made = _ViewerData(), {}
+def viewer_data(model: Model, report: Report, traces: Mapping[str, Trace]) -> Json:
+    data, made = _ViewerData(), {}
     for question in report.questions:
         for option in question.alternatives:
             if example := option.example:
-                runs = both_ways(model, traces[example.file], question.id, question.baseline.id)
+                runs = replay_both(model, traces[example.file], question.id, question.baseline.id)
                 sides = [
                     {"name": one.id, "text": one.text, "happens": f"{branch.happens} {branch.then}"}
                     for one, branch in zip(
                         (question.baseline, option), example.tale.branches, strict=True
                     )
                 ]
-                made[example.file] = studio.film(question.text, example, runs, sides)
+                made[example.file] = data.game(question.text, example, runs, sides)
     for claim in report.properties:
         if example := claim.example:
             run = replay(model, traces[example.file])
-            made[example.file] = studio.film(claim.text, example, [run], [{}])
-    pools = {name: list(pool) for name, pool in vars(studio).items()}
-    return {**pools, "films": made}
+            made[example.file] = data.game(claim.text, example, [run], [{}])
+    pools = {name: list(pool) for name, pool in vars(data).items()}
+    return {**pools, "games": made}
 
 
 def _view(run: Replay, step: int) -> View:

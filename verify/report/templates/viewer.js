@@ -1,9 +1,9 @@
 // Draws the table of a witness, and steps through it. Every text goes in as a text node.
 (() => {
   const byId = (id) => document.getElementById(id);
-  const reel = JSON.parse(byId("reel").textContent);
+  const stored = JSON.parse(byId("stored").textContent);
   const viewer = byId("viewer"), slider = byId("viewer-slider");
-  let film = null, showsAll = false;
+  let game = null, showsAll = false;
 
   function make(tag, className, ...children) {
     const element = document.createElement(tag);
@@ -13,16 +13,16 @@
   }
 
   // A frame is the number of its text, then pairs of an area and its new content.
-  function sharedTable(film, step) {
+  function sharedTable(game, step) {
     const table = [];
-    for (const frame of film.frames.slice(0, step + 1)) {
+    for (const frame of game.frames.slice(0, step + 1)) {
       for (let at = 1; at < frame.length; at += 2) table[frame[at]] = frame[at + 1];
     }
     return table;
   }
 
   function drawCard([number, copies]) {
-    const [name, face, tint] = reel.cards[number];
+    const [name, face, tint] = stored.cards[number];
     const card = make("span", face.length > 2 ? "card" : "card short", face);
     card.title = name;
     if (CSS.supports("color", tint)) card.style.setProperty("--tint", tint);
@@ -38,28 +38,28 @@
   }
 
   // The lines of the table and the other fields. Areas that differ from `other` are marked.
-  function drawTable(film, table, other) {
+  function drawTable(game, table, other) {
     let first = 0;
     const drawArea = ([label, offset]) => {
-      const at = first + offset, content = reel.contents[table[at]];
+      const at = first + offset, content = stored.contents[table[at]];
       const look = at in other && other[at] !== table[at] ? "marked" : content.length === 0 ? "empty" : "";
       return make("div", `area ${look}`, make("small", "", label), drawContent(content));
     };
     const drawGroup = ([name, areas]) =>
       name ? make("fieldset", "", make("legend", "", name), ...areas.map(drawArea)) : drawArea(areas[0]);
-    const lines = film.lines.map((groups) => {
+    const lines = game.lines.map((groups) => {
       const line = make("div", "line", ...groups.map(drawGroup));
       first += groups.flatMap(([, areas]) => areas).length;
       return line;
     });
-    return [make("div", "table", ...lines), film.status.map((label, at) => drawArea([label, at]))];
+    return [make("div", "table", ...lines), game.status.map((label, at) => drawArea([label, at]))];
   }
 
   function drawSide(side, number, step) {
-    const isLast = step === film.frames.length, isParted = isLast && film.sides.length > 1;
-    const other = isParted ? film.sides[1 - number].table : sharedTable(film, step - 1);
-    const [table, status] = drawTable(film, isLast ? side.table : sharedTable(film, step), other);
-    const told = (isLast ? film.last : reel.texts[film.frames[step][0]]) || (step ? "" : "The game is set up.");
+    const isLast = step === game.frames.length, isParted = isLast && game.sides.length > 1;
+    const other = isParted ? game.sides[1 - number].table : sharedTable(game, step - 1);
+    const [table, status] = drawTable(game, isLast ? side.table : sharedTable(game, step), other);
+    const told = (isLast ? game.last : stored.texts[game.frames[step][0]]) || (step ? "" : "The game is set up.");
     const more = make("details", "status", make("summary", "", "More about this position"), ...status);
     more.hidden = !status.length;
     more.open = showsAll;
@@ -74,29 +74,29 @@
   }
 
   function show(wanted) {
-    const last = film.frames.length, step = Math.max(0, Math.min(last, wanted));
-    const where = film.sides.length < 2 ? "" : step < last ? ": both alike" : ": the readings differ here";
-    const before = step ? reel.texts[film.frames[step - 1][0]] : "";
+    const last = game.frames.length, step = Math.max(0, Math.min(last, wanted));
+    const where = game.sides.length < 2 ? "" : step < last ? ": both alike" : ": the readings differ here";
+    const before = step ? stored.texts[game.frames[step - 1][0]] : "";
     slider.value = step;
     byId("viewer-step").value = `Step ${step} of ${last}${where}`;
     byId("viewer-before").textContent = before ? `Just before: ${before}` : "\u00a0";
-    byId("viewer-sides").replaceChildren(...film.sides.map((side, number) => drawSide(side, number, step)));
+    byId("viewer-sides").replaceChildren(...game.sides.map((side, number) => drawSide(side, number, step)));
   }
 
-  for (const button of document.querySelectorAll("[data-film]")) {
+  for (const button of document.querySelectorAll("[data-game]")) {
     button.hidden = false;
     button.addEventListener("click", () => {
-      film = reel.films[button.dataset.film];
-      byId("viewer-title").textContent = film.title;
-      byId("viewer-setting").textContent = film.setting;
-      slider.max = film.frames.length;
+      game = stored.games[button.dataset.game];
+      byId("viewer-title").textContent = game.title;
+      byId("viewer-setting").textContent = game.setting;
+      slider.max = game.frames.length;
       show(Infinity);
       viewer.showModal();
       slider.focus();
     });
   }
   for (const place of document.querySelectorAll("[data-table]")) {
-    const its = reel.films[place.dataset.table];
+    const its = stored.games[place.dataset.table];
     place.replaceChildren(drawTable(its, sharedTable(its, Infinity), [])[0]);
   }
 
