@@ -4,6 +4,8 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Importing `typing` would delay the moment from which Ctrl-C is caught.
 if TYPE_CHECKING:
+    from verify.api.loading import load as load
+    from verify.api.loading import load_all as load_all
     from verify.engines.reference.scenario import Scenario
     from verify.language.claims import (
         BOUNDED,
@@ -107,18 +109,21 @@ _HOMES = (
     *(f"language.{name}" for name in _LANGUAGE.split()),
     "engines.reference.scenario",
 )
+_CALLS = {"load": "api.loading", "load_all": "api.loading"}
+"""They stay out of `__all__`, so that `from verify import *` gives a model only the language."""
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_CALLS]
 
 
 if not TYPE_CHECKING:  # A type checker would accept any name.
 
     def __getattr__(name: str) -> object:
         # This file runs before the command can catch Ctrl-C, and with pytest in every project.
-        if name not in __all__:
+        if name not in __dir__():
             raise AttributeError(f"module 'verify' has no attribute {name!r}")
-        homes = (import_module(f"verify.{home}") for home in _HOMES)
+        places = [_CALLS[name]] if name in _CALLS else _HOMES
+        homes = (import_module(f"verify.{home}") for home in places)
         globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
         return globals()[name]

@@ -79,7 +79,9 @@ def read_log(
     return _read(text, name, named, given or SetupChoice())
 
 
-def read_log_of(model: Model, path: Path, given: SetupChoice, players: int | None = None) -> Log:
+def read_log_of(
+    model: Model, source: Path | Trace, given: SetupChoice, players: int | None = None
+) -> Log:
     """A log or a trace of this game. A log need not name it, nor these `players`."""
 
     def known(stated: str | None, heading: SetupChoice) -> tuple[Model, SetupChoice]:
@@ -87,7 +89,13 @@ def read_log_of(model: Model, path: Path, given: SetupChoice, players: int | Non
             raise VerifyError(f"This is a game of {stated[:100]}, not of {model.id}.")
         return model, replace(heading, players=players) if heading.players is None else heading
 
-    return _read(trace_file.read_text(path), str(path), known, given)
+    return _read(*text_and_name(source), known, given)
+
+
+def text_and_name(source: Path | Trace) -> tuple[str, str]:
+    if isinstance(source, Trace):
+        return trace_file.dumps(source), "the trace"
+    return trace_file.read_text(source), str(source)
 
 
 def _overruled(model: Model, heading: SetupChoice, given: SetupChoice) -> Setup:

@@ -15,7 +15,7 @@ from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 
 
-def position(model: Model, given: SetupChoice, start: str | None) -> Replay:
+def position(model: Model, given: SetupChoice, start: str | Trace | None) -> Replay:
     """The game up to where `start` points; without it, a game of no moves.
 
     The file gives the setup. Other readings may be `given`, if its moves and claims still hold.
@@ -35,17 +35,19 @@ def position(model: Model, given: SetupChoice, start: str | None) -> Replay:
     return run
 
 
-def _log_up_to(model: Model, given: SetupChoice, start: str) -> Log:
-    cut = None if Path(start).is_file() else re.fullmatch(r"(.+):(\d{1,9})", start)
-    path = Path(cut[1] if cut else start)
-    log = read_log_of(model, path, SetupChoice(readings=given.readings), given.players)
+def _log_up_to(model: Model, given: SetupChoice, start: str | Trace) -> Log:
+    cut = None
+    if isinstance(start, str) and not Path(start).is_file():
+        cut = re.fullmatch(r"(.+):(\d{1,9})", start)
+    source = start if isinstance(start, Trace) else Path(cut[1] if cut else start)
+    log = read_log_of(model, source, SetupChoice(readings=given.readings), given.players)
     trace = log.trace
     resized = given.variant or given.settings or given.unknowns
     if resized or given.players not in (None, trace.setup.players):
         raise VerifyError("--from gives the players, settings and unknowns. Leave those out.")
     steps = int(cut[2]) if cut else len(trace.steps)
     if steps > len(trace.steps):
-        raise VerifyError(f"{one_line(start)}: the game has only {len(trace.steps)} steps.")
+        raise VerifyError(f"{one_line(str(start))}: the game has only {len(trace.steps)} steps.")
     # A claim about a mover belongs to the step after it.
     claims = tuple(one for one in log.claims if one.steps + bool(one.move) <= steps)
     return replace(

@@ -38,6 +38,13 @@ class VerifyError(Exception):
     """A wrong call, model or file."""
 
 
+class BreakdownError(VerifyError):
+    """A game ran into a fault, where a command needs it to go on."""
+
+    def __str__(self) -> str:
+        return f"The game breaks down: {self.args[0]}. Run `verify check`."
+
+
 class ModelError(VerifyError):
     """A model that the rules language does not accept."""
 

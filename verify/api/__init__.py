@@ -1,0 +1,1 @@
+"""`verify.load` and the results of its methods: all that the command line calls."""

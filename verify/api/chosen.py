@@ -1,0 +1,127 @@
+"""The games that a command is to work on, and what the commands make of that choice."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from verify.api.arguments import File
+from verify.api.page import complain, showing_progress
+from verify.api.traces import replay_hint
+from verify.compiler.lowering.lower import validate
+from verify.conformance.start import position
+from verify.engines.reference.playout import policy_named
+from verify.engines.reference.replay import Replay
+from verify.language.policies import Policy
+from verify.model.choice import SetupChoice
+from verify.model.model import Model
+from verify.model.setup import Setup
+from verify.model.workspace import Workspace
+from verify.results.broken import Broken
+from verify.results.scope import Scope
+from verify.results.trace import Trace
+from verify.support.errors import VerifyError, look_up
+from verify.support.jobs import Jobs
+
+Start = File | Trace
+Seats = str | Policy | Iterable[str | Policy]
+
+
+@dataclass(eq=False, repr=False)
+class ChosenGames:
+    named: Workspace | Path | None
+    """The workspace, unless it is the default."""
+    names: tuple[str, ...]
+    """Empty for all games."""
+    choice: SetupChoice
+    _found: Workspace | None = None
+
+    @property
+    def workspace(self) -> Workspace:
+        """A game of this process follows the names that it reads, as when a cell is run again."""
+        self._found = (self._found or self._find()).refreshed()
+        return self._found
+
+    def _find(self) -> Workspace:
+        if isinstance(self.named, Workspace):
+            return self.named
+        found = Workspace.find(self.named)
+        if not self.named and Path("models").is_dir() and not Path.cwd().is_relative_to(found.root):
+            complain("Using the bundled games: models/ has no game, and no properties/ beside it.")
+        return found
+
+    @property
+    def folder(self) -> Path | None:
+        """What a command line would give as -C."""
+        return self.named.root if isinstance(self.named, Workspace) else self.named
+
+    def ids(self, may_be_empty: bool = False) -> list[str]:
+        games = self.workspace.games
+        if not (games or may_be_empty):
+            raise VerifyError(
+                f"{self.workspace.root} has no game. Start one with `verify new NAME`."
+            )
+        for name in self.names:
+            look_up("game", name, games)
+        return list(dict.fromkeys(self.names or games))
+
+    def go_on_despite(self, broken: Broken) -> None:
+        """Among several games, a broken one is noted in the result."""
+
+    @contextmanager
+    def workers(self, jobs: int | None, cluster: str | None = None) -> Iterator[Jobs]:
+        count = cores(jobs) if self.workspace.is_portable else 1
+        if cluster and not self.workspace.is_portable:
+            raise VerifyError("A cluster needs the game in a workspace folder. Move it to one.")
+        with showing_progress() as progress, Jobs(count, cluster, progress) as workers:
+            yield workers
+
+    def replay_hint(self, path: Path, at: int | None = None) -> str:
+        if not self.workspace.is_portable:
+            return f"game.replay({str(path)!r}{f', at={at}' * (at is not None)})"
+        return replay_hint(path, self.folder) + f" --at {at}" * (at is not None)
+
+
+class ChosenGame(ChosenGames):
+    @property
+    def model(self) -> Model:
+        return self.workspace.load(self.names[0])
+
+    def go_on_despite(self, broken: Broken) -> None:
+        for error in broken.values():
+            raise error
+
+    def setup(self, **changes: Any) -> Setup:
+        """Complete and checked, and so is the model at that size."""
+        setup = replace(self.choice, **changes).setup(self.model)
+        validate(self.model, self.model.shape(setup))
+        return setup
+
+    def position(self, start: Start | None, **changes: Any) -> Replay:
+        """The game up to where `start` points; without it, a game of no moves."""
+        place = os.fspath(start) if isinstance(start, os.PathLike) else start
+        run = position(self.model, replace(self.choice, **changes), place)
+        for note in run.notes:
+            complain(note)
+        return run
+
+    def policies(self, policy: Seats, players: int) -> list[Policy]:
+        """One for each seat, from one for all or from one a seat."""
+        given = policy.split(",") if isinstance(policy, str) else policy
+        named = [
+            policy_named(self.model, one.strip()) if isinstance(one, str) else one
+            for one in (given if isinstance(given, Iterable) else [given])
+        ]
+        if len(named) not in (1, players):
+            raise VerifyError(f"--policy takes one name, or {players}: one for each seat.")
+        return named * (players // len(named))
+
+
+def cores(jobs: int | None) -> int:
+    return jobs or min(os.cpu_count() or 1, 8)
+
+
+def scope_of(run: Replay) -> Scope:
+    return replace(Scope.of(run.engine.model, run.engine.setup), start=len(run.actions))

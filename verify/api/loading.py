@@ -1,0 +1,117 @@
+"""`verify.load` and `verify.load_all`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from verify.api.arguments import File, checked
+from verify.api.chosen import ChosenGame, ChosenGames
+from verify.api.readings import GivenReadings, reading_ids
+from verify.language.game import Game
+from verify.language.policies import Policy
+from verify.model.choice import SetupChoice
+from verify.model.workspace import Workspace
+from verify.support.errors import VerifyError
+
+if TYPE_CHECKING:
+    from verify.api import simulate
+
+
+class _Method:
+    """The function of that name in verify.api, imported at need: solvers load slowly."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return getattr(import_module(f"verify.api.{self.name}"), self.name).__get__(instance, owner)
+
+
+class LoadedGame(ChosenGame):
+    """A game and its setup, with a method for each command."""
+
+    if TYPE_CHECKING:
+        simulate = simulate.simulate
+    else:
+        simulate = _Method()
+
+    def __repr__(self) -> str:
+        given = "".join(f", {name}={it!r}" for name, it in vars(self.choice).items() if it)
+        return f"verify.load({self.names[0]!r}{given})"
+
+
+class LoadedGames(ChosenGames):
+    """Several games. One that is broken does not stop the others."""
+
+    def __getitem__(self, game: str) -> LoadedGame:
+        self.workspace.load(game)
+        return LoadedGame(self.named, (game,), self.choice, self.workspace)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids(may_be_empty=True))
+
+    def __repr__(self) -> str:
+        return f"verify.load_all({', '.join(map(repr, self))})"
+
+
+@checked
+def load(
+    game: File | Workspace | type[Game],
+    *,
+    workspace: File | Workspace | None = None,
+    players: int | None = None,
+    variant: str | None = None,
+    settings: Mapping[str, int] | None = None,
+    unknowns: Mapping[str, Iterable[int]] | None = None,
+    readings: GivenReadings | None = None,
+    properties: Iterable[Callable[..., Any]] = (),
+    policies: Iterable[Policy] = (),
+) -> LoadedGame:
+    """A game by its name, its class, or a workspace that holds no other.
+
+    `properties` and `policies` go with a class. The other arguments are the shared options.
+    """
+    if (properties or policies) and not isinstance(game, type):
+        raise VerifyError("properties and policies go with a Game class. A workspace has its own.")
+    if workspace and not isinstance(game, str):
+        raise VerifyError("workspace goes with the name of a game. Leave it out.")
+    if isinstance(game, type):
+        if not issubclass(game, Game):
+            raise VerifyError(f"{game.__name__} is no game. Derive it from verify.Game.")
+        game = Workspace.of(game, properties, policies)
+    is_name = isinstance(game, str) and (workspace or not (Path(game) / "models").is_dir())
+    games = load_all(
+        workspace=workspace if is_name else game,
+        players=players,
+        variant=variant,
+        settings=settings,
+        unknowns=unknowns,
+        readings=readings,
+    )
+    first, *others = [str(game)] if is_name else games.ids()
+    if others:
+        raise VerifyError(
+            f"{games.workspace.root} has several games: {', '.join(games)}. "
+            f"Name one, as in verify.load({first!r}, workspace=…)."
+        )
+    loaded = games[first]
+    loaded.setup()
+    return loaded
+
+
+@checked
+def load_all(
+    *games: str,
+    workspace: File | Workspace | None = None,
+    players: int | None = None,
+    variant: str | None = None,
+    settings: Mapping[str, int] | None = None,
+    unknowns: Mapping[str, Iterable[int]] | None = None,
+    readings: GivenReadings | None = None,
+) -> LoadedGames:
+    """The named games of a workspace, or all. Its files are read by the first command."""
+    values = {name: tuple(each) for name, each in (unknowns or {}).items()}
+    choice = SetupChoice(players, variant, settings or {}, values, reading_ids(readings or ()))
+    named = workspace if workspace is None or isinstance(workspace, Workspace) else Path(workspace)
+    return LoadedGames(named, games, choice)

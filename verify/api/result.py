@@ -1,0 +1,116 @@
+"""What all results have: an exit status, JSON, and a readable form."""
+
+import io
+import json
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import Any
+
+from rich.console import Console, ConsoleOptions
+from rich.text import Text
+
+from verify.api.page import PIPE_WIDTH, Page
+from verify.results.broken import Broken
+
+_HTML = '<pre style="white-space: pre-wrap; line-height: 1.25">{code}</pre>'
+
+
+class Status(IntEnum):
+    """The exit status of a command."""
+
+    OK = 0
+    FAILED = 1
+    WRONG_CALL = 2
+    UNDECIDED = 3
+
+    @classmethod
+    def of(cls, *, failed: object = (), undecided: object = (), broken: object = ()) -> "Status":
+        """The gravest of what there is."""
+        if broken or failed:
+            return cls.WRONG_CALL if broken else cls.FAILED
+        return cls.UNDECIDED if undecided else cls.OK
+
+    @classmethod
+    def of_failures(cls, verdicts: Iterable[str], broken: Broken) -> "Status":
+        """From the verdicts that are not ok."""
+        failures = list(verdicts)
+        return cls.of(failed="violated" in failures, undecided=failures, broken=broken)
+
+
+class Result(ABC):
+    """A trace is saved once its path is needed, by `to_json` or by the readable form."""
+
+    @property
+    @abstractmethod
+    def exit_status(self) -> Status: ...
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status is Status.OK
+
+    def to_json(self) -> dict[str, Any]:
+        """What the command prints with `--json`, as `json.loads` would read it."""
+        plain: dict[str, Any] = json.loads(json.dumps(self._json(), default=os.fspath))
+        return plain
+
+    @abstractmethod
+    def _json(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def write(self, page: Page) -> None:
+        """Print what the command prints on standard output."""
+
+    def complaints(self) -> list[str]:
+        """What it prints on standard error."""
+        return []
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def __repr__(self) -> str:
+        return self._drawn(shutil.get_terminal_size((PIPE_WIDTH, 0)).columns).plain
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        yield self._drawn(options.max_width)
+
+    def _repr_html_(self) -> str:
+        recorder = _off_screen(PIPE_WIDTH, record=True)
+        recorder.print(self._drawn(PIPE_WIDTH), soft_wrap=True)
+        return recorder.export_html(code_format=_HTML, inline_styles=True)
+
+    def _drawn(self, width: int) -> Text:
+        drawn = io.StringIO()
+        self.write(page := Page(_off_screen(width, drawn)))
+        for message in self.complaints():
+            page.say(message, "red")
+        return Text.from_ansi(drawn.getvalue().rstrip("\n"))
+
+
+def broken_as_json(broken: Broken) -> dict[str, object]:
+    """No key if no game is broken."""
+    each = [{"game": game, "error": str(error)} for game, error in broken.items()]
+    return {"error": "\n".join(_messages(broken)), "broken": each} if broken else {}
+
+
+def broken_in_words(broken: Broken) -> list[str]:
+    return [f"Error: {message}" for message in _messages(broken)]
+
+
+def _messages(broken: Broken) -> list[str]:
+    """One shared file may break every game."""
+    return list(dict.fromkeys(map(str, broken.values())))
+
+
+def _off_screen(width: int, file: io.StringIO | None = None, record: bool = False) -> Console:
+    return Console(
+        file=file or io.StringIO(),
+        width=width,
+        height=1,  # Without it, a dumb terminal's size overrules the width.
+        color_system="standard",
+        force_jupyter=False,
+        legacy_windows=False,
+        record=record,
+    )
