@@ -1,16 +1,15 @@
 """Which moves, clauses, endings and options some real game has used, and what it has revealed."""
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 
 from verify.checking.findings import Findings, Item
 from verify.checking.plan import Reveal
 from verify.engines.reference.engine import Engine, Event
-from verify.engines.reference.playout import Dice, play
-from verify.engines.reference.replay import Replay, why_not
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
+from verify.engines.reference.replay import Replay
 from verify.language.built_in import CLAUSES, ENDINGS, MOVES, OPTIONS
 from verify.language.claims import ClaimKind
-from verify.language.faults import Fault
 from verify.language.sheet import Question
 from verify.model.actions import Action
 from verify.model.members import Move
@@ -68,19 +67,9 @@ class Coverage:
         self._play(engine, (), dice, most_moves=2_000 // engine.shape.width)
 
     def _play(self, engine: Engine, opening: Iterable[Action], dice: Dice, most_moves: int) -> None:
-        events: list[Event] = []
-        taken: list[Action] = []
-        with suppress(Fault):
-            state = engine.start(events.append)
-            for action in opening:
-                if why_not(engine, state, action):
-                    break
-                taken.append(action)
-                state = engine.apply(state, action, events.append)
-            for _ in play(engine, state, dice, (), events.append, taken, most_moves):
-                pass
-        self.moves_played += len(taken) + 1
-        self._note(engine, taken, events)
+        actions, events, _ = record_game(engine, dice, most_moves, opening)
+        self.moves_played += len(actions) + 1
+        self._note(engine, actions, events)
 
     def _note(self, engine: Engine, actions: Sequence[Action], events: Sequence[Event]) -> None:
         known, moves, last_new = self._size(), 0, 0

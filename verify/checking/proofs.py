@@ -2,21 +2,20 @@
 
 import itertools
 from collections.abc import Sequence
-from contextlib import suppress
 
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.engines.smt.bounded import bounded
 from verify.engines.smt.prover import prove
 from verify.engines.validation.validate import validate_translation
 from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
-from verify.language.faults import Fault, FaultKind
+from verify.language.faults import FaultKind
 from verify.language.moves import MoveKind
-from verify.model.actions import Action
 from verify.results.trace import Trace
 from verify.results.validation import Validation
 
@@ -78,12 +77,10 @@ def _leaves_the_deal(engine: Engine, depth: int) -> bool:
     If not, ruling out those games says less than playing whole ones.
     """
     for number in range(SAMPLED_OPENINGS if depth > 0 else 0):
-        taken: list[Action] = []
-        with suppress(Fault):
-            states = [*play(engine, engine.start(), Dice(0, number), taken=taken, most_moves=depth)]
-            kinds = [kind for kind, _ in itertools.groupby(action.move.kind for action in taken)]
-            if not states or states[-1].over or MoveKind.DECISION in (kinds[1:] or kinds):
-                return True
+        actions, events, fault = record_game(engine, Dice(0, number), depth)
+        kinds = [kind for kind, _ in itertools.groupby(action.move.kind for action in actions)]
+        if not fault and (events[-1].after.over or MoveKind.DECISION in (kinds[1:] or kinds)):
+            return True
     return False
 
 

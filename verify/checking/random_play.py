@@ -9,7 +9,6 @@ from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, actions_of, playouts
-from verify.engines.native.watches import NEVER
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
@@ -18,6 +17,7 @@ from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.setup import Setup
 from verify.results.trace import Trace
+from verify.sampling.triggers import earliest_triggers, trace_of
 
 MOVES_A_SETUP = 30_000
 MOST_GAMES_A_SETUP = 500
@@ -72,33 +72,26 @@ class _Player:
         numbers = range(self.games, self.games + self.batch * share)
         self.games = numbers.stop
         played = playouts(machine, seed, numbers, policies=policies, watch=self.claims)
-
-        def trace(row: int, moves: int = MOST_MOVES) -> Trace:
-            actions = actions_of(machine, seed, numbers[row], policies=policies)
-            return Trace.of(task.model, setup, actions[:moves])
-
         is_planned = setup.settings == task.setup.settings and all(
             setup.readings[question] == option for question, option in task.plan.readings.items()
         )
-        for column, claim in enumerate(self.claims):
-            if not (task.admits(claim, setup) if claim.is_goal else is_planned):
-                continue
-            excluded = tuple(task.excluded(claim, setup))
-            self.found.games[claim.id] += 0 if excluded else len(numbers)
-            when = played.triggered[:, column]
-            if len(rows := np.flatnonzero(when != NEVER)) and len(excluded) < 2:
-                row = int(rows[when[rows].argmin()])
-                if self._is_shortest((claim.id, excluded), int(when[row])):
-                    self.found.sight(claim.id, trace(row, int(when[row])))
+        # By each id that these games bear on, the options in force that it does not cover.
+        excluded = {
+            claim.id: tuple(task.excluded(claim, setup))
+            for claim in self.claims
+            if (task.admits(claim, setup) if claim.is_goal else is_planned)
+        }
+        excluded |= dict.fromkeys((*FAULTS, ENDING_IN_REACH) if is_planned else (), ())
+        self.found.games.update({id: 0 if out else len(numbers) for id, out in excluded.items()})
+        for moves, game, id in earliest_triggers(played, self.claims):
+            is_wanted = id in excluded and len(excluded[id]) < 2
+            if is_wanted and moves < self.shortest.get((id, excluded[id]), MOST_MOVES + 1):
+                self.shortest[id, excluded[id]] = moves
+                self.found.sight(id, trace_of(machine, seed, game, moves, policies))
         for row in self._novel(played):
-            self.found.samples.append(trace(row))
+            self.found.samples.append(trace_of(machine, seed, numbers[row], MOST_MOVES, policies))
         if not is_planned:
             return
-        self.found.games.update(dict.fromkeys((*FAULTS, ENDING_IN_REACH), len(numbers)))
-        for number in sorted(played.faults, key=lambda n: played.moves[n - numbers.start]):
-            id, row = played.faults[number].kind.value, number - numbers.start
-            if self._is_shortest(id, int(played.moves[row])):
-                self.found.sight(id, trace(row))
         is_unfinished = ((played.outcomes == 0) & (played.moves >= MOST_MOVES)).any()
         if is_unfinished and not policies:
             doubt = f"A random game was still going after {MOST_MOVES:,} moves."
@@ -106,11 +99,6 @@ class _Player:
         for row in np.argsort(-played.moves, kind="stable")[: share // 4 or int(is_unfinished)]:
             if self.looks_for_loops and numbers[row] not in played.faults:
                 self._look_for_loop(machine, numbers[row], policies)
-
-    def _is_shortest(self, what: object, moves: int) -> bool:
-        if is_shorter := moves < self.shortest.get(what, MOST_MOVES + 1):
-            self.shortest[what] = moves
-        return is_shorter
 
     def _novel(self, played: Playouts) -> list[int]:
         """The games that show a move or an outcome for the first time."""

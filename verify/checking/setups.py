@@ -20,15 +20,10 @@ def one_option_each(task: Task, base: Setup) -> Iterator[Setup]:
 def drawn(task: Task, base: Setup, between: Callable[[int, int], int]) -> Setup:
     """Any of them. A game that stops early tests little, so most draws have no `unruled`."""
     shape = task.model.shape(base)
-    free = shape.draw_setup(between)
-    may_stop = between(0, 3) == 3
-    readings = {
-        question: base.readings[question]
-        if question in task.plan.readings or (option == UNRULED and not may_stop)
-        else option
-        for question, option in free.readings.items()
-    }
-    setup = Setup(base.players, base.settings, {**free.unknowns, **task.fixed_unknowns}, readings)
+    setup = shape.draw_setup(between, task.plan.readings, task.fixed_unknowns)
+    if between(0, 3) < 3:
+        ours = {id: base.readings[id] for id, option in setup.readings.items() if option == UNRULED}
+        setup = replace(setup, readings={**setup.readings, **ours})
     return setup if shape.allows(setup) else replace(setup, unknowns=base.unknowns)
 
 

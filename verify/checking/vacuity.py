@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
@@ -11,11 +10,11 @@ from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
 from verify.engines.native.watches import NEVER
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.monitor import Monitor
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.monitor import triggers
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.engines.reference.replay import replay
 from verify.engines.smt.prover import Prover
-from verify.language.faults import Fault
 from verify.model.conditions import never_applies
 from verify.model.members import Property
 from verify.model.setup import Setup
@@ -67,11 +66,11 @@ def _in_plain_games(task: Task, unmet: list[Property], samples: Sequence[Trace])
         engine = Engine(task.model, setup)
         if not unmet or (room := REFERENCE_MOVES // engine.shape.width - moves) <= 0:
             break
-        monitor = Monitor(one for one in unmet if task.covers(one, setup))
-        with suppress(Fault):
-            games = play(engine, engine.start(monitor), dice, observer=monitor, most_moves=room)
-            moves += sum(1 for _ in games)
-        unmet = [one for one in unmet if one not in monitor.triggered]
+        game = record_game(engine, dice, room)
+        moves += len(game.actions)
+        covered = [one for one in unmet if task.covers(one, setup)]
+        met = [one for one in covered if any(triggers(one, event) for event in game.events)]
+        unmet = [one for one in unmet if one not in met]
     for trace in samples:
         if unmet and trace.setup.settings == task.setup.settings and task.spans(trace.setup):
             run = replay(task.model, trace)

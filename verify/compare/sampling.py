@@ -1,7 +1,7 @@
 """Playing the same seeded games under a baseline and under other options, in machine code."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -116,16 +116,10 @@ def play(workspace: Workspace, game: str, trial: Trial, games: range) -> Sample:
 
 
 def other_unknowns(shape: Shape, setup: Setup, names: Collection[str], dice: Dice) -> Setup:
-    """The setup with these unknowns drawn anew, often far from even. Unchanged if none fit."""
-    for _ in range(100):
-        unknowns = dict(setup.unknowns)
-        for name in names:
-            # `draw` favours the first numbers, so they are dealt out in a random order.
-            values = list(shape.unknowns[name].draw(dice.between))
-            unknowns[name] = tuple(values.pop(dice.below(len(values))) for _ in values[:])
-        if shape.allows(drawn := replace(setup, unknowns=unknowns)):
-            return drawn
-    return setup
+    """The setup with these unknowns drawn anew, often far from even."""
+    kept = {name: values for name, values in setup.unknowns.items() if name not in names}
+    drawn = shape.draw_setup(dice.between, setup.readings, kept)
+    return drawn if shape.allows(drawn) else setup
 
 
 def _joined(parts: Sequence[Sample]) -> Sample:

@@ -1,15 +1,15 @@
 """A game's flow: its steps, the moves between them and its endings, as real games show them."""
 
-import contextlib
 from collections.abc import Iterable
+from itertools import chain
 from typing import TypeGuard
 
 import networkx as nx
 
-from verify.engines.reference.engine import Engine, Event
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.engine import Engine
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.engines.reference.replay import replay
-from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.names import words
 from verify.model.model import Model
@@ -43,18 +43,11 @@ def flow(
             return outcome_kind(model, ending), ending
         return "state", words(vars(state)["step"]) if steps else "play"
 
-    def note(event: Event) -> None:
-        source = place(event.before) if event.before else START
-        seen.add((source, place(event.after), event.action.move.id if event.action else ""))
-
-    for game in range(games):
-        with contextlib.suppress(Fault):
-            for _ in play(engine, engine.start(note), Dice(0, game), (), note, None, MOST_MOVES):
-                pass
-    for trace in traces:
-        for events in replay(model, trace).events:
-            for event in events:
-                note(event)
+    played = (record_game(engine, Dice(0, game), MOST_MOVES).events for game in range(games))
+    given = (events for trace in traces for events in replay(model, trace).events)
+    for event in chain.from_iterable(chain(played, given)):
+        before = place(event.before) if event.before else START
+        seen.add((before, place(event.after), event.action.move.id if event.action else ""))
     made = {move for _, _, move in seen}
     for move in model.moves.values():
         during = [words(one) for one in move.during or ()] or steps[:1] or ["play"]

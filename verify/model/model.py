@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType, ModuleType
@@ -289,17 +289,27 @@ class Shape:
         """Whether unknowns and settings that are each within their limits also fit together."""
         return self.blank(setup).allows_unknowns()
 
-    def draw_setup(self, between: Callable[[int, int], int]) -> Setup:
-        """Any readings and allowed unknowns, each picked by `between(low, high)`."""
-        readings = {
-            name: list(question)[between(0, len(question) - 1)].id
-            for name, question in self.model.questions.items()
-        }
+    def draw_setup(
+        self,
+        between: Callable[[int, int], int],
+        readings: Mapping[str, str] | None = None,
+        unknowns: Mapping[str, Sequence[int]] | None = None,
+        without: Collection[Question] = (),
+    ) -> Setup:
+        """The given readings and unknowns, and any others, each picked by `between(low, high)`.
+
+        No option of `without` is picked. If no draw of the unknowns fits, they keep their defaults.
+        """
+        read, given = {}, {name: tuple(values) for name, values in (unknowns or {}).items()}
+        for name, question in self.model.questions.items():
+            left = [option.id for option in question if option not in without]
+            read[name] = (readings or {}).get(name) or left[between(0, len(left) - 1)]
         for _ in range(100):
-            unknowns = {name: one.draw(between) for name, one in self.unknowns.items()}
-            if self.allows(setup := Setup(self.players, self.settings, unknowns, readings)):
+            drawn = {id: given.get(id) or one.draw(between) for id, one in self.unknowns.items()}
+            if self.allows(setup := Setup(self.players, self.settings, drawn, read)):
                 return setup
-        return self.model.setup(self.players, settings=self.settings, readings=readings)
+        defaults = {name: one.default for name, one in self.unknowns.items()}
+        return Setup(self.players, self.settings, defaults | given, read)
 
     @cached_property
     def width(self) -> int:

@@ -38,7 +38,8 @@ class UnknownRange:
                 left = self.total - sum(values)
                 low, high = max(low, left - later * high), min(high, left - later * low)
             values.append(between(low, high))
-        return tuple(values)
+        # A total leaves less for the later numbers, so all are dealt out in a random order.
+        return tuple(values.pop(between(0, len(values) - 1)) for _ in self.default)
 
     def __str__(self) -> str:
         together = "" if self.total is None else f", {self.total} in all"

@@ -1,12 +1,11 @@
 """Intervals for how often something happens, and for the difference that an option makes."""
 
-import functools
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 Values = NDArray[np.float64]
 RISK = 0.05
@@ -38,10 +37,15 @@ def rounded(value: float) -> float:
     return float(f"{value:.5g}") + 0.0
 
 
+def interval(count: int, games: int) -> tuple[float, float]:
+    """Clopper and Pearson's, for a share of games. `scipy.stats` has it too, but loads slowly."""
+    low = special.betaincinv(count, games - count + 1, RISK / 2) if count else 0
+    high = special.betaincinv(count + 1, games - count, 1 - RISK / 2) if count < games else 1
+    return float(low), float(high)
+
+
 def rate(count: int, games: int) -> Rate:
-    """A share of games with its exact (Clopper–Pearson) interval."""
-    low = stats.beta.ppf(RISK / 2, count, games - count + 1) if count else 0
-    high = stats.beta.isf(RISK / 2, count + 1, games - count) if count < games else 1
+    low, high = interval(count, games)
     return Rate(rounded(count / games), rounded(low), rounded(high), count, games)
 
 
@@ -53,14 +57,9 @@ def mean(values: Values, span: float, family: int = 1) -> Estimate:
     z²/2 made-up games that are off by `span` or by as much as any real one.
     """
     games, centre = len(values), float(values.mean())
-    z, t = _quantiles(family, max(games - 1, 1))
+    tail, freedom = RISK / family / 2, max(games - 1, 1)
+    z, t = -special.ndtri(tail), -special.stdtrit(freedom, tail)
     off = np.square(values - centre)
     squares = float(off.sum() + z * z / 2 * max(span * span, off.max()))
-    reach = t * math.sqrt(squares / max(games - 1, 1) / games)
+    reach = t * math.sqrt(squares / freedom / games)
     return Estimate.rounded(centre, centre - reach, centre + reach)
-
-
-@functools.lru_cache(maxsize=1024)
-def _quantiles(family: int, freedom: int) -> tuple[float, float]:
-    tail = RISK / family / 2
-    return float(stats.norm.isf(tail)), float(stats.t.isf(tail, freedom))

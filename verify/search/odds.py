@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from scipy import special
-
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
 from verify.engines.native.search import Search
@@ -19,6 +17,7 @@ from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.sampling.statistics import interval
 from verify.search.goals import Goal
 from verify.support.errors import VerifyError
 from verify.support.jobs import Progress, no_progress
@@ -116,12 +115,6 @@ def odds(
                 raise
     bounds = interval(hits, games)[0], interval(hits + unfinished, games)[1]
     return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total, why_sampled)
-
-
-def interval(hits: int, games: int) -> tuple[float, float]:
-    low = special.betaincinv(hits, games - hits + 1, 0.025) if hits else 0
-    high = special.betaincinv(hits + 1, games - hits, 0.975) if hits < games else 1
-    return float(low), float(high)
 
 
 def _games_for(chance: float, precision: float) -> int:

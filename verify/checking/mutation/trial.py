@@ -2,11 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
-
-import numpy as np
 
 from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import CandidateTrace, Task
@@ -14,15 +11,14 @@ from verify.checking.mutation.edits import Edit
 from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
 from verify.engines.native.machine import Machine
-from verify.engines.native.playouts import Playouts, actions_of, playouts
-from verify.engines.native.watches import NEVER
-from verify.engines.reference.engine import Engine, Event
+from verify.engines.native.playouts import Playouts, playouts
+from verify.engines.reference.engine import Engine
 from verify.engines.reference.narration import narrate
-from verify.engines.reference.playout import MOST_MOVES, Dice, play
-from verify.language.faults import Fault
+from verify.engines.reference.playout import MOST_MOVES, Dice
+from verify.engines.reference.recording import record_game
 from verify.model.members import Property
 from verify.model.setup import Setup
-from verify.results.trace import Trace
+from verify.sampling.triggers import earliest_triggers, trace_of
 from verify.support.errors import VerifyError
 
 GAMES_A_BATCH = 25
@@ -101,12 +97,8 @@ def _fitted(batches: Sequence[GameBatch], task: Task, mutant: Task) -> Iterator[
 
 
 def _first_story(task: Task, batch: GameBatch) -> bytes:
-    engine, events = Engine(task.model, batch.setup), list[Event]()
-    dice = Dice(task.plan.seed, batch.games[0])
-    with suppress(Fault):
-        start = engine.start(events.append)
-        for _ in play(engine, start, dice, observer=events.append, most_moves=batch.most_moves):
-            pass
+    engine, dice = Engine(task.model, batch.setup), Dice(task.plan.seed, batch.games[0])
+    events = record_game(engine, dice, batch.most_moves).events
     return hashlib.sha256("\n".join(narrate(engine, events)).encode()).digest()
 
 
@@ -130,16 +122,8 @@ def _confirmed(
 ) -> str | None:
     """The id of a property that these games violate, on the reference engine too."""
     machine = Machine(task.model, batch.setup, quick=True)
-    for moves, game, id in sorted(_triggers(played, claims)):
-        actions = actions_of(machine, task.plan.seed, game, most_moves=batch.most_moves)
-        sighting = CandidateTrace(id, Trace.of(task.model, batch.setup, actions[:moves]), PLAYOUTS)
-        if shortest_confirmed(task.model, task.subjects[id], [sighting]):
+    for moves, game, id in earliest_triggers(played, claims):
+        trace = trace_of(machine, task.plan.seed, game, moves)
+        if shortest_confirmed(task.model, task.subjects[id], [CandidateTrace(id, trace, PLAYOUTS)]):
             return id
     return None
-
-
-def _triggers(played: Playouts, claims: Sequence[Property]) -> Iterator[tuple[int, int, str]]:
-    for game, fault in played.faults.items():
-        yield int(played.moves[game - played.games[0]]), game, fault.kind.value
-    for row, column in np.argwhere(played.triggered != NEVER):
-        yield int(played.triggered[row, column]), played.games[row], claims[column].id

@@ -10,9 +10,8 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from verify.engines.fuzz.machine import FuzzRun, machine_for
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import Dice, play
-from verify.language.faults import Fault
-from verify.model.actions import Action
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.support.files import cache_folder
@@ -28,11 +27,7 @@ class _OutOfMoves(KeyboardInterrupt):
 
 def typical_length(model: Model, setup: Setup, most: int) -> int:
     """The moves of one random game. Hypothesis would stop after 50, before most endings."""
-    engine, taken = Engine(model, setup), list[Action]()
-    with suppress(Fault):
-        for _ in play(engine, engine.start(), Dice(0), taken=taken, most_moves=most):
-            pass
-    return len(taken)
+    return len(record_game(Engine(model, setup), Dice(0), most).actions)
 
 
 def play_and_shrink(session: FuzzRun, examples: int, steps: int, seed: int) -> None:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from verify.engines.reference.engine import Engine, Event
 from verify.engines.reference.monitor import triggers
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.engines.smt.cells import Label, labels
 from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate
 from verify.engines.smt.system import System, cells_of
@@ -46,12 +47,14 @@ class Guesser:
         self.system, self.labels = system, labels(system.layout)
         self.events: list[Event] = []
         self.faults: list[Fault] = []
-        starts: list[int] = []
+        starts, most_moves = list[int](), MOST_MOVES // system.shape.width
         for number, setup in enumerate(setups):
             if (first := len(self.events)) >= MOST_STATES // system.shape.width:
                 break
-            self._play(Engine(system.model, setup), Dice(0, number))
-            starts += [first] * (len(self.events) - first)
+            game = record_game(Engine(system.model, setup), Dice(0, number), most_moves)
+            self.events += game.events
+            self.faults += [game.fault] if game.fault else []
+            starts += [first] * len(game.events)
         rows = [system.layout.encode(event.after) for event in self.events]
         self.states: Numbers = np.array(rows, np.int64).reshape(-1, len(system.state))
         self.starts = np.array(starts, np.int64)
@@ -82,15 +85,6 @@ class Guesser:
                 if (low == high) == is_tight and not low <= value <= high:
                     for claim, text in _bounds(amount, low, high, value, is_pair):
                         yield Guess(implies(condition, claim), f"{words}{text}")
-
-    def _play(self, engine: Engine, dice: Dice) -> None:
-        try:
-            start = engine.start(self.events.append)
-            most = MOST_MOVES // engine.shape.width
-            for _ in play(engine, start, dice, observer=self.events.append, most_moves=most):
-                pass
-        except Fault as fault:
-            self.faults.append(fault)
 
     def _amount(self, term: Term, text: str, sort: Sort | None = None) -> _Amount:
         factors, offset = spread(((term, 1),))

@@ -1,7 +1,7 @@
 """Proving a model's properties at one shape, for all readings and unknowns."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from verify.compiler.lowering.lower import lower_property
@@ -23,7 +23,6 @@ from verify.language.faults import FaultKind
 from verify.language.sheet import Question
 from verify.model.members import Property
 from verify.model.model import Shape
-from verify.model.setup import Setup
 from verify.support.errors import ModelError, look_up
 
 __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
@@ -143,23 +142,10 @@ class Prover:
 
     def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
         if unless not in self._guessers:
-            self._guessers[unless] = Guesser(self.system, self._setups(unless))
+            shape, scope = self.system.shape, (self.readings, self.unknowns, unless)
+            drawn = (shape.draw_setup(Dice(1, n).between, *scope) for n in range(SAMPLED_GAMES))
+            self._guessers[unless] = Guesser(self.system, filter(shape.allows, drawn))
         return self._guessers[unless]
-
-    def _setups(self, unless: tuple[Question, ...]) -> Iterator[Setup]:
-        """Seeded readings and unknowns within a scope."""
-        shape = self.system.shape
-        for number in range(SAMPLED_GAMES):
-            dice, readings = Dice(1, number), {}
-            for question in shape.model.questions:
-                left = [
-                    id for id, one in shape.model.options(question).items() if one not in unless
-                ]
-                readings[question] = self.readings.get(question) or left[dice.below(len(left))]
-            drawn = shape.draw_setup(dice.between).unknowns
-            unknowns = {name: tuple(self.unknowns.get(name, drawn[name])) for name in drawn}
-            if shape.allows(setup := Setup(shape.players, shape.settings, unknowns, readings)):
-                yield setup
 
     def _can_start(self, one: Property, scope: Term) -> bool:
         """Whether any game in the scope exists. If none did, anything could be proved."""

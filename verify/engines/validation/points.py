@@ -5,21 +5,20 @@ A state need not be one that a game reaches, since an induction does not know wh
 
 import functools
 import itertools
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verify.engines.reference.engine import Engine, Event
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.playout import Dice
+from verify.engines.reference.recording import record_game
 from verify.engines.smt.budget import Values
 from verify.engines.smt.logic import both, equal, every, has_value, less
 from verify.engines.smt.system import System, cells_of
 from verify.engines.smt.terms import Term, constant, support_of, total, variable
-from verify.language.faults import Fault
 from verify.model.members import Move
 from verify.model.setup import Setup
 
@@ -101,12 +100,9 @@ class Inputs:
         system, steps = self.system, defaultdict[Move, list[tuple[Setup, Event]]](list)
         most = MOST_STEPS // system.shape.width
         for number in range(MOST_GAMES):
-            dice, events = Dice(0, number), list[Event]()
+            dice = Dice(0, number)
             engine = Engine(system.model, system.shape.draw_setup(dice.between))
-            with suppress(Fault):
-                start = engine.start(events.append)
-                deque(play(engine, start, dice, observer=events.append, most_moves=most), 0)
-            for event in events:
+            for event in record_game(engine, dice, most).events:
                 if event.action:
                     own = steps[event.action.move]
                     own.insert(dice.below(len(own) + 1), (engine.setup, event))
