@@ -1,4 +1,4 @@
-"""How much a search may do, and the rounds in which its engines take turns."""
+"""How much a search may do, and how much of that is left."""
 
 import contextlib
 import itertools
@@ -13,12 +13,6 @@ from verify.search.guided import SLICE, Climber
 from verify.support.jobs import Progress
 
 ENGINES = EXHAUSTIVE, RANDOM, GUIDED, Z3 = "exhaustive", "random", "guided", "z3"
-CLIMBERS = 2
-"""Independent climbs. Their number is fixed, so that results do not depend on the cores."""
-FIRST_ROUND = 1_000_000
-MOVES_PER_STATE = 100
-"""An exhaustive search may store one state for this many moves of the same round."""
-MOST_BYTES = 512 << 20
 SOLVER_SHARE = 2 / 3
 """Of the time that is left."""
 
@@ -38,11 +32,8 @@ class _TurnIsOver(BaseException):
 
 
 class Effort:
-    """What is left of a budget. Each round is four times as long as the one before."""
-
     def __init__(self, budget: Budget, jobs: int, progress: Progress) -> None:
         self.budget, self.jobs, self.progress = budget, jobs, progress
-        self.is_interrupted = False
         self.moves = 0
         self._began = time.monotonic()
 
@@ -55,19 +46,10 @@ class Effort:
         return None if self.budget.seconds is None else max(self.budget.seconds - self.seconds, 0)
 
     def has_time(self) -> bool:
-        return self.seconds_left != 0 and not self.is_interrupted
+        return self.seconds_left != 0
 
     def uses(self, engine: str) -> bool:
         return engine in self.budget.engines and self.has_time()
-
-    def rounds(self) -> Iterator[int]:
-        """The moves of each round."""
-        left = 2**62 if self.budget.moves is None else self.budget.moves
-        for number in itertools.count():
-            if left <= 0 or not self.has_time():
-                return
-            yield (moves := min(FIRST_ROUND << 2 * number, left))
-            left -= moves
 
     def climb(self, climbers: Sequence[Climber], moves: int, engine: str) -> Climber | None:
         """The first climber with a hit. They go in step, so that timing does not pick it."""
@@ -107,12 +89,3 @@ class Effort:
                     signal.setitimer(signal.ITIMER_REAL, 0)
         finally:
             signal.signal(signal.SIGALRM, earlier)
-
-    @contextlib.contextmanager
-    def until_interrupt(self, is_caught: bool) -> Iterator[None]:
-        try:
-            yield
-        except KeyboardInterrupt:
-            if not is_caught:
-                raise
-            self.is_interrupted = True

@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 
-from verify.engines.native.machine import Machine
 from verify.engines.native.search import Search
 from verify.engines.reference.replay import Replay
 from verify.engines.validation.validate import validate_translation
@@ -16,26 +15,21 @@ from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.results.trace import Trace
-from verify.search.effort import (
-    CLIMBERS,
-    EXHAUSTIVE,
-    FIRST_ROUND,
-    GUIDED,
-    MOST_BYTES,
-    MOVES_PER_STATE,
-    RANDOM,
-    Z3,
-    Budget,
-    Effort,
-)
+from verify.search.effort import EXHAUSTIVE, GUIDED, RANDOM, Z3, Budget, Effort
 from verify.search.goals import Goal
 from verify.search.guided import Climber
+from verify.search.schedule import (
+    CLIMBERS,
+    FIRST_ROUND,
+    SHRINKING,
+    Schedule,
+    SearchResult,
+    all_visited,
+)
 from verify.support.jobs import Progress, no_progress
 
 __all__ = ["Budget", "Finding", "find", "shrink"]
 
-SHRINKING = 3_000_000
-"""The moves that shrinking one game may take."""
 SHALLOW = 12
 """For a game of up to this many moves, it is worth trying to prove that none is shorter.
 Z3 unrolls no further."""
@@ -45,21 +39,14 @@ SPARE_TRIES = 20
 
 
 @dataclass
-class Finding:
+class Finding(SearchResult):
     status: Literal["found", "impossible", "unknown"] = "unknown"
     traces: list[Trace] = field(default_factory=list)
     """From the start of the game, confirmed by the reference engine, each to another state."""
-    shortest: bool = False
-    """Whether the first trace is proved to be a shortest one."""
-    engine: str = ""
-    reason: str = ""
-    """Why it is impossible, or how far the search went."""
     nearest: Trace | None = None
     """If unknown: the whole game that came nearest."""
     nearest_step: int = 0
     distance: int | None = None
-    seconds: float = 0.0
-    is_interrupted: bool = False
 
 
 def find(
@@ -79,12 +66,10 @@ def find(
 
     With `catch_interrupt`, Ctrl-C gives the best so far.
     """
-    origin = Origin.of(model, setup, start)
-    progress("Compiling", 0, None)
-    hunt = _Finder(origin, goal, seed, count, Effort(budget, jobs, progress))
-    with hunt.effort.until_interrupt(catch_interrupt):
-        hunt.run()
-    return hunt.result()
+    origin, effort = Origin.of(model, setup, start), Effort(budget, jobs, progress)
+    finder = _Finder(origin, effort, goal, seed, count)
+    finder.run(catch_interrupt)
+    return finder.found
 
 
 def shrink(
@@ -104,15 +89,16 @@ def _climber(
     return Climber(origin, distance, watch, goal.option, seed=seed, stream=stream)
 
 
-class _Finder:
-    def __init__(self, origin: Origin, goal: Goal, seed: int, count: int, effort: Effort) -> None:
-        self.origin, self.goal, self.seed = origin, goal, seed
-        self.count, self.effort = count, effort
-        self.found = Finding()
+class _Finder(Schedule):
+    solver_round = 1
+    found: Finding
+
+    def __init__(self, origin: Origin, effort: Effort, goal: Goal, seed: int, count: int) -> None:
+        super().__init__(origin, effort)
+        self.goal, self.seed, self.count, self.found = goal, seed, count, Finding()
         self.examples: dict[Hashable, Trace] = {}
         self.climbers: list[Climber] = []
         self.streams = self.repeats = 0
-        self.states = 0
         self.may_exhaust = goal.claim is not None
         self.shrinking: Climber | None = None
 
@@ -121,28 +107,14 @@ class _Finder:
         is_settled = self.found.status == "impossible" or self.repeats >= SPARE_TRIES
         return is_settled or len(self.examples) >= self.count
 
-    def run(self) -> None:
-        effort, claim = self.effort, self.goal.claim
-        may_ask = True
-        for number, moves in enumerate(effort.rounds()):
-            if claim and effort.uses(EXHAUSTIVE) and not self.is_done:
-                self._exhaust(claim, moves // MOVES_PER_STATE)
-            if effort.uses(RANDOM) and (number == 0 or not effort.uses(GUIDED)):
-                self._play(RANDOM, moves // 4 if effort.uses(GUIDED) else moves)
-            if effort.uses(GUIDED):
-                self._play(GUIDED, moves)
-            if claim and number == 1 and self.found.status == "unknown" and effort.uses(Z3):
-                self._ask_solver(claim)
-                may_ask = False
-            can_go_on = effort.uses(RANDOM) or effort.uses(GUIDED)
-            if self.is_done or not (can_go_on or (effort.uses(EXHAUSTIVE) and self.may_exhaust)):
-                break
-        if claim and may_ask and self.found.status == "unknown" and effort.uses(Z3):
-            self._ask_solver(claim)
-        if claim and self.examples:
-            self._prove_shortest(claim)
+    def play(self, moves: int, is_first_round: bool) -> None:
+        is_guided = self.effort.uses(GUIDED)
+        if self.effort.uses(RANDOM) and (is_first_round or not is_guided):
+            self._climb(RANDOM, moves // 4 if is_guided else moves)
+        if self.effort.uses(GUIDED):
+            self._climb(GUIDED, moves)
 
-    def result(self) -> Finding:
+    def conclude(self) -> None:
         found, effort = self.found, self.effort
         if self.shrinking and self.shrinking.is_hit:
             self._keep(self.shrinking.actions, GUIDED)
@@ -158,11 +130,9 @@ class _Finder:
                 found.nearest = self.origin.replayed(best.actions).trace
                 found.nearest_step = self.origin.moves + best.job.best.nearest
                 found.distance = best.distance
-        found.seconds, found.is_interrupted = effort.seconds, effort.is_interrupted
-        return found
 
     def _why_nothing_is_known(self) -> str:
-        if self.effort.is_interrupted:
+        if self.found.is_interrupted:
             return "no engine had a result yet"
         if not self.effort.has_time():
             return "the time ran out before any engine had a result"
@@ -177,33 +147,17 @@ class _Finder:
         is_new = key not in self.examples
         if is_new or steps < len(self.examples[key].steps):
             self.examples[key] = run.cut(steps)
-        self.found.status, self.found.engine, self.found.reason = (
-            "found",
-            self.found.engine or engine,
-            "",
-        )
+        self.found.status, self.found.reason = "found", ""
+        self.found.engine = self.found.engine or engine
         return is_new
 
-    def _exhaust(self, claim: Property, states: int) -> None:
-        """A fresh search to a fixed size, so that the result does not depend on its pace."""
-        if not self.may_exhaust or states <= self.states:
+    def exhaust(self, states: int) -> None:
+        claim, wants_more = self.goal.claim, self.count > 1
+        if not claim or not self.may_exhaust or states <= self.states:
             return
-        wants_more = self.count > 1
-        search = Search(
-            Machine(self.origin.engine.model, self.origin.engine.setup),
-            watch=[claim],
-            start=self.origin.state,
-            edges=wants_more,
-            most_states=states,
-            most_bytes=MOST_BYTES,
+        search = self.visit(
+            states, [claim], wants_more, lambda it: not wants_more and it.trigger(claim) is not None
         )
-        while self.effort.has_time() and (wants_more or search.trigger(claim) is None):
-            self.states = max(self.states, search.expanded)
-            self.effort.progress("Visiting states", search.states, None)
-            if not search.advance():
-                break
-        self.states = max(self.states, search.expanded)
-        self.may_exhaust = not search.complete and search.limit != "memory"
         if (way := search.trigger(claim)) is not None:
             self._keep(way, EXHAUSTIVE)
             self.found.shortest, self.found.engine = True, EXHAUSTIVE
@@ -214,11 +168,9 @@ class _Finder:
         elif search.complete:
             validate_translation(self.origin.engine.shape, [claim])
             self.found.status, self.found.engine = "impossible", EXHAUSTIVE
-            self.found.reason = f"all {search.states:,} reachable states were visited"
-            if search.faults:
-                self.found.reason += ", though some games break down (see `verify explore`)"
+            self.found.reason = all_visited(search)
 
-    def _play(self, engine: str, moves: int) -> None:
+    def _climb(self, engine: str, moves: int) -> None:
         until = self.effort.moves + moves
         while not self.is_done and self.effort.moves < until:
             while len(self.climbers) < CLIMBERS:
@@ -235,21 +187,25 @@ class _Finder:
             self.repeats += not (self._keep(hit.actions, engine) or self._keep(long, engine))
             self.shrinking = None
 
-    def _ask_solver(self, claim: Property) -> None:
+    def ask_solver(self) -> None:
         from verify.search.proofs import Proofs
 
-        found = self.found
+        found, claim = self.found, self.goal.claim
+        if not claim or self.examples:
+            return
         with self.effort.solver_turn():
             if reason := Proofs(self.origin.engine, self.effort).never(claim):
                 found.reason, found.engine, found.status = reason, Z3, "impossible"
             elif (clear := self._unroll(claim, SHALLOW)) > 0 and not self.examples:
                 found.reason = f"Z3 rules out every game of up to {clear} moves"
 
-    def _prove_shortest(self, claim: Property) -> None:
+    def shorten(self) -> None:
+        if not (claim := self.goal.claim) or not self.examples:
+            return
         moves = min(len(one.steps) for one in self.examples.values()) - self.origin.moves
         self.found.shortest |= moves == 0
         if moves <= SHALLOW and not self.found.shortest and self.effort.uses(EXHAUSTIVE):
-            self._exhaust(claim, SHALLOW_STATES)
+            self.exhaust(SHALLOW_STATES)
         if moves <= SHALLOW and not self.found.shortest and self.effort.uses(Z3):
             with self.effort.solver_turn():
                 clear = self._unroll(claim, moves - 1)
