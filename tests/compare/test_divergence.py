@@ -3,12 +3,16 @@
 import pytest
 
 from tests.compare.race import RACE, RULES
-from verify.compare.divergence import Lookout, alternatives, first_parting, sweep
+from tests.engines.native.agreement import reference_partings
 from verify.compare.sampling import Trial, play
+from verify.compare.short_games import ShortGames
 from verify.compare.witness_text import divergence_text
 from verify.compare.witnesses import confirmed
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import actions_of, playouts
+from verify.engines.native.watches import NEVER
+from verify.engines.reference.divergence import DivergenceWatch, alternatives
+from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import policy_named
 from verify.language.sheet import Reading
 
@@ -18,14 +22,13 @@ def test_three_ways_to_find_a_parting_agree(game, examples):
     workspace = RACE if game == "race" else examples
     model = workspace.load(game)
     setup = model.setup()
-    options = tuple(alternatives(model, setup))
+    engine, options = Engine(model, setup), alternatives(model, setup)
     sample = play(workspace, game, Trial(setup, "random", 40, 0, options, ()), range(40))
     for number in range(40):
         actions = actions_of(Machine(model, setup), 0, number)
-        plain = {one: first_parting(model, setup, one, actions) for one in options}
-        plain = {one: moves for one, moves in plain.items() if moves is not None}
-        quick = Lookout(model, setup, options).follow(actions)
-        assert {one: len(moves) for one, moves in quick.items()} == plain
+        found = reference_partings(engine, [setup.reading(*one) for one in options], 0, number)
+        plain = {one: moves for one, moves in zip(options, found, strict=True) if moves != NEVER}
+        assert DivergenceWatch(engine, options).follow(actions) == plain
         native = {
             one: sample.partings[one][number] for one in options if sample.parted(one)[number]
         }
@@ -44,13 +47,13 @@ def test_replaying_only_the_games_that_part_gives_all_games_of_the_option(exampl
     assert (patched.scores == playouts(machine, 5, range(100, 300), policies=seats).scores).all()
 
 
-def test_a_sweep_claims_only_the_depth_that_it_has_covered():
+def test_trying_short_games_claims_only_the_depth_that_it_has_covered():
     model = RACE.load("race")
     setup, streak = model.setup(variant="mini"), Reading("streak", "unruled")
     # Six first rolls, then two decisions after each, then six rolls in each of 8 positions.
-    short = sweep(model, setup, [streak], 6 + 12 + 47)
+    short = ShortGames(Engine(model, setup), [streak], 6 + 12 + 47)
     assert (short.shortest, short.clear, short.complete) == ({}, 3, False)
-    assert len(sweep(model, setup, [streak], 6 + 12 + 48).shortest[streak]) == 3
+    assert len(ShortGames(Engine(model, setup), [streak], 6 + 12 + 48).shortest[streak]) == 3
 
 
 def test_a_game_in_which_nothing_parts_is_no_witness():
@@ -63,7 +66,7 @@ def test_a_game_in_which_nothing_parts_is_no_witness():
 def told(workspace, game, option):
     model = workspace.load(game)
     setup = model.setup()
-    actions = sweep(model, setup, [option], 1000).shortest[option]
+    actions = ShortGames(Engine(model, setup), [option], 1000).shortest[option]
     trace = confirmed(model, setup, option, actions, "a test").trace
     return divergence_text(model, trace, option.question, setup.readings[option.question])
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.compare.race import RACE, RULES
-from verify.compare.divergence import alternatives
 from verify.compare.proof import never_parts
+from verify.engines.reference.divergence import alternatives
 from verify.language.sheet import Reading
 
 SWAPPED = "self.reads(Counting.SCORE_TO_ROLL)"

@@ -2,16 +2,28 @@
 
 from collections.abc import Collection, Iterator
 
+from verify.engines.reference.engine import MOST_WEIGHT
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.claims import Claim, claim_of
 from verify.engines.smt.execute import Execution
 from verify.engines.smt.induction import Induction
-from verify.engines.smt.logic import both, equal, every, implies
+from verify.engines.smt.logic import (
+    at_most,
+    both,
+    choose,
+    either,
+    equal,
+    every,
+    implies,
+    less,
+    multiply,
+)
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System, system_of
-from verify.engines.smt.terms import Term, constant
+from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant, total
 from verify.engines.validation.validate import validate_translation
 from verify.language.faults import FaultKind
+from verify.language.moves import MoveKind
 from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.setup import Setup
@@ -47,17 +59,29 @@ def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
     def alike(term: Term) -> Term:
         return equal(ours(term), theirs(term))
 
-    def same(run: Execution) -> Term:
+    def same(run: Execution, or_else: Term = FALSE) -> Term:
         values = every(map(alike, [*run.results, *run.writes.values()]))
         faults = every(alike(run.avoids(kind)) for kind in FaultKind)
-        return both(faults, implies(ours(run.safe), values))
+        return both(faults, implies(ours(run.safe), either(values, or_else)))
 
-    looks = list(_looks(system))
+    def in_proportion(weight: Term) -> Term:
+        if alike(weight) is TRUE:
+            return FALSE
+        whole = _total_weight(system)
+        is_valid = both(less(ZERO, weight), at_most(whole, constant(MOST_WEIGHT)))
+        cross = multiply(ours(weight), theirs(whole)), multiply(theirs(weight), ours(whole))
+        return every([ours(is_valid), theirs(is_valid), equal(*cross)])
+
+    demands, trusted = [], []
+    for when, run, is_weight in _calls(system):
+        or_else = in_proportion(run.results[0]) if is_weight else FALSE
+        demands.append(implies(when, same(run, or_else)))
+        trusted += run.trusted
     return Claim(
-        invariant=every(implies(when, same(run)) for when, run in looks),
+        invariant=every(demands),
         set_up=same(system.set_up),
         effects={move: same(system.effect(move)) for move in system.program.moves},
-        trusted=[fact for _, run in looks for fact in run.trusted],
+        trusted=trusted,
     )
 
 
@@ -66,13 +90,25 @@ def _reading(system: System, setup: Setup) -> Substitution:
     return Substitution.of_values(system.config[:count], system.layout.encode_setup(setup)[:count])
 
 
-def _looks(system: System) -> Iterator[tuple[Term, Execution]]:
-    """What decides the legal moves, the mover and the result in a state, and when it is asked."""
+def _total_weight(system: System) -> Term:
+    guards = (
+        (move, system.run(code.guard, list(map(constant, action.codes))))
+        for move, code in system.program.moves.items()
+        if move.kind is MoveKind.CHANCE
+        for action in system.shape.actions_of[move]
+    )
+    return total(
+        choose(both(system.is_asked(move), run.safe), run.results[0], ZERO) for move, run in guards
+    )
+
+
+def _calls(system: System) -> Iterator[tuple[Term, Execution, bool]]:
+    """When each call that decides moves, mover or result is made, and whether it gives a weight."""
     for move, code in system.program.moves.items():
         guard = system.run(code.guard, system.probes[move])
-        yield system.is_asked(move), guard
-        if code.actor:
-            yield both(system.is_asked(move), guard.holds), system.run(code.actor)
+        yield system.is_asked(move), guard, move.kind is MoveKind.CHANCE
+        if code.actor and move.kind is MoveKind.DECISION:
+            yield both(system.is_asked(move), guard.holds), system.run(code.actor), False
     for seat in range(system.shape.players):
         for hook in (system.program.score, system.program.wins):
-            yield system.ended, system.run(hook, [constant(seat)])
+            yield system.ended, system.run(hook, [constant(seat)]), False

@@ -6,9 +6,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from verify.compare.divergence import alternatives
 from verify.compare.sampling import Sample, Trial, other_unknowns, run_trials
 from verify.compare.shifts import Measure, Shift, largest_shifts, measured, measures, shift, span_of
+from verify.engines.reference.divergence import alternatives
 from verify.engines.reference.playout import Dice
 from verify.language.sheet import Reading
 from verify.model.model import Model

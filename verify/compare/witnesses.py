@@ -6,10 +6,12 @@ from enum import StrEnum
 
 import numpy as np
 
-from verify.compare.divergence import Lookout, first_parting, sweep
 from verify.compare.sampling import Sample, Trial, other_unknowns, play
+from verify.compare.short_games import ShortGames
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import actions_of
+from verify.engines.reference.divergence import DivergenceWatch
+from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import RANDOM, Dice, policy_named
 from verify.engines.reference.replay import action_of, engine_for
 from verify.language.sheet import Reading
@@ -93,7 +95,7 @@ def confirmed(
     model: Model, setup: Setup, option: Reading, actions: Sequence[Action], how: str
 ) -> WitnessSearch:
     """No witness gets past here unless the two options part in it on the reference engine."""
-    moves = first_parting(model, setup, option, actions)
+    moves = DivergenceWatch(Engine(model, setup), [option]).follow(actions).get(option)
     assert moves is not None, f"{option} does not part in the game from {how}"
     trace = Trace.of(model, setup.reading(*option), actions[:moves])
     return WitnessSearch(setup.players, WitnessStatus.FOUND, how, trace)
@@ -159,8 +161,9 @@ class _WitnessFinder:
                 count += 1
                 setup = replace(own, readings=usual.readings)
                 rare = [one for one in self.task.options if one not in self.task.candidates]
-                for option, moves in Lookout(self.model, setup, rare).follow(actions).items():
-                    self.offer(setup, option, moves, "a stored game")
+                watch = DivergenceWatch(Engine(self.model, setup), rare)
+                for option, moves in watch.follow(actions).items():
+                    self.offer(setup, option, actions[:moves], "a stored game")
         self.tried += [f"{count} stored game{'s' * (count > 1)}"] * bool(count)
 
     def draw_unknowns(self) -> None:
@@ -178,7 +181,7 @@ class _WitnessFinder:
 
     def try_all_short_games(self) -> None:
         setup = self.task.setup
-        seen = sweep(self.model, setup, self.task.options, self.task.exhaustive_moves)
+        seen = ShortGames(Engine(self.model, setup), self.task.options, self.task.exhaustive_moves)
         for option, actions in seen.shortest.items():
             self.offer(setup, option, actions, "trying every game, the short ones first")
         for option, search in self.found.items():

@@ -112,7 +112,7 @@ class _Follower(Engine):
         self.log, self.sets, self.asked = log, sets, asked
         stated = usable_setup(log.model, log.trace)[0].readings
         self.stated = [log.model.options(name)[option] for name, option in stated.items()]
-        self.answers = _Answers()
+        self.readings = self.answers = _Answers()
 
     def follow(self, within: Readings) -> tuple[Readings, bool]:
         """The readings that get furthest, and whether that is to the log's end."""
@@ -143,7 +143,7 @@ class _Follower(Engine):
         claims = defaultdict(list)
         for claim in self.log.claims:
             claims[claim.steps].append(functools.partial(self._holds, claim))
-        yield self._begin
+        yield lambda _: self.start()
         for steps, action in enumerate(actions):
             yield from claims[steps]
             yield functools.partial(self._make, action)
@@ -165,12 +165,6 @@ class _Follower(Engine):
             for name, option in self.model.options(asked.question).items():
                 if narrower := self.sets.both(readings, self.sets.having(asked.question, name)):
                     yield from self._branches(stage, state, narrower, [*chosen, option])
-
-    def _begin(self, _: Game) -> Game:
-        state = self.shape.blank(self.setup)
-        vars(state)["_readings"] = self.answers
-        self._run(None, state, None, None)
-        return state
 
     def _make(self, action: Action, state: Game) -> Game | None:
         if state.over or action.move not in self.moves_during(state)[1]:

@@ -47,7 +47,7 @@ class ReferenceSearch:
             self._watch = [claim for claim in watch if claim.kind is not ClaimKind.FACT]
             self._observe(Event(None, None, start, Journal(), True))
         try:
-            self._number(engine.start(self._observe) if start is None else start)
+            self._number(start or self._successor(None, None))
         except Fault as fault:
             self.faults[fault.kind] = fault, []
 
@@ -64,8 +64,8 @@ class ReferenceSearch:
         *numbers, triggered = np.array(self._edges, np.int32).reshape(-1, 5).T
         return Edges._make([*numbers, triggered.astype(bool)])
 
-    def advance(self) -> bool:
-        for state in range(self.expanded, min(self.expanded + SLICE, self.states)):
+    def advance(self, states: int = SLICE) -> bool:
+        for state in range(self.expanded, min(self.expanded + states, self.states)):
             self._expand(state)
             if self.limit:
                 return False
@@ -112,7 +112,7 @@ class ReferenceSearch:
         for action, weight in choices:
             self._making, self._is_triggering = (state, action), False
             try:
-                target = self._number(self.engine.apply(self._games[state], action, self._observe))
+                target = self._number(self._successor(self._games[state], action))
             except Fault as fault:
                 self.faults.setdefault(fault.kind, (fault, self._way()))
                 target = NEVER
@@ -121,6 +121,11 @@ class ReferenceSearch:
             self.goes_back |= NEVER < target <= state
             edges.append((state, target, action.number, weight, self._is_triggering))
         self._edges += edges
+
+    def _successor(self, game: Game | None, action: Action | None) -> Game:
+        """With no game and no action, the start."""
+        see = self._observe
+        return self.engine.apply(game, action, see) if game and action else self.engine.start(see)
 
     def _number(self, game: Game) -> int:
         if (key := self.engine.key(game)) not in self._numbers:

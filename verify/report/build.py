@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from verify.checking.plan import Checked, Plan
-from verify.compare.divergence import alternatives
 from verify.compare.robustness import Interactions, focus, under_other_readings
 from verify.compare.study import ComparisonPlan, smaller, stored_games, study
+from verify.engines.reference.divergence import alternatives
 from verify.engines.reference.playout import RANDOM
 from verify.graph.flow import flow
 from verify.graph.writers import to_mermaid, to_svg
@@ -90,7 +90,7 @@ def _comparison_plan(
 ) -> ComparisonPlan:
     model = workspace.load(checked.game)
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
-    options = tuple(alternatives(model, setups[0]))
+    options = alternatives(model, setups[0])
     fixed = set(map(kebab, plan.unknowns))
     return ComparisonPlan(
         setups,

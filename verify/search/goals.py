@@ -1,19 +1,16 @@
 """What a search looks for, and how it tells that a game has got there."""
 
 import functools
-from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.lowering.lower import lower, lower_hint, lower_property
-from verify.engines.reference.engine import Engine
+from verify.engines.reference.divergence import DivergenceWatch
 from verify.engines.reference.monitor import triggers
 from verify.engines.reference.replay import Replay
 from verify.language.claims import ClaimKind
-from verify.language.faults import Fault
-from verify.language.sheet import Ending
-from verify.model.actions import Action
+from verify.language.sheet import Ending, Reading
 from verify.model.members import Move, Property
 from verify.model.model import Shape
 from verify.search.distance import Distances
@@ -28,7 +25,7 @@ class Goal:
     shape: Shape
     text: str
     claim: Property | None
-    option: tuple[str, str] | None = None
+    option: Reading | None = None
     hint: ir.Function | None = None
     """A number that is smaller nearer the goal. It takes the place of the derived distance."""
 
@@ -56,9 +53,10 @@ class Goal:
 
     @classmethod
     def parting(cls, shape: Shape, question: str, option: str) -> "Goal":
-        """A move after which the state or the legal moves differ under this option."""
+        """A move after which this option parts from the readings that are played."""
         look_up(f"option of {question}", option, shape.model.options(question))
-        return cls(shape, f"a move that {question}={option} changes", None, (question, option))
+        reading = Reading(question, option)
+        return cls(shape, f"a move that {reading} changes", None, reading)
 
     @functools.cached_property
     def distance(self) -> ir.Function:
@@ -68,7 +66,7 @@ class Goal:
         code = Distances(program)
         if claim is None:
             assert self.option
-            reading = program.layout.readings[self.option[0]]
+            reading = program.layout.readings[self.option.question]
 
             def reads(one: ir.Stmt) -> ir.Expr | None:
                 return ops.TRUE if isinstance(one, ir.Load) and one.array is reading else None
@@ -100,17 +98,6 @@ class Goal:
             hits = (any(triggers(self.claim, event) for event in events) for events in steps)
             return next((step for step, is_hit in enumerate(hits, first) if is_hit), None)
         assert self.option
-        other = Engine(run.engine.model, run.engine.setup.reading(*self.option))
-        pairs = zip(_course(run.engine, run.actions), _course(other, run.actions), strict=False)
-        return next((step for step, (a, b) in enumerate(pairs) if a != b), None)
-
-
-def _course(engine: Engine, actions: Sequence[Action]) -> Iterator[Hashable]:
-    try:
-        state = engine.start()
-        for action in (None, *actions):
-            state = engine.apply(state, action) if action else state
-            result = (engine.winners(state), engine.scores(state)) if state.over else ()
-            yield str(result), engine.key(state), tuple(engine.legal(state))
-    except Fault as fault:
-        yield fault.kind
+        watch = DivergenceWatch(run.engine, [self.option])
+        parted = watch.follow(run.actions[first:], run.states[first] if first else None)
+        return first + parted[self.option] if parted else None

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 from verify.compiler.ir.nodes import Function
 from verify.engines.native.codegen.buffers import Halves, Words
+from verify.engines.native.kernels.divergence import Side
 from verify.engines.native.machine import Machine
 from verify.engines.native.watches import Watch
 from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.graph.explore import Origin
+from verify.language.sheet import Reading
 from verify.model.actions import Action
 from verify.search.hill_climbing import Climb, ClimbedGame, climb, restart
 from verify.search.scripts import Script
@@ -26,7 +28,7 @@ class Climber:
         origin: Origin,
         distance: Function | None,
         watch: Sequence[Watch] = (),
-        other: tuple[str, str] | None = None,
+        other: Reading | None = None,
         *,
         seed: int = 0,
         stream: int = 0,
@@ -35,15 +37,17 @@ class Climber:
         machine = self.machine = Machine(model, setup)
         most = max(MOST_MOVES - origin.moves, 0)
 
-        def course() -> ClimbedGame:
+        def empty_game() -> ClimbedGame:
             return ClimbedGame(actions=Halves.zeros(most + 1), distances=Words.zeros(most + 1))
 
+        run, state = machine.run(watch, from_set_up=origin.run is None), machine.state()
+        other_run = other and Machine(model, setup.reading(*other)).run()
         self.job = Climb(
-            run=machine.run(watch, from_set_up=origin.run is None),
-            state=machine.state(),
+            run=run,
+            state=state,
             start=machine.given(origin.state),
-            other=other and Machine(model, setup.reading(*other)).run(),  # type: ignore[arg-type]
-            other_state=machine.state(),
+            own=Side(run=run, state=state),
+            other=other_run and Side(run=other_run, state=machine.state()),  # type: ignore[arg-type]
             distance=distance and machine.routine(distance),  # type: ignore[arg-type]
             most_moves=most,
             moves=len(model.moves) + 1,
@@ -52,9 +56,9 @@ class Climber:
                 heads=Halves.zeros(len(model.moves) + 1),
                 marks=Halves.zeros(len(machine.shape.actions)),
             ),
-            current=course(),
-            draft=course(),
-            best=course(),
+            current=empty_game(),
+            draft=empty_game(),
+            best=empty_game(),
         )
         self.job.run.dice = Dice(seed, stream).state
         self._patience = 0

@@ -6,10 +6,11 @@ A game that reaches the goal costs its length, so the same climb then shrinks it
 from verify.engines.native.codegen.buffers import Halves, Routine, Struct, Words
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.kernels.dice import below
-from verify.engines.native.kernels.engine import action_of, apply, begin, find_scores, list_legal
+from verify.engines.native.kernels.divergence import Side, diverge, settle
+from verify.engines.native.kernels.engine import action_of, apply, begin, list_legal
 from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
 from verify.engines.native.kernels.structs import Runner
-from verify.engines.native.kernels.words import NEVER, UNDEFINED, copy, equal
+from verify.engines.native.kernels.words import NEVER, UNDEFINED
 from verify.search.scripts import Script, follow, roll, trade
 
 FARTHEST = 2**40
@@ -36,9 +37,10 @@ class Climb(Struct):
     run: Runner
     state: Words
     start: Words
-    other: Runner
-    """If set, the goal is a move that turns out differently under this run's readings."""
-    other_state: Words
+    own: Side
+    """The run and the state again, to be held against `other`."""
+    other: Side
+    """If set, the goal is a move after which its readings part from the run's."""
     distance: Routine
     """Without one, longer is nearer."""
     enough: int = UNDEFINED
@@ -144,19 +146,18 @@ def _play(job: Climb, keep: int, rolls: int, swerves: bool) -> None:
     for at in range(keep):
         draft.actions[at], draft.distances[at] = current.actions[at], current.distances[at]
         apply(run, state, current.actions[at])
-    run.clock, is_hit = keep, False
-    if job.other and keep:
-        copy(job.other_state, state, run.rules.words)
-    elif job.other:
-        is_hit = begin(job.other, job.other_state, job.start) != fault
+    run.clock, is_hit, other = keep, False, job.other
+    if other:
+        settle(other, begin(other.run, other.state, state if keep else job.start))
     while True:
         distance = FARTHEST if fault else _distance(job)
         draft.distances[run.clock] = distance
-        if not fault and not outcome_of(state):
+        if other:
+            settle(job.own, fault)
+            is_hit, fault = diverge(job.own, other), fault or job.own.rest_fault
+        elif not fault and not outcome_of(state):
             fault = list_legal(run, state)
         is_hit = is_hit or run.last_trigger != NEVER or distance <= job.enough
-        if job.other and not fault and not is_hit:
-            is_hit = _has_parted(job)
         if is_hit or fault or outcome_of(state) or run.clock == most:
             break
         action = roll(run, job.script) if run.clock < keep + rolls else follow(run, job.script)
@@ -165,8 +166,8 @@ def _play(job: Climb, keep: int, rolls: int, swerves: bool) -> None:
         draft.actions[run.clock] = action
         run.clock += 1
         fault = apply(run, state, action)
-        if job.other:
-            is_hit = apply(job.other, job.other_state, action) != fault
+        if other:
+            settle(other, apply(other.run, other.state, action))
     draft.length, draft.is_hit = run.clock, is_hit
     job.work += run.clock + 1
     _price(draft)
@@ -194,34 +195,16 @@ def _distance(job: Climb) -> int:
 
 
 @kernel
-def _has_parted(job: Climb) -> bool:
-    """The run's legal moves are listed, unless the game is over."""
-    run, other = job.run, job.other
-    if not equal(job.state, job.other_state, run.rules.words):
-        return True
-    if not outcome_of(job.state):
-        if list_legal(other, job.other_state) or other.count != run.count:
-            return True
-        return not equal(run.choices, other.choices, run.count)
-    if find_scores(run, job.state) or find_scores(other, job.other_state):
-        return False
-    for seat in range(run.rules.players):
-        if run.winners[seat] != other.winners[seat] or run.scores[seat] != other.scores[seat]:
-            return True
-    return False
-
-
-@kernel
-def _price(course: ClimbedGame) -> None:
+def _price(game: ClimbedGame) -> None:
     """Games that come equally near, as all do to a pile that is refilled, differ by their ends."""
-    course.nearest = 0
-    for at in range(course.length + 1):
-        if course.distances[at] < course.distances[course.nearest]:
-            course.nearest = at
-    least = course.distances[course.nearest]
-    course.cost = least * NEARNESS + min(course.distances[course.length] - least, NEARNESS - 1)
-    if course.is_hit:
-        course.cost = REACHED + course.length
+    game.nearest = 0
+    for at in range(game.length + 1):
+        if game.distances[at] < game.distances[game.nearest]:
+            game.nearest = at
+    least = game.distances[game.nearest]
+    game.cost = least * NEARNESS + min(game.distances[game.length] - least, NEARNESS - 1)
+    if game.is_hit:
+        game.cost = REACHED + game.length
 
 
 @kernel

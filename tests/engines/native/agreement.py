@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from fractions import Fraction
 from types import SimpleNamespace
 
 from verify.engines.native.batches import expand
@@ -120,7 +121,9 @@ def situations(engine, actions):
         try:
             state = engine.apply(state, action) if action else engine.start()
             key, choices = engine.key(state), engine.legal(state)
-            end = state.over and (engine.winners(state), engine.scores(state))
-            yield key, choices, engine.mover(state, choices), end
+            end = state.ended() and (engine.winners(state), engine.scores(state))
+            total = sum(weight for _, weight in choices)
+            chances = [(one, Fraction(weight, total)) for one, weight in choices]
+            yield key, chances, engine.mover(state, choices), end
         except Fault as fault:
-            yield key, site(fault)
+            yield key, fault.kind

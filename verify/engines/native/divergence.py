@@ -9,16 +9,10 @@ from verify.engines.native.codegen.buffers import Halves, PointerArray, Struct, 
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.codegen.memory import CONSULTED
 from verify.engines.native.kernels.dice import pick, seed_dice
-from verify.engines.native.kernels.engine import (
-    apply,
-    begin,
-    find_scores,
-    keep_preferred,
-    list_legal,
-)
+from verify.engines.native.kernels.divergence import Side, diverge, settle
+from verify.engines.native.kernels.engine import apply, begin, keep_preferred
 from verify.engines.native.kernels.monitor import outcome_of
-from verify.engines.native.kernels.structs import Runner
-from verify.engines.native.kernels.words import NEVER, copy, equal
+from verify.engines.native.kernels.words import NEVER, copy
 from verify.engines.native.machine import Machine, slices
 from verify.engines.native.playouts import Games, numbers_of
 from verify.engines.reference.playout import MOST_MOVES
@@ -37,8 +31,7 @@ def partings(
 ) -> NDArray[np.int32]:
     """For each of the machine's games and each other setup, the moves made when they part.
 
-    They part at the first state at rest where a field, the outcome, the legal moves, their weights
-    or mover, the winners, the final scores or a fault differ. NEVER if there is none.
+    NEVER if they do not. `verify.engines.reference.divergence` says what parting is.
     """
     job = _DivergenceJob(
         baseline=_side(machine, machine.setup, policies),
@@ -58,19 +51,9 @@ def partings(
     return job.parted.array
 
 
-class _Side(Struct):
-    run: Runner
-    state: Words
-    differs_in: int
-    """The bits of the readings and unknowns in which it is not the baseline."""
-    move_fault: int = 0
-    rest_fault: int = 0
-    """In listing the moves or the scores of the state that was reached."""
-
-
 class _DivergenceJob(Struct):
-    baseline: _Side
-    others: PointerArray[_Side]
+    baseline: Side
+    others: PointerArray[Side]
     width: int
     seed: int
     games: Words
@@ -79,7 +62,7 @@ class _DivergenceJob(Struct):
     parted: Halves
 
 
-def _side(baseline: Machine, setup: Setup, policies: Sequence[Policy] = ()) -> _Side:
+def _side(baseline: Machine, setup: Setup, policies: Sequence[Policy] = ()) -> Side:
     if baseline.model.shape(setup) is not baseline.shape:
         raise ValueError("only setups with the same players and settings can be compared")
     layout, differs_in = baseline.program.layout, 0
@@ -89,7 +72,7 @@ def _side(baseline: Machine, setup: Setup, policies: Sequence[Policy] = ()) -> _
         if ours[cells] != theirs[cells]:
             differs_in |= baseline.memory.config_bit(array)
     run = Machine(baseline.model, setup, quick=baseline.quick).run(policies=policies)
-    return _Side(run=run, state=baseline.state(), differs_in=differs_in)
+    return Side(run=run, state=baseline.state(), differs_in=differs_in)
 
 
 @kernel
@@ -114,7 +97,7 @@ def _follow(job: _DivergenceJob, parted: Halves) -> None:
                 if parted[at] == NEVER and other.differs_in & run.config[CONSULTED]:
                     copy(other.state, job.before, words)
                     _arrive(job, other, action)
-                    if not _agree(baseline, other):
+                    if diverge(baseline, other):
                         parted[at] = moves
                 if parted[at] == NEVER:
                     open_bits |= other.differs_in
@@ -126,26 +109,6 @@ def _follow(job: _DivergenceJob, parted: Halves) -> None:
 
 
 @kernel
-def _arrive(job: _DivergenceJob, side: _Side, action: int) -> None:
+def _arrive(job: _DivergenceJob, side: Side, action: int) -> None:
     run, state = side.run, side.state
-    fault = begin(run, state, job.no_start) if action == NEVER else apply(run, state, action)
-    side.move_fault, side.rest_fault = fault, 0
-    if not fault:
-        side.rest_fault = find_scores(run, state) if outcome_of(state) else list_legal(run, state)
-
-
-@kernel
-def _agree(one: _Side, other: _Side) -> bool:
-    a, b, rules = one.run, other.run, one.run.rules
-    if one.move_fault or other.move_fault:
-        return one.move_fault == other.move_fault
-    if not equal(one.state, other.state, rules.words):
-        return False
-    if one.rest_fault or other.rest_fault:
-        return one.rest_fault == other.rest_fault
-    if not outcome_of(one.state):
-        return a.count == b.count and a.mover == b.mover and equal(a.choices, b.choices, a.count)
-    for seat in range(rules.players):
-        if a.winners[seat] != b.winners[seat]:
-            return False
-    return equal(a.scores, b.scores, rules.players)
+    settle(side, begin(run, state, job.no_start) if action == NEVER else apply(run, state, action))

@@ -1,7 +1,8 @@
 """Starting a game, listing its legal moves and making one."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from verify.language.faults import MODEL_ERRORS, Fault, FaultKind
 from verify.language.game import Game, Journal
 from verify.language.moves import MoveKind
 from verify.language.names import words
+from verify.language.sheet import Question
 from verify.model.actions import Action
 from verify.model.members import Move
 from verify.model.model import Model
@@ -61,8 +63,19 @@ class Engine:
         self.shape = model.shape(self.setup)
         self._moves_by_step: dict[object, tuple[list[Move], list[Move]]] = {}
 
+    @functools.cached_property
+    def readings(self) -> Mapping[type[Question], Question]:
+        """What `reads` looks up. It may be replaced, to note the questions or to answer late."""
+        return self.shape.blank(self.setup)._readings
+
+    def adopt(self, state: Game) -> Game:
+        """The same table, to be played on by this engine's readings."""
+        twin = copy.copy(state)
+        vars(twin)["_readings"] = self.readings
+        return twin
+
     def start(self, observer: Observer | None = None) -> Game:
-        state = self.shape.blank(self.setup)
+        state = self.adopt(self.shape.blank(self.setup))
         self._run(None, state, None, observer)
         return state
 
