@@ -13,7 +13,7 @@ from verify.engines.native.batches import UNDEFINED
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
 from verify.language.built_in import ENDING_IN_REACH, NO_LOOP
-from verify.language.claims import ClaimKind
+from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.model.model import MINI
 from verify.model.setup import Setup
@@ -106,7 +106,9 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
         if claim not in facts and (not claim.is_goal or task.admits(claim, setup))
     ]
     watch = [claim for claim in claims if claim.kind is not ClaimKind.CAN_LOOP]
-    graph = explore(task.model, setup, watch=watch, most_states=limit)
+    # No pass rests on a smaller size where a proof is needed, or on the search for a witness.
+    aside = [it for it in watch if it.is_goal or (is_resized and it.needs is Evidence.PROVED)]
+    graph = explore(task.model, setup, watch=watch, on_trust=aside, most_states=limit)
     for claim, trace in graph.triggered.items():
         found.sight(claim.id, trace)
     for kind, trace in graph.faults.items():

@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Sequence
 
+from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
+from verify.checking.subjects import Subject
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice
 from verify.engines.reference.recording import record_game
@@ -17,7 +19,6 @@ from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.language.moves import MoveKind
 from verify.results.trace import Trace
-from verify.results.validation import Validation
 
 MOST_DEPTH = 12
 DEPTH_BUDGET = 5_000_000
@@ -26,22 +27,27 @@ SAMPLED_OPENINGS = 20
 
 def prove_and_play(task: Task, players: int) -> list[Findings]:
     engines, subjects = task.plan.engines, task.subjects.values()
-    shape, validation = task.model.shape(task.plan.setup(task.model, players)), Validation()
-    if {Z3, PLAYOUTS} & set(engines):
-        validation = validate_translation(shape, task.claims, task.model.policies.values())
-    proofs = _prove(task, players) if Z3 in engines else Findings(Z3, players)
-    # A proof may rest on properties that were not asked for.
-    others = [one for id, one in task.model.properties.items() if id in proofs.attempts]
-    if others := [one for one in others if one.id not in task.subjects]:
-        validate_translation(shape, others)
-    proofs.validation = validation
+    findings = [proofs := _prove(task, players) if Z3 in engines else Findings(Z3, players)]
     proved = {id for id, attempt in proofs.attempts.items() if attempt.proved}
     has_exclusions = any(claim.unless for claim in task.claims)
     is_open = any(one.id not in proved and PLAYOUTS in one.engines for one in subjects)
-    if PLAYOUTS not in engines or not (is_open or has_exclusions):
-        return [proofs]
-    suspects = [attempt.setup for attempt in proofs.attempts.values() if attempt.setup]
-    return [proofs, play_at_random(task, players, proved, suspects)]
+    if PLAYOUTS in engines and (is_open or has_exclusions):
+        suspects = [attempt.setup for attempt in proofs.attempts.values() if attempt.setup]
+        findings.append(play_at_random(task, players, proved, suspects))
+    # What a real game shows needs no validation. The lemmas of a proof do, asked for or not.
+    if {Z3, PLAYOUTS} & set(engines) and not all(_is_shown(task, it, findings) for it in subjects):
+        claims = task.model.properties.values()
+        trusted = (it for it in claims if it.id in {*proved, *task.subjects} and not it.is_goal)
+        shape = task.model.shape(task.plan.setup(task.model, players))
+        proofs.validation = validate_translation(shape, trusted)
+    return findings
+
+
+def _is_shown(task: Task, subject: Subject, findings: Sequence[Findings]) -> bool:
+    traces = [it for found in findings for it in found.sightings if it.id == subject.id]
+    if claim := subject.claim:
+        traces = [one for one in traces if task.covers(claim, one.trace.setup)]
+    return shortest_confirmed(task.model, subject, traces) is not None
 
 
 def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings]:

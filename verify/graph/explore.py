@@ -148,6 +148,7 @@ def explore(
     *,
     start: Replay | None = None,
     watch: Sequence[Property] = (),
+    on_trust: Sequence[Property] = (),
     engine: str = "native",
     edges: bool = False,
     most_states: int | None = None,
@@ -157,7 +158,8 @@ def explore(
 ) -> StateGraph:
     """Search from the start of the game, or from where `start` ends, which then gives the setup.
 
-    With `catch_interrupt`, Ctrl-C gives the graph as far as it is known.
+    With `catch_interrupt`, Ctrl-C gives the graph as far as it is known. The translation of
+    the rules and of what is watched is validated, but for the properties taken `on_trust`.
     """
     origin = Origin.of(model, setup, start)
     watch = [claim for claim in watch if claim.kind is not ClaimKind.CAN_LOOP]
@@ -181,7 +183,7 @@ def explore(
     search: Search | ReferenceSearch
     if engine == "native":
         progress("Validating", 0, None)
-        validate_translation(origin.engine.shape, watch)
+        validate_translation(origin.engine.shape, (one for one in watch if one not in on_trust))
         progress("Compiling", 0, None)
         search = native(watch, edges, most_states)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.compiler.lowering.lower import lower_property
-from verify.engines.smt.execute import Execution, execute
+from verify.engines.smt.execute import Execution
 from verify.engines.smt.logic import at_most, both, every, implies, negate, precedes
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System
@@ -49,12 +49,8 @@ def claim_of(system: System, one: Property) -> Claim:
     scope = system.scope(one.unless)
     if one.moves:
         runs = {
-            move: execute(
-                lower_property(system.program, one, move),
-                system.next_state,
-                system.config,
-                system.arguments[move],
-                system.state,
+            move: system.execution(
+                lower_property(system.program, one, move), tuple(system.arguments[move]), True
             )
             for move in (one.moves if one.arguments else one.moves[:1])
         }

@@ -47,7 +47,7 @@ class System:
         self.goes_on = has_value(self.outcome, 0)
         self.ended = both(self.outcome, at_most(self.outcome, constant(len(self.model.endings))))
         self.automatic = [move for move in program.moves if move.kind is MoveKind.AUTOMATIC]
-        self._effects: dict[Move, Execution] = {}
+        self.execution = functools.lru_cache(maxsize=1024)(self._execution)
 
     @cached_property
     def guards(self) -> dict[Move, Execution]:
@@ -55,12 +55,17 @@ class System:
         return {move: self.run(code.guard, self.arguments[move]) for move, code in moves}
 
     def run(self, function: Function, arguments: Sequence[Term] = ()) -> Execution:
-        return execute(function, self.state, self.config, arguments)
+        return self.execution(function, tuple(arguments), False)
 
     def effect(self, move: Move) -> Execution:
-        if move not in self._effects:
-            self._effects[move] = self.run(self.program.moves[move].effect, self.arguments[move])
-        return self._effects[move]
+        return self.run(self.program.moves[move].effect, self.arguments[move])
+
+    def _execution(
+        self, function: Function, codes: tuple[Term, ...], is_of_step: bool
+    ) -> Execution:
+        """A property of steps reads `state` as before, and `next_state` as after."""
+        state = self.next_state if is_of_step else self.state
+        return execute(function, state, self.config, codes, self.state)
 
     def fits(self, move: Move) -> Term:
         """The game goes on, at a step during which the move can be made."""

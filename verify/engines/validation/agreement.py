@@ -57,7 +57,7 @@ class Agreement:
         try:
             with limited(MOST_PARTS):
                 run, given = self._run(function), self._given()
-                marked = self._run(replace(function, body=self.draft.body))
+                marked = self._run(replace(function, body=self.draft.body, draft=None))
         except TooLarge:
             room = 1 + MOST_INTERPRETED // (1 + ir.operations(function.body))
             for _ in itertools.islice(filter(self._is_legal, self._each(self.inputs.random)), room):
@@ -70,6 +70,8 @@ class Agreement:
         return Validation(1, branches.taken, tuple(branches.undecided))
 
     def _run(self, function: ir.Function) -> Execution:
+        if function.draft and self.states[0] is self.system.state:
+            return self.system.execution(function, (*self.arguments,), self.code.is_of_steps)
         before, state = self.states[0], self.states[-1]
         return execute(function, state, self.system.config, self.arguments, before)
 
