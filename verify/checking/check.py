@@ -1,6 +1,6 @@
 """Checking games: which jobs run, and in what order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.checking import cache
@@ -10,7 +10,7 @@ from verify.checking.fuzzing import play_with_hypothesis
 from verify.checking.judge import Judge
 from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Checked, Plan
 from verify.checking.proofs import prove_and_play, search_by_depth
-from verify.checking.reference_games import look_for_leaks, survey
+from verify.checking.reference_games import look_for_leaks, play_reference_games
 from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.vacuity import look_for_vacuity
 from verify.engines.smt.attempt import Reason
@@ -21,7 +21,7 @@ from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.support.jobs import Jobs
 
-Job = partial[list[Findings]]
+Job = partial[Findings | list[Findings]]
 MOST_SHORTENED = 3
 
 
@@ -45,7 +45,7 @@ def check_games(
         work = [(game, job) for game in findings for job in jobs_of(tasks[game], findings[game])]
         results = jobs.run([job for _, job in work], label)
         for (game, _), found in zip(work, results, strict=True):
-            findings[game] += found
+            findings[game] += found if isinstance(found, list) else [found]
     for game, found in findings.items():
         checked[game] = result = _weighed(tasks[game], found)
         cache.store(keys[game], result)
@@ -58,13 +58,13 @@ def _first_round(task: Task, _: list[Findings]) -> Iterator[Job]:
         return engine in task.plan.engines and any(engine in one.engines for one in subjects)
 
     if is_wanted(GRAPH):
-        yield partial(_as_list, exhaust, task)
+        yield partial(exhaust, task)
     for players in reversed(task.plan.player_counts(task.model)):
         yield partial(prove_and_play, task, players)
     if is_wanted(HYPOTHESIS):
-        yield partial(_as_list, play_with_hypothesis, task)
+        yield partial(play_with_hypothesis, task)
     if REFERENCE in task.plan.engines and {HIDDEN, FAIR_POLICIES} & set(task.subjects):
-        yield partial(_as_list, look_for_leaks, task)
+        yield partial(look_for_leaks, task)
 
 
 def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
@@ -72,10 +72,10 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         samples = [trace for found in findings for trace in found.samples]
         judge = Judge(task, findings)
         unproved = [id for id in task.subjects if not judge.is_proved(id)]
-        yield partial(_as_list, survey, task, samples, unproved)
+        yield partial(play_reference_games, task, samples, unproved)
     elif PLAYOUTS in task.plan.engines and any(one.is_goal or one.unless for one in task.claims):
         # What is stored need not be searched for.
-        yield partial(_as_list, survey, task, [], [])
+        yield partial(play_reference_games, task, [], [])
 
 
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
@@ -85,16 +85,16 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         # One bug often breaks many properties, and fails many more proofs.
         long = [one for one in own if one.verdict is Evidence.VIOLATED and one.engine == PLAYOUTS]
         for one in long[:MOST_SHORTENED]:
-            yield partial(_as_list, shorten, task, one.property, one.trace, one.engine)
+            yield partial(shorten, task, one.property, one.trace, one.engine)
         return
     lacks_proof = any(not one.is_ok() and one.needs is Evidence.PROVED for one in own)
     if lacks_proof and GRAPH in task.plan.engines and takes_mini(task):
-        yield partial(_as_list, exhaust, task, True)
+        yield partial(exhaust, task, True)
     claims = (task.model.properties[one.property] for one in own)
     if ids := [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]:
         proved = [id for id in task.subjects if judge.is_proved(id)]
         stored = [trace for found in findings for trace in found.stored]
-        yield partial(_as_list, look_for_vacuity, task, ids, proved, stored)
+        yield partial(look_for_vacuity, task, ids, proved, stored)
     for one in verdicts:
         if Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
             counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
@@ -103,24 +103,24 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
     if PLAYOUTS not in task.plan.engines:
         return
     for one in own:
-        yield from _pursuits(task, one, findings)
+        yield from _searches(task, one, findings)
     if any(one.property in COVERAGE and not one.is_ok() for one in verdicts):
-        yield partial(_as_list, seek_coverage, task, {id: judge.exercised(id) for id in COVERAGE})
+        yield partial(seek_coverage, task, {id: judge.exercised(id) for id in COVERAGE})
 
 
-def _pursuits(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterator[Job]:
+def _searches(task: Task, verdict: Verdict, findings: list[Findings]) -> Iterator[Job]:
     id, counts = verdict.property, task.plan.player_counts(task.model)
     ends = [task.plan.setup(task.model, n) for n in dict.fromkeys((counts[0], counts[-1]))]
     if not verdict.is_ok() and task.model.properties[id].is_goal:
-        yield partial(_as_list, seek_witness, task, id)
+        yield partial(seek_witness, task, id)
     elif not verdict.is_ok() and not _lacks_a_lemma(id, findings):
         attempts = (found.attempts[id] for found in reversed(findings) if id in found.attempts)
         suspects = [attempt.setup for attempt in attempts if attempt.setup]
-        yield partial(_as_list, seek_violation, task, id, [ends[0], *suspects[:1]])
+        yield partial(seek_violation, task, id, [ends[0], *suspects[:1]])
     for left_out in verdict.exclusions:
         if left_out.trace is None:
             setups = [setup.reading(*left_out.reading) for setup in ends]
-            yield partial(_as_list, seek_violation, task, id, setups)
+            yield partial(seek_violation, task, id, setups)
 
 
 def _lacks_a_lemma(id: str, findings: list[Findings]) -> bool:
@@ -135,17 +135,13 @@ _ROUNDS = {
 }
 
 
-def _as_list(job: Callable[..., Findings], *arguments: object) -> list[Findings]:
-    return [job(*arguments)]
-
-
 def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
     return tuple(map(Judge(task, findings).verdict, task.subjects.values()))
 
 
 def _weighed(task: Task, findings: list[Findings]) -> Checked:
     graphs = [found.graph for found in findings if found.graph]
-    sighted = {one.id for found in findings for one in found.sightings}
+    broken = {one.id for found in findings for one in found.candidates}
     return Checked(
         task.game,
         _verdicts(task, findings),
@@ -153,5 +149,5 @@ def _weighed(task: Task, findings: list[Findings]) -> Checked:
         max(graphs, key=lambda graph: graph.is_whole, default=None),
         tuple(trace for found in findings if found.exercised for trace in found.samples),
         sum((found.validation for found in findings), Validation()),
-        tuple(id for id in FAULTS if id in sighted and id not in task.subjects),
+        tuple(id for id in FAULTS if id in broken and id not in task.subjects),
     )

@@ -17,7 +17,7 @@ from verify.support.errors import Location
 
 @dataclass(frozen=True)
 class Confirmed:
-    sighting: CandidateTrace
+    candidate: CandidateTrace
     trace: Trace
     reason: str
     where: Location
@@ -25,30 +25,30 @@ class Confirmed:
 
 
 def shortest_confirmed(
-    model: Model, subject: Subject, sightings: Iterable[CandidateTrace]
+    model: Model, subject: Subject, candidates: Iterable[CandidateTrace]
 ) -> Confirmed | None:
-    for sighting in sorted(sightings, key=lambda one: len(one.trace.steps)):
-        if confirmed := _confirmed(subject, sighting, replay(model, sighting.trace)):
+    for candidate in sorted(candidates, key=lambda one: len(one.trace.steps)):
+        if confirmed := _confirmed(subject, candidate, replay(model, candidate.trace)):
             return confirmed
     return None
 
 
-def _confirmed(subject: Subject, sighting: CandidateTrace, run: Replay) -> Confirmed | None:
+def _confirmed(subject: Subject, candidate: CandidateTrace, run: Replay) -> Confirmed | None:
     if claim := subject.claim:
         if (steps := run.shows(claim)) is None:
             return None
         if claim.is_goal:
-            return Confirmed(sighting, run.cut(steps), "", subject.where)
+            return Confirmed(candidate, run.cut(steps), "", subject.where)
         event = next(event for event in run.events[steps] if triggers(claim, event))
         cause = event.action.move.where if event.action else None
         reason = _how_broken(claim, event, steps)
-        return Confirmed(sighting, run.cut(steps), reason, subject.where, cause)
+        return Confirmed(candidate, run.cut(steps), reason, subject.where, cause)
     whole = run.cut(len(run.actions))
     if subject.id in FAULTS:
         if not run.fault or run.fault.kind.value != subject.id:
             return None
         reason = f"{_when(len(run.actions))} the game breaks down: {run.fault}."
-        return Confirmed(sighting, whole, reason, run.fault.where or subject.where)
+        return Confirmed(candidate, whole, reason, run.fault.where or subject.where)
     if not run.legal:
         return None
     if subject.id == NO_LOOP:
@@ -58,9 +58,9 @@ def _confirmed(subject: Subject, sighting: CandidateTrace, run: Replay) -> Confi
             f"After step {len(run.actions)} the table is as it was after step {whole.loop_start}. "
             f"If the rules allow that, say so by a @can_loop property{named}."
         )
-        return Confirmed(sighting, whole, reason, run.actions[-1].move.where)
+        return Confirmed(candidate, whole, reason, run.actions[-1].move.where)
     where = run.actions[-1].move.where if run.actions else subject.where
-    return Confirmed(sighting, whole, sighting.reason, where)
+    return Confirmed(candidate, whole, candidate.reason, where)
 
 
 def _how_broken(claim: Property, event: Event, steps: int) -> str:

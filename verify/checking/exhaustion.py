@@ -110,14 +110,14 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
     aside = [it for it in watch if it.is_goal or (is_resized and it.needs is Evidence.PROVED)]
     graph = explore(task.model, setup, watch=watch, on_trust=aside, most_states=limit)
     for claim, trace in graph.triggered.items():
-        found.sight(claim.id, trace)
+        found.add_trace(claim.id, trace)
     for kind, trace in graph.faults.items():
-        found.sight(kind.value, trace)
+        found.add_trace(kind.value, trace)
     # Machine code asks for the scores only at the end, and a viewer may at any time.
     scores = graph.search.values(Expression(graph.origin.engine.shape, "min(scores)").number)
     for state in np.flatnonzero(scores == UNDEFINED)[:1]:
         run = graph.origin.replayed(graph.search.path(int(state)))
-        found.sight(run.fault.kind.value if run.fault else FaultKind.RANGE.value, run.trace)
+        found.add_trace(run.fault.kind.value if run.fault else FaultKind.RANGE.value, run.trace)
     if not graph.complete:
         return GraphSummary(scope, graph.states, graph.terminal, False, None)
     analysis = analyse(graph)
@@ -125,11 +125,11 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
         found.exhausted -= {NO_LOOP, ENDING_IN_REACH}
     found.samples += [trace for _, trace in analysis.endings.values()]
     if analysis.loop:
-        found.sight(NO_LOOP, analysis.loop)
+        found.add_trace(NO_LOOP, analysis.loop)
         for claim in claims:
             if claim.kind is ClaimKind.CAN_LOOP and (loop := loop_through(graph, claim)):
-                found.sight(claim.id, loop)
+                found.add_trace(claim.id, loop)
     if analysis.trap:
         reason = f"From {analysis.trapped:,} of {graph.states:,} states no ending can be reached."
-        found.sight(ENDING_IN_REACH, analysis.trap, f"{reason} The trace leads to the nearest.")
+        found.add_trace(ENDING_IN_REACH, analysis.trap, f"{reason} The trace leads to the nearest.")
     return GraphSummary(scope, graph.states, graph.terminal, True, analysis.loop)

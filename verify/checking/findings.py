@@ -124,7 +124,7 @@ class Findings:
     engine: str
     players: int
     seconds: float = 0.0
-    sightings: list[CandidateTrace] = field(default_factory=list)
+    candidates: list[CandidateTrace] = field(default_factory=list)
     games: Counter[str] = field(default_factory=Counter)
     """By id, the games within the plan in which it was watched."""
     attempts: dict[str, Attempt] = field(default_factory=dict)
@@ -148,8 +148,8 @@ class Findings:
     """By a property's id, whether its condition never arises; None if that is not known."""
     failure: str = ""
 
-    def sight(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
-        self.sightings.append(CandidateTrace(id, trace, self.engine, reason, twin))
+    def add_trace(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
+        self.candidates.append(CandidateTrace(id, trace, self.engine, reason, twin))
 
 
 @contextmanager

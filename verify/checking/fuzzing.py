@@ -31,7 +31,7 @@ def play_with_hypothesis(task: Task) -> Findings:
         moves //= width
         play_and_shrink(session, min(max(3, moves // steps), MOST_RUNS), steps, plan.seed)
         for id, trace in session.broken.items():
-            found.sight(id, trace)
+            found.add_trace(id, trace)
         for setup in session.finished:
             found.games.update([*FAULTS, *(one.id for one in claims if task.covers(one, setup))])
     return found

@@ -45,7 +45,7 @@ class Judge:
         return {item for one in self.findings for item in one.exercised.get(id, ())}
 
     def _goal(self, subject: Subject, goal: Property) -> Verdict:
-        fitting = [it for it in self._sightings(subject) if self.task.admits(goal, it.trace.setup)]
+        fitting = [it for it in self._candidates(subject) if self.task.admits(goal, it.trace.setup)]
         if confirmed := shortest_confirmed(self.model, subject, fitting):
             return self._shown(subject, Evidence.WITNESSED, confirmed)
         counts = tuple(self.model.game.players)
@@ -73,17 +73,17 @@ class Judge:
         return self._made(subject, Evidence.WITNESSED, scope, REFERENCE)
 
     def _violation(self, subject: Subject) -> Verdict | None:
-        sightings = [one for one in self._sightings(subject) if not self._excluded(subject, one)]
-        if not sightings:
+        candidates = [one for one in self._candidates(subject) if not self._excluded(subject, one)]
+        if not candidates:
             return None
-        if confirmed := self._plainest(subject, sightings):
+        if confirmed := self._plainest(subject, candidates):
             verdict = self._shown(subject, Evidence.VIOLATED, confirmed)
             is_resized = confirmed.trace.setup.settings != self.task.setup.settings
             if is_resized and subject.claim and self.is_proved(subject.id):
                 advice = "It is proved at full size: state it in terms of the settings."
                 return replace(verdict, reason=f"{verdict.reason} {advice}")
             return verdict
-        engine = sightings[0].engine
+        engine = candidates[0].engine
         reason = f"{engine} finds a violation that does not replay: a bug in rules-verify."
         return self._made(subject, Evidence.UNKNOWN, self._scope(subject), engine, reason=reason)
 
@@ -146,28 +146,28 @@ class Judge:
     def _exclusions(self, subject: Subject) -> Iterator[Exclusion]:
         for option in subject.claim.unless if subject.claim else ():
             if option.about().id not in self.task.plan.readings:
-                sightings = self._sightings(subject)
-                alone = [it for it in sightings if self._excluded(subject, it) == [option.reading]]
+                candidates = self._candidates(subject)
+                alone = [it for it in candidates if self._excluded(subject, it) == [option.reading]]
                 confirmed = self._plainest(subject, alone)
                 yield Exclusion(option.reading, confirmed.trace if confirmed else None)
 
-    def _plainest(self, subject: Subject, sightings: list[CandidateTrace]) -> Confirmed | None:
+    def _plainest(self, subject: Subject, candidates: list[CandidateTrace]) -> Confirmed | None:
         """The nearer a game is to the baseline at full size, the more it tells."""
-        for _, group in itertools.groupby(sorted(sightings, key=self._oddness), self._oddness):
+        for _, group in itertools.groupby(sorted(candidates, key=self._oddness), self._oddness):
             if confirmed := shortest_confirmed(self.model, subject, group):
                 return confirmed
         return None
 
-    def _oddness(self, sighting: CandidateTrace) -> tuple[bool, int]:
-        setup, usual = sighting.trace.setup, self.task.setup
+    def _oddness(self, candidate: CandidateTrace) -> tuple[bool, int]:
+        setup, usual = candidate.trace.setup, self.task.setup
         readings = set(setup.readings.items()) - set(usual.readings.items())
         return setup.settings != usual.settings, len(readings)
 
-    def _excluded(self, subject: Subject, sighting: CandidateTrace) -> list[Reading]:
-        return self.task.excluded(subject.claim, sighting.trace.setup) if subject.claim else []
+    def _excluded(self, subject: Subject, candidate: CandidateTrace) -> list[Reading]:
+        return self.task.excluded(subject.claim, candidate.trace.setup) if subject.claim else []
 
-    def _sightings(self, subject: Subject) -> list[CandidateTrace]:
-        own = [one for found in self.findings for one in found.sightings if one.id == subject.id]
+    def _candidates(self, subject: Subject) -> list[CandidateTrace]:
+        own = [one for found in self.findings for one in found.candidates if one.id == subject.id]
         is_goal = subject.claim and subject.claim.is_goal
         return [one for one in own if is_goal or self.task.spans(one.trace.setup)]
 
@@ -187,10 +187,10 @@ class Judge:
         return replace(self.task.scope, excluded=excluded)
 
     def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
-        scope, sighting = Scope.of(self.model, it.trace.setup), it.sighting
+        scope, candidate = Scope.of(self.model, it.trace.setup), it.candidate
         scope = scope if scope.values else replace(scope, unknowns=None)
-        verdict = self._made(subject, evidence, scope, sighting.engine, reason=it.reason)
-        return replace(verdict, trace=it.trace, twin=sighting.twin, where=it.where, cause=it.cause)
+        verdict = self._made(subject, evidence, scope, candidate.engine, reason=it.reason)
+        return replace(verdict, trace=it.trace, twin=candidate.twin, where=it.where, cause=it.cause)
 
     def _made(
         self, subject: Subject, evidence: Evidence, scope: Scope, engine: str, reason: str = ""

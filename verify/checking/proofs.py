@@ -44,7 +44,7 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
 
 
 def _is_shown(task: Task, subject: Subject, findings: Sequence[Findings]) -> bool:
-    traces = [it for found in findings for it in found.sightings if it.id == subject.id]
+    traces = [it for found in findings for it in found.candidates if it.id == subject.id]
     if claim := subject.claim:
         traces = [one for one in traces if task.covers(claim, one.trace.setup)]
     return shortest_confirmed(task.model, subject, traces) is not None
@@ -72,7 +72,7 @@ def search_by_depth(task: Task, id: str, counts: Sequence[int]) -> list[Findings
             if _leaves_the_deal(Engine(model, setup), result.clear):
                 found.depths[id] = result.clear
             if result.setup and result.actions is not None:
-                found.sight(id, Trace.of(model, result.setup, result.actions))
+                found.add_trace(id, Trace.of(model, result.setup, result.actions))
                 break
     return findings
 
@@ -104,5 +104,5 @@ def _prove(task: Task, players: int) -> Findings:
         found.attempts = prove(shape, wanted, readings=plan.readings, unknowns=task.fixed_unknowns)
         for id, attempt in found.attempts.items():
             if attempt.is_counterexample and attempt.setup:
-                found.sight(id, Trace.of(model, attempt.setup, ()))
+                found.add_trace(id, Trace.of(model, attempt.setup, ()))
     return found

@@ -87,7 +87,7 @@ class _Player:
             is_wanted = id in excluded and len(excluded[id]) < 2
             if is_wanted and moves < self.shortest.get((id, excluded[id]), MOST_MOVES + 1):
                 self.shortest[id, excluded[id]] = moves
-                self.found.sight(id, trace_of(machine, seed, game, moves, policies))
+                self.found.add_trace(id, trace_of(machine, seed, game, moves, policies))
         for row in self._novel(played):
             self.found.samples.append(trace_of(machine, seed, numbers[row], MOST_MOVES, policies))
         if not is_planned:
@@ -121,6 +121,6 @@ class _Player:
             if (first := seen.setdefault(engine.key(state), moves)) < moves:
                 trace = Trace.of(engine.model, engine.setup, actions[:moves], first)
                 for id in (NO_LOOP, *(claim.id for claim in self.loops)):
-                    self.found.sight(id, trace)
+                    self.found.add_trace(id, trace)
                 self.looks_for_loops = bool(self.loops)
                 return

@@ -28,7 +28,7 @@ SECRECY_STEPS = 8_000
 MOST_GAMES = 200
 
 
-def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Findings:
+def play_reference_games(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Findings:
     """Replay what is stored and what other engines have played, and note what these games use."""
     with gathering(REFERENCE, task.setup.players) as found:
         stored = _stored(task, found)
@@ -37,7 +37,7 @@ def survey(task: Task, samples: Sequence[Trace], unproved: Sequence[str]) -> Fin
                 _try(task, claim, run, claim.id in unproved, found)
         for run in stored:
             if run.fault and run.fault.kind.value in FAULTS:
-                found.sight(run.fault.kind.value, run.cut(len(run.actions)))
+                found.add_trace(run.fault.kind.value, run.cut(len(run.actions)))
         coverage = Coverage(task.model)
         if set(COVERAGE) & set(task.subjects):
             for run in itertools.chain(stored, (replay(task.model, one) for one in samples)):
@@ -80,7 +80,7 @@ def look_for_leaks(task: Task) -> Findings:
             Twins(Engine(task.model, setup), dice, secrecy).follow(most_steps=SECRECY_STEPS // 4)
         found.games.update(dict.fromkeys((HIDDEN, FAIR_POLICIES), secrecy.pairs))
         for id, leak in secrecy.leaks.items():
-            found.sight(id, leak.trace, leak.reason, leak.twin)
+            found.add_trace(id, leak.trace, leak.reason, leak.twin)
     return found
 
 
@@ -114,4 +114,4 @@ def _try(task: Task, claim: Property, run: Replay, is_unproved: bool, found: Fin
         with suppress(VerifyError):
             again = run if one == setup else replay(task.model, replace(run.trace, setup=one))
             if (steps := again.shows(claim)) is not None:
-                found.sight(claim.id, again.cut(steps))
+                found.add_trace(claim.id, again.cut(steps))

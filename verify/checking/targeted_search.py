@@ -36,7 +36,7 @@ def seek_witness(task: Task, id: str) -> Findings:
             finding = find(model, setup, target, Budget(moves=MOVES), seed=task.plan.seed)
             found.engine = finding.engine
             if finding.traces:
-                found.sight(id, finding.traces[0])
+                found.add_trace(id, finding.traces[0])
                 break
             if finding.status == "impossible" and model.unknowns:
                 # The search has played one value of the unknowns, and a witness may use any.
@@ -54,7 +54,7 @@ def seek_violation(task: Task, id: str, setups: Sequence[Setup]) -> Findings:
     claim = task.model.properties[id]
     with gathering(GUIDED, setups[0].players) as found:
         if trace := next(_reaching(task, claim, setups), None):
-            found.sight(id, trace)
+            found.add_trace(id, trace)
     return found
 
 
@@ -63,7 +63,7 @@ def shorten(task: Task, id: str, trace: Trace, engine: str) -> Findings:
     with gathering(engine, setup.players) as found:
         goal = Goal.of(model.shape(setup), model.properties[id])
         actions = shrink(model, setup, goal, replay(model, trace).actions, SHRINKING_MOVES)
-        found.sight(id, Trace.of(model, setup, actions))
+        found.add_trace(id, Trace.of(model, setup, actions))
     return found
 
 

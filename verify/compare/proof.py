@@ -48,7 +48,10 @@ def never_parts(
     scope = system.under(setup.readings, fixed)
     assumed = [claim_of(system, one) for id, one in model.properties.items() if id in lemmas]
     induction = Induction(system, scope, assumed)
-    if is_proved := induction.gap(_sameness(system, setup, option), SolverBudget(BUDGET)) is None:
+    if (
+        is_proved := induction.failure(_sameness(system, setup, option), SolverBudget(BUDGET))
+        is None
+    ):
         validate_translation(system.shape)
     return is_proved
 

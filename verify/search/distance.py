@@ -67,7 +67,7 @@ class Distances:
     def result(self, function: ir.Function, arguments: Sequence[Expr], truth: bool) -> Expr:
         """How far a function is from giving a positive number; or with `truth` false, 0."""
         self._call(function, arguments, function.body)
-        result = self._shadow(function.results[0])
+        result = self._measured(function.results[0])
         return self._named(result.to_true if truth else result.to_false)
 
     def site(self, site: Site) -> Expr:
@@ -132,10 +132,10 @@ class Distances:
         for statement in body:
             match statement:
                 case ir.Assign(target, value):
-                    self._assign(target, self._shadow(value))
+                    self._assign(target, self._measured(value))
                 case ir.Load(target, array, indexes):
                     pairs = zip(indexes, array.shape, strict=True)
-                    inside = [_clamp(self._shadow(at).value, 0, size - 1) for at, size in pairs]
+                    inside = [_clamp(self._measured(at).value, 0, size - 1) for at, size in pairs]
                     loaded = Local(target.name, target.low, target.high)
                     self.body.append(ir.Load(loaded, array, tuple(inside)))
                     self._sources[loaded] = array
@@ -143,7 +143,7 @@ class Distances:
                 case ir.If(condition, then, otherwise):
                     self._both_arms(condition, then, otherwise)
                 case ir.For(counter, times, inner):
-                    loop = ir.For(Local("i", 0, counter.high), self._shadow(times).value, [])
+                    loop = ir.For(Local("i", 0, counter.high), self._measured(times).value, [])
                     self._locals[counter] = plain(loop.counter)
                     self.body.append(loop)
                     outer, self.body = self.body, loop.body
@@ -157,7 +157,7 @@ class Distances:
         return BranchDistance(loaded, away, loaded)
 
     def _both_arms(self, condition: Expr, then: list[Stmt], otherwise: list[Stmt]) -> None:
-        test = self._kept(self._shadow(condition))
+        test = self._kept(self._measured(condition))
         assigned = (one.target for one in ir.walk(then + otherwise) if isinstance(one, ir.Assign))
         changed = [local for local in dict.fromkeys(assigned) if local.joined]
         before = [self._kept(self._variable(local)) for local in changed]
@@ -199,12 +199,12 @@ class Distances:
         self.body.append(ir.Assign(local, value))
         return local
 
-    def _shadow(self, expression: Expr) -> BranchDistance:
+    def _measured(self, expression: Expr) -> BranchDistance:
         if isinstance(expression, Const):
             return plain(expression)
         if isinstance(expression, Local):
             return self._variable(expression) if expression.joined else self._locals[expression]
-        operands = [self._kept(self._shadow(one)) for one in expression.operands]
+        operands = [self._kept(self._measured(one)) for one in expression.operands]
         if expression.operator in LOGIC:
             return LOGIC[expression.operator](*operands)
         a, b = (one.value for one in operands)

@@ -139,7 +139,7 @@ class Proofs:
     def _is_inductive(self, claim: Claim, lemmas: Sequence[Property]) -> bool:
         if not self.effort.has_time():
             return False
-        return self.prover.induction(TRUE, lemmas).gap(claim, SolverBudget(QUESTION)) is None
+        return self.prover.induction(TRUE, lemmas).failure(claim, SolverBudget(QUESTION)) is None
 
 
 def _fewest(holds: Test, kept: list[Property], others: Sequence[Property]) -> list[Property]:

@@ -1,9 +1,7 @@
-"""Calls: the built-in functions of the subset, methods, helpers, and making a piece."""
+"""Calls: the built-in functions of the subset, methods and helpers."""
 
 import ast
-import functools
 import inspect
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import BuiltinFunctionType
@@ -13,7 +11,7 @@ from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr
 from verify.compiler.lowering import folds, storage
 from verify.compiler.lowering.attributes import GameCode
-from verify.compiler.lowering.constants import certain, container, worked_out
+from verify.compiler.lowering.constants import certain, container
 from verify.compiler.lowering.context import Context
 from verify.compiler.lowering.joins import choose
 from verify.compiler.lowering.operators import (
@@ -21,40 +19,33 @@ from verify.compiler.lowering.operators import (
     branch,
     less,
     number,
-    pick_known,
     settled,
-    tabulate,
     usable,
 )
+from verify.compiler.lowering.pieces import is_instance, make_piece
+from verify.compiler.lowering.texts import as_text
 from verify.compiler.lowering.values import (
     Group,
     Method,
     Picked,
     Place,
-    Scalar,
     Span,
     Static,
-    Text,
     Value,
     as_scalar,
-    is_text,
     known,
     same,
     scalar,
     truth_value,
 )
-from verify.language.faults import FaultKind
 from verify.language.moves import require, weight
-from verify.language.pieces import Piece, fields_of
+from verify.language.pieces import Piece
 from verify.model.annotations import is_kind_class
 from verify.model.source import source_of
 from verify.model.structure import ListOf, RecordOf
 from verify.support.errors import is_toolkit
 
 BUILT_INS = "abs, all, any, bool, divmod, int, isinstance, len, max, min, range, str, sum and tuple"
-
-
-MOST_PIECES = 100_001
 
 
 def call(context: Context, node: ast.Call) -> Value:
@@ -81,7 +72,7 @@ def call(context: Context, node: ast.Call) -> Value:
     if inspect.isfunction(function):
         return _helper(context, function, arguments, named)
     if isinstance(function, type) and issubclass(function, Piece):
-        return _piece(context, function, arguments, named)
+        return make_piece(context, function, arguments, named)
     if isinstance(function, type | BuiltinFunctionType) and function in _PLAIN:
         return _checked_call(context, _PLAIN[function], [context, *arguments], named)
     fix = f"call helpers that are written with `def`, or {BUILT_INS}."
@@ -106,25 +97,6 @@ def length(context: Context, value: Value) -> Expr:
             return number(context, certain(context, "its length", lambda: len(constant)))
     zone = storage.zone_code(context, value)
     return zone.size() if zone else context.refuse("this has no length", "use a zone or a tuple.")
-
-
-def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
-    """No engine needs the text, but making it must not fail or change anything unseen."""
-    match usable(context, value):
-        case Scalar(of=of) as kind if is_kind_class(of):
-            tabulate(context, kind, lambda one: bool(template.format(one)), "this text")
-        case Scalar(of=of, optional=optional):
-            for sample in (of(0), *[None] * optional):
-                certain(context, "this format", functools.partial(template.format, sample))
-        case Static(constant):
-            certain(context, "this format", lambda: template.format(constant))
-        case Place(RecordOf() | ListOf(item=RecordOf())) | Method():
-            context.refuse("this has no text", "name its fields one by one.")
-        case other:
-            certain(context, "this format", lambda: template.format("" if is_text(other) else ()))
-            for item in other.items if isinstance(other, Group) else ():
-                as_text(context, item, "{!r}")
-    return Text()
 
 
 @dataclass(frozen=True)
@@ -233,64 +205,6 @@ def _method(
     return dispatched(*dict.fromkeys(filter(None, functions)))
 
 
-def _piece(
-    context: Context, of: type[Piece], arguments: Sequence[Value], named: Mapping[str, Value]
-) -> Value:
-    """A piece from its fields, looked up among all the values that the arguments can have."""
-    index: Expr = ops.ZERO
-    domains: list[list[Any]] = []
-    missing = f"there is no such {of.__name__}"
-    certain(context, "listing the kinds", lambda: len(of))
-    numbers = [n for kind in of for n in fields_of(kind) if isinstance(n, int)] or [0]
-    for value in (*arguments, *named.values()):
-        if isinstance(value, Static):
-            domains.append([value.value])
-            continue
-        if not isinstance(value, Scalar):
-            context.refuse("a piece's fields are single values", "pass numbers, enums or truths.")
-        code = value.code
-        if value.of is int and not value.optional and _keeps_its_fields(of):
-            code = context.checked(code, min(numbers), max(numbers), FaultKind.RANGE, missing)
-        if (index.high + 1) * (code.high - code.low + 1) > MOST_PIECES:
-            context.refuse("too many pieces could be meant", "make more of the fields constant.")
-        options = (
-            scalar(Const(n), value.of, value.optional) for n in range(code.low, code.high + 1)
-        )
-        domains.append([one.value for one in options if isinstance(one, Static)])
-        index = ops.add(ops.mul(index, Const(len(domains[-1]))), ops.sub(code, Const(code.low)))
-    try:
-        inspect.signature(of.__init__).bind(of, *arguments, **named)
-    except TypeError as error:
-        context.refuse(f"this call does not fit: {error}", "mend its arguments.")
-    made: list[Value | None] = []
-    for fields in itertools.product(*domains):
-        keywords = dict(zip(named, fields[len(arguments) :], strict=True))
-        making = functools.partial(of, *fields[: len(arguments)], **keywords)
-        piece = worked_out(context, f"making a {of.__name__}", making)
-        made.append(None if isinstance(piece, Exception) else piece)
-    if not any(made):
-        context.check(ops.FALSE, FaultKind.RANGE, missing)
-        return Static(next(iter(of)))
-    return pick_known(context, made, context.named(index), missing)
-
-
-def _keeps_its_fields(of: type[Piece]) -> bool:
-    """If so, a number that no kind has makes no piece."""
-    is_rewritten = hasattr(of, "__post_init__") or of.__new__ is not object.__new__
-    is_generated = of.__init__.__code__.co_filename == Piece.__init__.__code__.co_filename
-    has_fractions = any(isinstance(n, float) for kind in of for n in fields_of(kind))
-    return is_generated and not is_rewritten and not has_fractions
-
-
-def _isinstance(context: Context, value: Value, classes: Value, /) -> Value:
-    wanted = classes.items if isinstance(classes, Group) else (classes,)
-    of = tuple(one.value for one in wanted if isinstance(one, Static))
-    kind = as_scalar(value)
-    if len(of) < len(wanted) or not (kind and is_kind_class(kind.of)):
-        context.refuse("isinstance takes a card and its classes", "compare with `is` or ==.")
-    return tabulate(context, kind, lambda one: isinstance(one, of), "isinstance")
-
-
 def _range(
     context: Context, first: Value, second: Value | None = None, third: Value | None = None, /
 ) -> Value:
@@ -337,7 +251,7 @@ _PLAIN: dict[object, Callable[..., Value]] = {
     abs: _abs,
     divmod: _divmod,
     int: lambda context, value, /: scalar(number(context, value)),
-    isinstance: _isinstance,
+    isinstance: is_instance,
     str: lambda context, value, /: as_text(context, value),
     len: lambda context, value, /: scalar(length(context, value)),
     max: _extreme(is_max=True),

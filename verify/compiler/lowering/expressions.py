@@ -12,7 +12,7 @@ from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr
 from verify.compiler.lowering import storage
 from verify.compiler.lowering.attributes import attribute, subscript
-from verify.compiler.lowering.calls import as_text, call, length
+from verify.compiler.lowering.calls import call, length
 from verify.compiler.lowering.constants import certain, container
 from verify.compiler.lowering.context import Context, is_harmless
 from verify.compiler.lowering.iteration import Counted, rounds_of
@@ -27,6 +27,7 @@ from verify.compiler.lowering.operators import (
     settled,
     usable,
 )
+from verify.compiler.lowering.texts import formatted
 from verify.compiler.lowering.values import (
     Group,
     Method,
@@ -91,21 +92,11 @@ def evaluate(context: Context, node: ast.expr) -> Value:
         case ast.JoinedStr(parts):
             for part in parts:
                 if isinstance(part, ast.FormattedValue):
-                    _formatted(context, part)
+                    formatted(context, part)
             return Text()
     fix = ADVICE.get(type(node), "see the language reference for what is in it.")
     context.refuse(f"`{ast.unparse(node)[:60]}` is outside the rules language", fix)
     return None
-
-
-def _formatted(context: Context, part: ast.FormattedValue) -> None:
-    value = context.evaluate(part.value)
-    parts = part.format_spec.values if isinstance(part.format_spec, ast.JoinedStr) else []
-    if not all(isinstance(one, ast.Constant) for one in parts):
-        context.refuse("a format that changes is outside the rules language", "drop the `:…`.")
-    conversion = f"!{chr(part.conversion)}" if part.conversion > 0 else ""
-    spec = "".join(ast.literal_eval(one) for one in parts)
-    as_text(context, value, f"{{{conversion}:{spec}}}")
 
 
 def test(context: Context, node: ast.expr) -> Expr:

@@ -18,11 +18,11 @@ MOST_LINES = 24
 _FAULT_FOLLOWS = "the step itself works; the fault is in the moves or the result that follow it"
 
 
-def explain(system: System, claim: Claim, gap: FailedInduction, is_built_in: bool) -> Attempt:
-    step = gap.transition
-    if gap.values is None:
+def explain(system: System, claim: Claim, failure: FailedInduction, is_built_in: bool) -> Attempt:
+    step = failure.transition
+    if failure.values is None:
         return Attempt(False, reason=Reason.BUDGET, step=Step(step.move.id) if step else None)
-    setup, value = system.setup_in(gap.values), system.valuation(gap.values)
+    setup, value = system.setup_in(failure.values), system.valuation(failure.values)
     effect = system.effect(step.move) if step else system.set_up
     before = step.before if step else Substitution({})
     lines = [
@@ -30,7 +30,7 @@ def explain(system: System, claim: Claim, gap: FailedInduction, is_built_in: boo
         for hazard in effect.hazards
         if value(before(hazard.avoided)) is FALSE
     ][:1]
-    matters = _deciding(_broken(every(gap.goals), value), value)
+    matters = _deciding(_broken(every(failure.goals), value), value)
     if step is None:
         lines += _settings(system, matters, value)
         return Attempt(False, reason=Reason.START, hint="\n".join(lines), setup=setup)

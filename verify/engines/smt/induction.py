@@ -60,7 +60,7 @@ class Induction:
             *split(self.invariants),
         ]
 
-    def gap(
+    def failure(
         self, claim: Claim, budget: SolverBudget, alongside: Sequence[Term] = ()
     ) -> FailedInduction | None:
         """None if the claim is proved, given that the invariants `alongside` it are proved so too.
@@ -70,11 +70,11 @@ class Induction:
         step = None
         try:
             open_part = self._beyond_lemmas(claim, budget)
-            if gap := self._start(claim, open_part, budget):
-                return gap
+            if failure := self._start(claim, open_part, budget):
+                return failure
             for step in self.system.transitions:
-                if gap := self._step(claim, open_part, step, budget, alongside):
-                    return gap
+                if failure := self._step(claim, open_part, step, budget, alongside):
+                    return failure
         except OutOfBudget:
             return FailedInduction(step)
         return None
@@ -103,7 +103,9 @@ class Induction:
         facts = [*system.allowed, *clauses(self.scope), *system.set_up.trusted]
         holds = both(claim.start, system.at_start(invariant))
         completed = [*facts, *self.given, *clauses(system.set_up.safe)]
-        return _gap(None, claim.set_up, facts, budget) or _gap(None, holds, completed, budget)
+        return _failure(None, claim.set_up, facts, budget) or _failure(
+            None, holds, completed, budget
+        )
 
     def _step(
         self,
@@ -121,8 +123,8 @@ class Induction:
             return None
         facts = [*self.before(step), *split(map(step.before, [claim.invariant, *alongside]))]
         facts += [*clauses(step.before(invariant)), *map(step.before, claim.trusted)]
-        if gap := _gap(step, effect, facts, budget):
-            return gap
+        if failure := _failure(step, effect, facts, budget):
+            return failure
         facts += self.after(step)
         if not (goals := open_goals(goal, facts)):
             return None
@@ -139,7 +141,7 @@ class Induction:
         return [lemma.steps[step.move] for lemma in self.lemmas if step.move in lemma.steps]
 
 
-def _gap(
+def _failure(
     step: Transition | None, goal: Term, facts: Sequence[Term], budget: SolverBudget
 ) -> FailedInduction | None:
     goals = open_goals(goal, facts)

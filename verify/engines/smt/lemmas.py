@@ -15,7 +15,11 @@ MOST_ROUNDS = 120
 
 
 def strengthen(
-    induction: Induction, claim: Claim, gap: FailedInduction, guesser: Guesser, budget: SolverBudget
+    induction: Induction,
+    claim: Claim,
+    failure: FailedInduction,
+    guesser: Guesser,
+    budget: SolverBudget,
 ) -> list[str] | None:
     """The guesses together with which the claim is inductive, if some are found."""
     members: dict[Claim, str] = {claim: ""}
@@ -24,7 +28,7 @@ def strengthen(
     for _ in range(MOST_ROUNDS):
         if budget.left <= 0:
             break
-        if guess := _rescue(induction, culprit, gap, guesser, dropped):
+        if guess := _rescue(induction, culprit, failure, guesser, dropped):
             members[new := Claim(invariant=guess.invariant)] = guess.text
             waiting.append(new)
         elif culprit is claim:
@@ -35,28 +39,32 @@ def strengthen(
             del members[culprit]
             waiting = list(members)
         alongside = [member.invariant for member in members]
-        while waiting and not (found := induction.gap(waiting[-1], budget, alongside)):
+        while waiting and not (found := induction.failure(waiting[-1], budget, alongside)):
             waiting.pop()
         if not waiting:
             return [text for text in members.values() if text]
         assert found
-        culprit, gap = waiting[-1], found
+        culprit, failure = waiting[-1], found
     return None
 
 
 def _rescue(
-    induction: Induction, culprit: Claim, gap: FailedInduction, guesser: Guesser, dropped: set[Term]
+    induction: Induction,
+    culprit: Claim,
+    failure: FailedInduction,
+    guesser: Guesser,
+    dropped: set[Term],
 ) -> Guess | None:
     """A guess that is false of the state before the step."""
-    system, step = induction.system, gap.transition
-    if step is None or gap.values is None:
+    system, step = induction.system, failure.transition
+    if step is None or failure.values is None:
         return None
-    value = system.valuation(gap.values)
+    value = system.valuation(failure.values)
     state = [value(step.before(cell)).low for cell in system.state]
     at_fault = Substitution.of_values(
         [*system.state, *system.config], [*state, *(value(cell).low for cell in system.config)]
     )
-    near = support_of(gap.goals)
+    near = support_of(failure.goals)
     wider = near | support_of([culprit.invariant, step.before(system.enabled(step.move))])
     guesses = (one for one in guesser.against(state, (near, wider)) if one.invariant not in dropped)
     return next((one for one in guesses if at_fault(one.invariant) is FALSE), None)

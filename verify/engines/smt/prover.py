@@ -130,15 +130,17 @@ class Prover:
         self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool
     ) -> Attempt:
         budget = SolverBudget(self.budget)
-        if (gap := induction.gap(claim, budget)) is None:
+        if (failure := induction.failure(claim, budget)) is None:
             return Attempt(True)
-        if may_guess and gap.transition and gap.values is not None:
+        if may_guess and failure.transition and failure.values is not None:
             guesser = self._guesser(one.unless if isinstance(one, Property) else ())
             if not guesser.has_seen_broken(one):
-                found = strengthen(induction, claim, gap, guesser, SolverBudget(budget.left // 8))
+                found = strengthen(
+                    induction, claim, failure, guesser, SolverBudget(budget.left // 8)
+                )
                 if found is not None:
                     return Attempt(True, lemmas=tuple(found))
-        return explain(self.system, claim, gap, isinstance(one, FaultKind))
+        return explain(self.system, claim, failure, isinstance(one, FaultKind))
 
     def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
         if unless not in self._guessers:
