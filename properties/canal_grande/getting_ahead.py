@@ -198,8 +198,10 @@ def open_district_can_ride(game: CanalGrande) -> bool:
         or not game.bid_begun
         or card is not game.open_gondola()
         or card not in game.hands[game.bidder]
-        or game.is_legal(CanalGrande.add_passenger, card)
-        or game.is_legal(CanalGrande.lay_gondola, card)
+        or (
+            game.is_legal(CanalGrande.add_passenger, card)
+            or game.is_legal(CanalGrande.lay_gondola, card)
+        )
         for card in DISTRICTS
     )
 

@@ -102,6 +102,7 @@ def test_a_violation_under_one_value_of_an_unknown_is_not_exhausted_away():
         f"if {TRUE}:\n        return True\n    return False",
         f"return True if {TRUE} else False",
         f"return {TRUE} or False",
+        f"return game.over or ({TRUE} or game.turn == 0)",
         f"if not {TRUE}:\n        bad = 1\n        return False\n    return True",
         f"return not any(True for seat in game.seats if not {TRUE})",
     ],

@@ -1,6 +1,6 @@
 """Checking games: which jobs run, and in what order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from verify.checking import cache
@@ -21,7 +21,7 @@ from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.support.jobs import Jobs
 
-Job = partial[Findings | list[Findings]]
+Job = Callable[[], Findings | list[Findings]]
 MOST_SHORTENED = 3
 
 
@@ -85,6 +85,7 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         # One bug often breaks many properties, and fails many more proofs.
         long = [one for one in own if one.verdict is Evidence.VIOLATED and one.engine == PLAYOUTS]
         for one in long[:MOST_SHORTENED]:
+            assert one.trace
             yield partial(shorten, task, one.property, one.trace, one.engine)
         return
     lacks_proof = any(not one.is_ok() and one.needs is Evidence.PROVED for one in own)

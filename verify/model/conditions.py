@@ -68,7 +68,12 @@ class _Conditions(ast.NodeTransformer):
                 pass
             case ast.BoolOp(operator, parts) if isinstance(operator, ast.Or) == wanted:
                 conditions = [_not(one if wanted else _not(one)) for one in parts[:-1]]
-                return ast.BoolOp(ast.And(), [*conditions, self._applies(parts[-1], wanted)])
+                # Alternatives in parentheses of their own are one claim.
+                is_group = isinstance(parts[-1], ast.BoolOp) and type(parts[-1].op) is type(
+                    operator
+                )
+                claim = ast.Constant(True) if is_group else self._applies(parts[-1], wanted)
+                return ast.BoolOp(ast.And(), [*conditions, claim])
             case ast.BoolOp(_, parts):
                 return ast.BoolOp(ast.Or(), [self._applies(one, wanted) for one in parts])
             case ast.Call(name, [ast.GeneratorExp(item, sources)], []) if not _is_constant(

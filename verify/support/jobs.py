@@ -4,7 +4,7 @@ import functools
 import multiprocessing
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
@@ -52,7 +52,7 @@ class Jobs:
         """`job(*task)` for each task, in their order. Put the longest first."""
         return self.run([functools.partial(job, *task) for task in tasks], label)
 
-    def run(self, calls: list[functools.partial[T]], label: str) -> list[T]:
+    def run(self, calls: Sequence[Callable[[], T]], label: str) -> list[T]:
         """Like `map`, for jobs of different kinds."""
         self.progress(label, 0, len(calls))
         if not self.cluster and min(self.count, len(calls)) <= 1:
