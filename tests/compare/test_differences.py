@@ -8,6 +8,8 @@ import pytest
 
 from verify.compare.proof import never_parts
 from verify.compare.short_games import ShortGames
+from verify.compare.witness_text import divergence_text
+from verify.compare.witnesses import confirmed
 from verify.engines.native.divergence import partings
 from verify.engines.native.machine import Machine
 from verify.engines.native.watches import NEVER
@@ -79,6 +81,17 @@ def test_play_says_what_differs(cli, monkeypatch, question, moves, words):
     told = " ".join(done.out.split()).partition(f"? {question} arises in step ")[2].split(" ? ")[0]
     assert done.status == 0
     assert told.startswith(f"{moves}.") and words in told if words else not told
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [("mover", "Seat 1 moves next."), ("odds", "The odds of what comes next are 2 : 1.")],
+)
+def test_a_witness_says_who_moves_and_with_which_chances(model, setup, question, words):
+    option = Reading(question, "yes")
+    actions = ShortGames(Engine(model, setup), [option], 100).shortest[option]
+    trace = confirmed(model, setup, option, actions, "a test").trace
+    assert divergence_text(model, trace, question, "no").branches[1].then == words
 
 
 @pytest.mark.parametrize("factor", [-1, 0, 2**30])

@@ -43,7 +43,7 @@ class Robustness:
 class Interaction:
     """A figure of one option that is measurably different if another question is read otherwise."""
 
-    given: str
+    given: Reading
     label: str
     is_share: bool
     usually: float
@@ -140,7 +140,7 @@ def under_other_readings(
             for label, is_share, span, before, after in _figures(model, one, sample, option):
                 if len(before) > 1 and (change := mean(after - before, span, family)).excludes(0):
                     means = rounded(before.mean()), rounded(after.mean())
-                    entry = Interaction(str(given), label, is_share, *means, change)
+                    entry = Interaction(given, label, is_share, *means, change)
                     own.append((-abs(change.value) / span, entry))
     return {
         option: Interactions(

@@ -63,9 +63,9 @@ class Measured:
     players: int
     policy: str
     arises: Rate
-    shifts: tuple[Shift, ...]
     winner_changes: Rate | None
     """Only for a question about the final scoring: up to there, both play the same game."""
+    shifts: tuple[Shift, ...]
 
     @property
     def significant(self) -> bool:
@@ -110,16 +110,15 @@ def comparisons_in(model: Model, samples: Iterable[Sample]) -> int:
 
 def measured(model: Model, sample: Sample, option: Reading, family: int) -> Measured:
     trial, parted = sample.trial, sample.parted(option)
-    shifts, winner_changes = [], None
+    players, shifts, winner_changes = trial.setup.players, [], None
     if other := sample.under.get(option):
-        every = measures(model, trial.setup.players)
+        every = measures(model, players)
         shifts = [shift(model, measure, sample.baseline, other, family) for measure in every]
         if _is_about_final_scoring(model, sample, option):
             changed = (sample.baseline.winners != other.winners).any(axis=1)
             winner_changes = rate(int(changed.sum()), trial.games)
     arises = rate(int(parted.sum()), trial.games)
-    found = tuple(filter(None, shifts))
-    return Measured(trial.setup.players, trial.policy, arises, found, winner_changes)
+    return Measured(players, trial.policy, arises, winner_changes, tuple(filter(None, shifts)))
 
 
 def shift(

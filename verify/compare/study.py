@@ -125,16 +125,16 @@ def _search(
         own = [sample for sample in samples if sample.trial.setup == setup]
         terms = (plan.seed, plan.open_unknowns, plan.known, plan.exhaustive_moves)
         played = sum(sample.trial.games for sample in own)
-        tasks.append(WitnessTask(setup, plan.options, *terms, candidates_in(own), played))
-    cheap = [(workspace, game, task) for task in tasks]
-    found = jobs.map(search_cheaply, cheap, f"{game}: looking for examples")
+        where = (workspace, game, setup, plan.options)
+        tasks.append(WitnessTask(*where, *terms, candidates_in(own), played))
+    found = jobs.map(search_cheaply, zip(tasks), f"{game}: looking for examples")
     missing = [
         (at, option)
         for at, searches in enumerate(found)
         for option, search in searches.items()
         if search.answer is WitnessStatus.NOT_FOUND
     ]
-    deep = [(workspace, game, tasks[at], one, found[at][one], plan.lemmas) for at, one in missing]
+    deep = [(tasks[at], one, found[at][one], plan.lemmas) for at, one in missing]
     results = jobs.map(search_further, deep, f"{game}: looking for rare examples")
     for (at, option), search in zip(missing, results, strict=True):
         found[at][option] = search
@@ -149,10 +149,10 @@ def _witnesses(
     jobs: Jobs,
 ) -> dict[Reading, WitnessSearch]:
     """The best that was found for each option, or else the first from elsewhere, made shorter."""
-    model, best = workspace.load(game), {}
+    best = {}
     for option, own in searches.items():
         ranked = [
-            (witness_rank(model, setup, search.trace), at)
+            (witness_rank(setup, search.trace), at)
             for at, (setup, search) in enumerate(zip(plan.setups, own, strict=True))
             if search.trace
         ]

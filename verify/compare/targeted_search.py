@@ -3,13 +3,8 @@
 from dataclasses import replace
 
 from verify.compare.proof import never_parts
-from verify.compare.witnesses import (
-    WitnessSearch,
-    WitnessStatus,
-    WitnessTask,
-    actions_in,
-    confirmed,
-)
+from verify.compare.witnesses import WitnessSearch, WitnessStatus, WitnessTask, confirmed
+from verify.engines.reference.replay import actions_in
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
 from verify.search.effort import GUIDED
@@ -21,19 +16,15 @@ SHRINKING_MOVES = 200_000
 
 
 def search_further(
-    workspace: Workspace,
-    game: str,
-    task: WitnessTask,
-    option: Reading,
-    tried: WitnessSearch,
-    lemmas: tuple[str, ...],
+    task: WitnessTask, option: Reading, tried: WitnessSearch, lemmas: tuple[str, ...]
 ) -> WitnessSearch:
-    model, setup = workspace.load(game), task.setup
+    model, setup = task.workspace.load(task.game), task.setup
     if setup.readings[option.question] == option.option:
         return WitnessSearch(setup.players, WitnessStatus.NEVER, "they are the same option")
     goal, budget = Goal.parting(model.shape(setup), *option), Budget(GUIDED_MOVES, None, (GUIDED,))
     if traces := find(model, setup, goal, budget, seed=task.seed).traces:
-        return confirmed(model, setup, option, actions_in(model, traces[0]), "a guided search")
+        actions, _ = actions_in(goal.shape, traces[0])
+        return confirmed(model, setup, option, actions, "a guided search")
     if never_parts(model, setup, option, task.open_unknowns, lemmas):
         anyhow = ", whatever the unknown numbers" * bool(task.open_unknowns)
         return WitnessSearch(
@@ -53,5 +44,5 @@ def shorten(
         return found
     setup = trace.setup.reading(option.question, baseline)
     goal = Goal.parting(model.shape(setup), *option)
-    actions = shrink(model, setup, goal, actions_in(model, trace), SHRINKING_MOVES)
+    actions = shrink(model, setup, goal, actions_in(goal.shape, trace)[0], SHRINKING_MOVES)
     return confirmed(model, setup, option, actions, found.how)

@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from operator import eq
 
 from verify.compare.table import TablePart, differences, table_of, table_parts
+from verify.compare.wording import counted
+from verify.engines.reference.divergence import Difference, difference, take_step
 from verify.engines.reference.narration import describe, narrate, story
 from verify.engines.reference.replay import Replay, replay
 from verify.language.moves import MoveKind
@@ -62,7 +65,7 @@ def divergence_text(model: Model, trace: Trace, question: str, baseline: str) ->
     first, last = runs[0], len(runs[0].trace.steps)
     shared = [Line(*line) for line in told_by_step(first).items() if line[0] < last]
     ours, theirs = map(_last_words, runs)
-    alike = [one for one, _ in takewhile(_is_twice, zip(ours, theirs, strict=False))]
+    alike = [one for one, _ in takewhile(lambda pair: eq(*pair), zip(ours, theirs, strict=False))]
     branches = tuple(_branch(one, other, question, len(alike)) for one, other in (runs, runs[::-1]))
     table = _table(first, last - 1) if last else ()
     setting = setting_of(first, but=question)
@@ -85,7 +88,7 @@ def told_by_step(run: Replay) -> dict[int, str]:
 def setting_of(run: Replay, but: str = "") -> str:
     """The player count, and whatever else is not as usual."""
     model, setup = run.engine.model, run.engine.setup
-    parts = [f"{setup.players} player{'s' * (setup.players > 1)}"]
+    parts = [counted(setup.players, "player")]
     if variant := model.variant_of(setup):
         parts.append(f"scaled down ({variant})")
     parts += [
@@ -105,10 +108,6 @@ def _table(run: Replay, step: int) -> tuple[TablePart, ...]:
     return tuple(table_parts(*(table_of(run.engine, run.states[at]) for at in (step, 0))))
 
 
-def _is_twice(pair: tuple[str, str]) -> bool:
-    return pair[0] == pair[1]
-
-
 def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
     """`told` sentences of the last step are the same in both runs."""
     happens = " ".join(_last_words(run)[told:])
@@ -124,8 +123,12 @@ def _branch(run: Replay, other: Replay, question: str, told: int) -> Branch:
     if len(table) > _MOST_PARTS and _last_words(run) != _last_words(other):
         table = ()
     then = _then(moves, other_moves)
-    if moves and other_moves and not then and not table and _chances(run) != _chances(other):
-        then = f"The odds of what comes next are {' : '.join(map(str, _chances(run).values()))}."
+    here, there = (take_step(one.engine, one.states[-1], None) for one in (run, other))
+    if not then and (kind := difference(run.engine, here, there)) is Difference.MOVER:
+        then = f"Seat {here.mover} moves next."
+    elif not then and kind is Difference.CHANCES:
+        weights = (str(choice.weight) for choice in here.choices)
+        then = f"The odds of what comes next are {' : '.join(weights)}."
     return Branch(reading, happens, table, then)
 
 
@@ -138,18 +141,13 @@ def _last_words(run: Replay) -> list[str]:
     return [part for one in sentences for part in re.split(r"(?<=\.) ", one)]
 
 
-def _chances(run: Replay) -> dict[int, int]:
-    return {action.number: weight for action, weight in run.engine.legal(run.states[-1])}
-
-
 def _next_moves(run: Replay) -> dict[str, None]:
     """In words. A secret that only chance picks is left out, so that its outcomes are one move."""
     state = run.states[-1]
-    moves: dict[str, None] = {}
-    for action, _ in run.engine.legal(state):
-        seat = _ONLOOKER if action.move.kind is MoveKind.CHANCE else None
-        moves[describe(run.engine, state, action, seat)] = None
-    return moves
+    return dict.fromkeys(
+        describe(run.engine, state, one, _ONLOOKER if one.move.kind is MoveKind.CHANCE else None)
+        for one, _ in run.engine.legal(state)
+    )
 
 
 def _then(ours: dict[str, None], theirs: dict[str, None]) -> str:

@@ -1,19 +1,20 @@
 """Looking for a game in which two options part, or for a proof that there is none."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
 from verify.compare.sampling import Sample, Trial, other_unknowns, play
 from verify.compare.short_games import ShortGames
+from verify.compare.wording import counted
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import actions_of
 from verify.engines.reference.divergence import DivergenceWatch
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import RANDOM, Dice, policy_named
-from verify.engines.reference.replay import action_of, engine_for
+from verify.engines.reference.replay import actions_in, engine_for
 from verify.language.sheet import Reading
 from verify.model.actions import Action
 from verify.model.model import Model
@@ -59,6 +60,8 @@ class Candidate:
 class WitnessTask:
     """Where to look."""
 
+    workspace: Workspace
+    game: str
     setup: Setup
     options: tuple[Reading, ...]
     seed: int
@@ -67,8 +70,8 @@ class WitnessTask:
     known: tuple[Trace, ...]
     """Games that were found for other purposes."""
     exhaustive_moves: int
-    candidates: Mapping[Reading, Candidate] = field(default_factory=dict)
-    played: int = 0
+    candidates: Mapping[Reading, Candidate]
+    played: int
     """How many games gave the candidates."""
 
 
@@ -82,8 +85,8 @@ def candidates_in(samples: Iterable[Sample]) -> dict[Reading, Candidate]:
         for option, moves in sample.partings.items():
             games, other = np.flatnonzero(sample.parted(option)), sample.under.get(option)
             if other and (moves[games] == sample.baseline.moves[games]).all():
-                upsets = (other.winners != sample.baseline.winners)[games].any(axis=1)
-                games = games[upsets] if upsets.any() else games
+                other_winners = (other.winners != sample.baseline.winners)[games].any(axis=1)
+                games = games[other_winners] if other_winners.any() else games
             if games.size:
                 game = int(games[moves[games].argmin()])
                 if option not in candidates or moves[game] < candidates[option].moves:
@@ -101,11 +104,9 @@ def confirmed(
     return WitnessSearch(setup.players, WitnessStatus.FOUND, how, trace)
 
 
-def search_cheaply(
-    workspace: Workspace, game: str, task: WitnessTask
-) -> dict[Reading, WitnessSearch]:
+def search_cheaply(task: WitnessTask) -> dict[Reading, WitnessSearch]:
     """What play, known games, other unknowns and all short games show at one player count."""
-    finder = _WitnessFinder(workspace, game, task)
+    finder = _WitnessFinder(task)
     finder.replay_candidates(task.setup, task.candidates, task.seed)
     finder.replay_known_games()
     finder.draw_unknowns()
@@ -114,20 +115,15 @@ def search_cheaply(
     return {option: finder.found.get(option, tried) for option in task.options}
 
 
-def witness_rank(model: Model, usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
+def witness_rank(usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
     """The lower, the better a witness: of the usual size, with the usual unknowns, and short."""
     setup = trace.setup
     return setup.settings != usual.settings, setup.unknowns != usual.unknowns, len(trace.steps)
 
 
-def actions_in(model: Model, trace: Trace) -> list[Action]:
-    shape = engine_for(model, trace).shape
-    return [action_of(shape, step) for step in trace.steps]
-
-
 class _WitnessFinder:
-    def __init__(self, workspace: Workspace, game: str, task: WitnessTask) -> None:
-        self.workspace, self.model, self.task = workspace, workspace.load(game), task
+    def __init__(self, task: WitnessTask) -> None:
+        self.task, self.model = task, task.workspace.load(task.game)
         self.found: dict[Reading, WitnessSearch] = {}
         self.tried = [f"{task.played:,} games of play"] if task.played else []
 
@@ -137,8 +133,8 @@ class _WitnessFinder:
 
     def offer(self, setup: Setup, option: Reading, actions: Sequence[Action], how: str) -> None:
         usual, best = self.task.setup, self.found.get(option)
-        new = witness_rank(self.model, usual, Trace.of(self.model, setup, actions))
-        if not (best and best.trace) or new < witness_rank(self.model, usual, best.trace):
+        new = witness_rank(usual, Trace.of(self.model, setup, actions))
+        if not (best and best.trace) or new < witness_rank(usual, best.trace):
             self.found[option] = confirmed(self.model, setup, option, actions, how)
 
     def replay_candidates(
@@ -154,17 +150,18 @@ class _WitnessFinder:
         usual, count = self.task.setup, 0
         for trace in self.task.known:
             try:
-                own, actions = engine_for(self.model, trace).setup, actions_in(self.model, trace)
+                own = engine_for(self.model, trace)
+                actions, unknown_move = actions_in(own.shape, trace)
             except VerifyError:
                 continue  # Saying which stored games are out of date is the check's job.
-            if _fits(own, usual, self.task.open_unknowns):
+            if not unknown_move and _fits(own.setup, self.task):
                 count += 1
-                setup = replace(own, readings=usual.readings)
+                setup = replace(own.setup, readings=usual.readings)
                 rare = [one for one in self.task.options if one not in self.task.candidates]
                 watch = DivergenceWatch(Engine(self.model, setup), rare)
                 for option, moves in watch.follow(actions).items():
                     self.offer(setup, option, actions[:moves], "a stored game")
-        self.tried += [f"{count} stored game{'s' * (count > 1)}"] * bool(count)
+        self.tried += [counted(count, "stored game")] * bool(count)
 
     def draw_unknowns(self) -> None:
         task, shape = self.task, self.model.shape(self.task.setup)
@@ -174,7 +171,7 @@ class _WitnessFinder:
             dice = Dice(task.seed, draw)
             setup = other_unknowns(shape, task.setup, task.open_unknowns, dice)
             trial = Trial(setup, RANDOM.name, GAMES_A_DRAW, dice.below(2**32), missing, ())
-            sample = play(self.workspace, self.model.id, trial, range(trial.games))
+            sample = play(task.workspace, task.game, trial, range(trial.games))
             self.replay_candidates(setup, candidates_in([sample]), trial.seed)
         games = UNKNOWN_DRAWS * GAMES_A_DRAW
         self.tried.append(f"{games:,} games with {UNKNOWN_DRAWS} other choices of the unknowns")
@@ -189,9 +186,8 @@ class _WitnessFinder:
                 is_proved = option in seen.shortest or len(search.trace.steps) <= seen.clear
                 self.found[option] = replace(search, shortest=is_proved)
         if seen.complete and not self.task.open_unknowns:
-            proof = WitnessSearch(
-                setup.players, WitnessStatus.NEVER, "every possible game was tried"
-            )
+            how = "every possible game was tried"
+            proof = WitnessSearch(setup.players, WitnessStatus.NEVER, how)
             self.found |= dict.fromkeys(self.missing, proof)
         elif seen.complete:
             self.tried.append("every game with the usual unknowns")
@@ -199,8 +195,7 @@ class _WitnessFinder:
             self.tried.append(f"every game up to move {seen.clear - 1}")
 
 
-def _fits(setup: Setup, usual: Setup, open_unknowns: Collection[str]) -> bool:
-    return (setup.players, setup.settings) == (usual.players, usual.settings) and all(
-        name in open_unknowns or values == usual.unknowns[name]
-        for name, values in setup.unknowns.items()
-    )
+def _fits(setup: Setup, task: WitnessTask) -> bool:
+    """Whether it differs from the task's only in readings and open unknowns."""
+    unknowns = {**task.setup.unknowns, **{one: setup.unknowns[one] for one in task.open_unknowns}}
+    return setup == replace(task.setup, readings=setup.readings, unknowns=unknowns)

@@ -65,7 +65,15 @@ def effect(measured: Measured) -> str:
     found = [f"{moved(one)}, by {change(one)}" for one in largest_shifts(measured.shifts)]
     if (winner := measured.winner_changes) and winner.count:
         found.insert(0, f"other winners in {how_often(winner)} of games")
-    return "; ".join(found) or f"no measurable change{_blind_spot(measured.shifts)}"
+    return "; ".join(found) or f"no measurable change{_unseen_change(measured.shifts)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def played_by(found: Measured | Robustness | Interactions) -> str:
+    return f"{counted(found.players, 'player')}, {found.policy} play"
 
 
 def player_counts(counts: Iterable[int]) -> str:
@@ -76,7 +84,7 @@ def player_counts(counts: Iterable[int]) -> str:
     return f"{listed(map(str, (first, *others))).replace(' and ', ' or ')} player{plural}"
 
 
-def _blind_spot(shifts: Sequence[Shift]) -> str:
+def _unseen_change(shifts: Sequence[Shift]) -> str:
     """How large a change could have gone unseen."""
     reach = [max(one.change.high, -one.change.low) for one in shifts if one.topic is Topic.WINS]
     if not reach:
@@ -87,8 +95,7 @@ def _blind_spot(shifts: Sequence[Shift]) -> str:
 def robustness(found: Robustness) -> str:
     """How a finding fares with other values of the unknowns."""
     rates = [draw.arises for draw in found.draws]
-    where = f"{player_counts([found.players])}, {found.policy} play"
-    told = f"With {len(rates)} other choices of the unknown numbers ({where}) it "
+    told = f"With {len(rates)} other choices of the unknown numbers ({played_by(found)}) it "
     if not any(rate.count for rate in rates):
         return f"{told}was not seen in {sum(rate.games for rate in rates):,} games."
     told += f"arises in {share_span(rates)} of games."
@@ -100,23 +107,21 @@ def robustness(found: Robustness) -> str:
     return told + (f", and the other way with {len(clear) - same}." if len(clear) > same else ".")
 
 
-def dependence(interplay: Interactions) -> str:
+def dependence(others: Interactions) -> str:
     """Which other questions change a finding."""
-    where = f"{player_counts([interplay.players])}, {interplay.policy} play"
-    if not interplay.found:
-        return f"No other question was seen to change this finding ({where})."
-    told = " ".join(map(_interaction, interplay.found[:_INTERACTIONS_TOLD]))
-    return f"It depends on other questions ({where}). {told}"
+    if not others.found:
+        return f"No other question was seen to change this finding ({played_by(others)})."
+    told = " ".join(map(_interaction, others.found[:_INTERACTIONS_TOLD]))
+    return f"It depends on other questions ({played_by(others)}). {told}"
 
 
 def _interaction(found: Interaction) -> str:
-    question, _, option = found.given.partition("=")
     if found.label == ARISES:
         figure = f"it arises in {percent(found.then)} of games, not {percent(found.usually)}"
     else:
         then, usually = (signed(found, value) for value in (found.then, found.usually))
         figure = f"it moves the {found.label} by {then}{_unit(found)}, not {usually}"
-    return f"If {question} is read as {option}, {figure}."
+    return f"If {found.given.question} is read as {found.given.option}, {figure}."
 
 
 def _unit(figure: Shift | Interaction) -> str:

@@ -43,14 +43,14 @@ def build(
     studied = study(workspace, game, comparisons, jobs)
     order = findings.ranked(studied.comparisons)
     top = findings.top(order)
-    cited, usual = CitedTraces(game), comparisons.setups[0]
+    cited, usual = CitedTraces(), comparisons.setups[0]
     properties = tuple(property_entry(model, verdict, cited) for verdict in checked.verdicts)
     breaches = [breach for entry in properties for breach in entry.breaches]
-    interplay: dict[Reading, Interactions] = {}
+    interactions: dict[Reading, Interactions] = {}
     for one in focus(model, studied.samples, top, studied.family):
-        interplay |= under_other_readings(workspace, model, one, jobs)
-    questions = question_entries(model, order, breaches, interplay, cited)
-    graph = flow(model, usual, [*checked.samples, *cited.traces.values()], games=3)
+        interactions |= under_other_readings(workspace, model, one, jobs)
+    questions = question_entries(model, order, breaches, interactions, cited)
+    graph = flow(model, usual, [*checked.samples, *cited.values()], games=3)
     # The holes have their place among the questions, and would crowd the picture.
     graph.remove_nodes_from([node for node in graph if graph.nodes[node]["kind"] == "hole"])
     policies = {one.name: one.about for one in (RANDOM, *model.policies.values())}
@@ -82,7 +82,7 @@ def build(
             plan.seed, games, counts, model.variant_of(usual), policies, studied.family
         ),
     )
-    return Built(report, cited.traces, to_svg(graph) if draw else "")
+    return Built(report, cited, to_svg(graph) if draw else "")
 
 
 def _comparison_plan(

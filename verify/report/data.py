@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from verify.compare.robustness import Interactions, Robustness
-from verify.compare.shifts import Shift
+from verify.compare.shifts import Measured
 from verify.compare.witness_text import WitnessText
 from verify.compare.witnesses import WitnessStatus
+from verify.language.sheet import Reading
 from verify.sampling.statistics import Estimate, Rate
 
 FORMAT = 1
@@ -40,15 +41,9 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Figures:
-    """What was measured at one player count under one policy."""
+class Figures(Measured):
+    """Of the shifts it keeps the largest on each topic, if that is significant."""
 
-    players: int
-    policy: str
-    arises: Rate
-    winner_changes: Rate | None
-    shifts: tuple[Shift, ...]
-    """On each topic the largest, if it is significant."""
     effect: str
 
 
@@ -65,7 +60,7 @@ class SearchEntry:
 class Breach:
     property: str
     text: str
-    reading: str
+    reading: Reading
     file: str | None
     """A trace in which the property is false; None if that is undecided."""
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from verify.compare.shifts import Measured, largest_shifts
 from verify.compare.study import Comparison
 from verify.compare.witnesses import WitnessStatus
-from verify.compare.wording import moved, percent, player_counts, share_span
+from verify.compare.wording import counted, moved, percent, player_counts, share_span
 from verify.engines.reference.narration import listed
 from verify.language.sheet import Reading
 from verify.report.data import Impact, PropertyEntry, QuestionEntry
@@ -99,10 +99,6 @@ def summary(questions: Sequence[QuestionEntry], properties: Sequence[PropertyEnt
     if failing := sum(not one.ok for one in properties):
         told.append(f"Of {counted(len(properties), 'check')} on the model, {failing} did not pass.")
     return " ".join(told)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _seen_in(measured: Sequence[Measured]) -> str:

@@ -1,7 +1,6 @@
 """The part of a report that is about the questions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from verify.compare import wording
 from verify.compare.robustness import Interactions
@@ -26,16 +25,12 @@ from verify.report.data import (
 from verify.results.trace import Trace
 
 
-@dataclass
-class CitedTraces:
+class CitedTraces(dict[str, Trace]):
     """The traces that a report cites, by file."""
 
-    game: str
-    traces: dict[str, Trace] = field(default_factory=dict)
-
-    def cite(self, name: str, trace: Trace) -> str:
-        file = f"witnesses/{self.game}/{name.replace('=', '--')}.json"
-        self.traces[file] = trace
+    def cite(self, trace: Trace, *names: str) -> str:
+        file = f"witnesses/{trace.game}/{'--'.join(names)}.json"
+        self[file] = trace
         return file
 
 
@@ -43,14 +38,14 @@ def question_entries(
     model: Model,
     order: Sequence[Comparison],
     breaches: Sequence[Breach],
-    interplay: Mapping[Reading, Interactions],
+    interactions: Mapping[Reading, Interactions],
     cited: CitedTraces,
 ) -> tuple[QuestionEntry, ...]:
     """`order` has the gravest first, and so has the result."""
     alternatives: dict[str, list[Alternative]] = {}
     for found in order:
-        own = tuple(one for one in breaches if one.reading == str(found.option))
-        entry = _alternative(model, found, own, interplay.get(found.option), cited)
+        own = tuple(one for one in breaches if one.reading == found.option)
+        entry = _alternative(model, found, own, interactions.get(found.option), cited)
         alternatives.setdefault(found.option.question, []).append(entry)
     entries = []
     for name, others in alternatives.items():
@@ -74,25 +69,25 @@ def _alternative(
     model: Model,
     found: Comparison,
     breaches: tuple[Breach, ...],
-    interplay: Interactions | None,
+    interactions: Interactions | None,
     cited: CitedTraces,
 ) -> Alternative:
     question, name = found.option
-    option, example, outlook = model.options(question)[name], None, findings.impact(found)
+    option, example, impact = model.options(question)[name], None, findings.impact(found)
     if (witness := found.witness) and witness.trace:
         text = divergence_text(model, witness.trace, question, model.baseline[question])
-        file = cited.cite(str(found.option), witness.trace)
+        file = cited.cite(witness.trace, *found.option)
         example = Example(file, text, witness.how, witness.shortest)
     caveats = []
-    if found.robustness and outlook is not Impact.NEVER:
+    if found.robustness and impact is not Impact.NEVER:
         caveats.append(wording.robustness(found.robustness))
-    if interplay:
-        caveats.append(wording.dependence(interplay))
+    if interactions:
+        caveats.append(wording.dependence(interactions))
     return Alternative(
         name,
         option.text,
         option.wording,
-        outlook,
+        impact,
         findings.frequency(found),
         findings.effect(found),
         tuple(map(_row, found.measured)),
@@ -100,7 +95,7 @@ def _alternative(
         example,
         breaches,
         found.robustness,
-        interplay,
+        interactions,
         tuple(caveats),
     )
 

@@ -16,8 +16,8 @@ from markupsafe import Markup
 
 from verify.compare import wording
 from verify.engines.reference.narration import listed, sentence
+from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
-from verify.report import findings
 from verify.report.build import Built
 from verify.report.data import CodeLink, Impact, Report
 from verify.report.folder import INDEX, Entry, digest
@@ -49,7 +49,7 @@ def game_files(workspace: Workspace, built: Built, out: Path, html: bool) -> dic
     context = _context(report, _way(out, workspace.root))
     files = {
         f"{report.game}.md": _render("report.md", context),
-        f"{report.game}.json": _json(asdict(report)) + "\n",
+        f"{report.game}.json": _json(asdict(report, dict_factory=_printed)) + "\n",
     }
     if html:
         stored = viewer_data(workspace.load(report.game), report, built.traces)
@@ -129,7 +129,7 @@ def _environment(is_page: bool) -> jinja2.Environment:
     )
     words = (
         *(wording.percent, wording.number, wording.how_often, wording.share_span, wording.change),
-        *(wording.level, wording.player_counts, findings.counted, listed, sentence),
+        *(wording.level, wording.player_counts, wording.counted, listed, sentence),
     )
     environment.filters |= {function.__name__: function for function in words}
     environment.globals |= {"Impact": Impact, "KINDS": KINDS, "VERDICTS": VERDICTS}
@@ -141,6 +141,10 @@ def _environment(is_page: bool) -> jinja2.Environment:
 def _finalize_markdown(_: object, value: object) -> str:
     """With the context, Jinja calls this for constants when it renders, and before it escapes."""
     return markdown_text(value)
+
+
+def _printed(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: str(value) if isinstance(value, Reading) else value for name, value in fields}
 
 
 def _json(value: Any, indent: str = "") -> str:

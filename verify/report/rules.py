@@ -45,13 +45,14 @@ def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...
 def property_entry(model: Model, verdict: Verdict, cited: CitedTraces) -> PropertyEntry:
     name, claim, example = verdict.property, model.properties.get(verdict.property), None
     if verdict.trace:
-        example = Example(cited.cite(name, verdict.trace), game_text(replay(model, verdict.trace)))
+        text = game_text(replay(model, verdict.trace))
+        example = Example(cited.cite(verdict.trace, name), text)
     breaches = tuple(
         Breach(
             name,
             verdict.text,
-            str(one.reading),
-            cited.cite(f"{name}--{one.reading}", one.trace) if one.trace else None,
+            one.reading,
+            cited.cite(one.trace, name, *one.reading) if one.trace else None,
         )
         for one in verdict.exclusions
     )
