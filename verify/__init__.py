@@ -6,6 +6,7 @@ TYPE_CHECKING = False  # Importing `typing` would delay the moment from which Ct
 if TYPE_CHECKING:
     from verify.api.loading import load as load
     from verify.api.loading import load_all as load_all
+    from verify.api.new import new as new
     from verify.engines.reference.scenario import Scenario
     from verify.language.claims import (
         BOUNDED,
@@ -109,7 +110,7 @@ _HOMES = (
     *(f"language.{name}" for name in _LANGUAGE.split()),
     "engines.reference.scenario",
 )
-_CALLS = {"load": "api.loading", "load_all": "api.loading"}
+_CALLS = {"load": "api.loading", "load_all": "api.loading", "new": "api.new"}
 """They stay out of `__all__`, so that `from verify import *` gives a model only the language."""
 
 

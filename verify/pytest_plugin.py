@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from verify.api.check import CheckResult
+    from verify.api.loading import LoadedGames
     from verify.checking.subjects import Subject
-    from verify.model.workspace import Workspace
-    from verify.results.verdict import Verdict
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,6 +31,7 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
     folder = session.config.getoption("verify_workspace")
     if not (session.config.getoption("verify") or folder):
         return
+    from verify.api.loading import load_all
     from verify.model.folder import enclosing
     from verify.model.workspace import Workspace
     from verify.support.errors import VerifyError
@@ -44,45 +45,39 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
     if not workspace.games:
         raise pytest.UsageError(f"{workspace.root} has no game to check.")
     for game in workspace.games:
-        collector = GameProperties.from_parent(session, name=game, nodeid=game, workspace=workspace)
+        games = load_all(game, workspace=workspace)
+        collector = GameProperties.from_parent(session, name=game, nodeid=game, games=games)
         items.extend(session.genitems(collector))
 
 
 class GameProperties(pytest.Collector):
-    def __init__(self, *, workspace: "Workspace", **node: Any) -> None:
+    def __init__(self, *, games: "LoadedGames", **node: Any) -> None:
         super().__init__(**node)
-        self.workspace = workspace
+        self.games = games
 
     def collect(self) -> Iterator[pytest.Item]:
         from verify.checking.plan import Plan
         from verify.checking.subjects import subjects
-        from verify.compiler.lowering.lower import validate
         from verify.language.names import printable
         from verify.support.errors import VerifyError
 
         try:
-            model = self.workspace.load(self.name)
-            validate(model, model.shape(model.setup()))
-            found = subjects(model, Plan())
+            game = self.games[self.name]
+            game.setup()
+            found = subjects(game.model, Plan())
         except VerifyError as error:
             # The other games still run, and no -k can hide this error.
             self.config.option.continue_on_collection_errors = True
             raise self.CollectError(printable(str(error))) from error
-        if not model.properties:
+        if not game.model.properties:
             self.warn(pytest.PytestWarning(f"{self.name} has no properties of its own."))
         for name, subject in found.items():
             yield PropertyTest.from_parent(self, name=name, game=self, subject=subject)
 
     @cached_property
-    def verdicts(self) -> "dict[str, Verdict] | str":
-        """One check for all the game's tests, since proofs build on each other; or its error."""
-        from verify.checking.check import check_game
-        from verify.support.errors import VerifyError
-
-        try:
-            return {one.property: one for one in check_game(self.workspace, self.name).verdicts}
-        except VerifyError as error:
-            return str(error)
+    def result(self) -> "CheckResult":
+        """One check for all the game's tests, since proofs build on each other."""
+        return self.games.check(jobs=1)
 
 
 class PropertyTest(pytest.Item):
@@ -91,21 +86,16 @@ class PropertyTest(pytest.Item):
         self.game, self.subject = game, subject
 
     def runtest(self) -> None:
-        from verify.checking.explanation import explain
-        from verify.cli.output import replay_hint, save_trace
         from verify.language.names import printable
 
-        if isinstance(self.game.verdicts, str):
-            pytest.fail(printable(self.game.verdicts), pytrace=False)
-        verdict = self.game.verdicts[self.name]
+        result = self.game.result
+        for error in result.broken.values():
+            pytest.fail(printable(str(error)), pytrace=False)
+        verdict = result.verdict(self.name)
         self.user_properties += [("verdict", verdict.verdict.value), ("scope", str(verdict.scope))]
         if not verdict.is_ok():
-            message = explain(self.game.workspace.load(self.game.name), verdict)
-            if verdict.trace:
-                trace = save_trace(verdict.trace, self.name)
-                message += f"\n{replay_hint(trace, self.game.workspace.root)}"
-            pytest.fail(printable(message), pytrace=False)
+            pytest.fail(printable("\n".join(result.failure(verdict))), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         file, line = self.subject.where
-        return self.game.workspace.root / file, line - 1, f"{self.game.name}: {self.name}"
+        return self.game.games.workspace.root / file, line - 1, f"{self.game.name}: {self.name}"

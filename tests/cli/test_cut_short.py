@@ -19,7 +19,7 @@ import verify
 from tests.helpers.planted import write_out
 from tests.helpers.race import race
 from verify.checking import junit
-from verify.cli import show
+from verify.model.workspace import Workspace
 from verify.support.jobs import Jobs
 
 INTERRUPTED_AT = """
@@ -53,7 +53,7 @@ def test_each_public_name_is_the_one_that_a_type_checker_sees():
     tree = ast.parse(Path(verify.__file__).read_text(encoding="utf-8"))
     imports = [one for one in ast.walk(tree) if isinstance(one, ast.ImportFrom)]
     homes = {alias.name: one.module for one in imports for alias in one.names}
-    for name in verify.__all__:
+    for name in dir(verify):
         assert getattr(verify, name) is getattr(importlib.import_module(homes[name]), name)
 
 
@@ -69,23 +69,23 @@ def test_each_public_name_is_the_one_that_a_type_checker_sees():
     ],
 )
 def test_a_run_that_is_cut_short_is_undecided(cli, monkeypatch, error, message):
-    def fail():
+    def fail(_):
         raise error
 
-    monkeypatch.setattr(show, "workspace", fail)
+    monkeypatch.setattr(Workspace, "find", fail)
     call = cli("show", "--json")
     assert call.status == 3 and message in call.json["error"] and message in call.err
 
 
 def test_a_worker_without_memory_is_a_message_and_a_bug_is_not_hidden(cli, monkeypatch):
-    def allocate():
+    def allocate(_):
         with Jobs(2) as jobs:
             jobs.map(bytearray, [(2**60,), (2**60,)], "Allocating")
 
-    monkeypatch.setattr(show, "workspace", allocate)
+    monkeypatch.setattr(Workspace, "find", allocate)
     call = cli("show")
     assert call.status == 3 and "Out of memory" in call.err
-    monkeypatch.setattr(show, "workspace", lambda: 1 / 0)
+    monkeypatch.setattr(Workspace, "find", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         cli("show")
 
@@ -121,8 +121,8 @@ def no_work(monkeypatch):
         pytest.fail("The work began.")
 
     monkeypatch.setattr(Jobs, "run", fail)
-    for name in ("find.find", "explore.explore"):
-        monkeypatch.setattr(f"verify.cli.{name}", fail)
+    for name in ("search.find.find", "graph.explore.explore"):
+        monkeypatch.setattr(f"verify.{name}", fail)
 
 
 @pytest.mark.parametrize("words", WRITERS, ids=" ".join)

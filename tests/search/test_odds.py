@@ -3,10 +3,11 @@ from unittest.mock import Mock
 import pytest
 
 from tests.graph.toys import HEAD, TOYS
-from verify.cli.odds import show_odds
+from verify.api.odds import OddsResult
 from verify.language.faults import Fault
+from verify.results.scope import Scope
 from verify.search.goals import Goal
-from verify.search.odds import Odds, odds
+from verify.search.odds import odds
 
 
 @pytest.fixture
@@ -93,11 +94,12 @@ def test_games_that_go_round_for_ages(cli, tmp_path, to_win, to_lose, shown):
     assert lines[1].startswith("Exact")
 
 
-def test_a_sample_is_not_rounded_to_certainty(capsys):
-    show_odds(Odds(0.9999, (0.99944, 0.999997), games=10_000, hits=9999))
-    show_odds(Odds(0, (0, 1), games=10_000, unfinished=10_000))
-    lines = capsys.readouterr().out.splitlines()
-    assert (lines[0], lines[2]) == ("99.99%", "0% or more")
+def test_a_sample_is_not_rounded_to_certainty():
+    def told(*figures):
+        return str(OddsResult("random", *figures, None, False, Scope(), False)).splitlines()
+
+    lines = told(0.9999, (0.99944, 0.999997), 0, 10_000, 9999, 0)
+    assert (lines[0], told(0, (0, 1), 0, 10_000, 0, 10_000)[0]) == ("99.99%", "0% or more")
     assert lines[1].endswith("99.9% to 99.9997%.")
 
 

@@ -7,6 +7,7 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, Union, get_args, get_origin
 
@@ -78,8 +79,20 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
+def limits_of(function: Callable[..., Any], name: str) -> tuple[type, Any, Any]:
+    """The type, the `Between` and the default of a number."""
+    parameter = inspect.signature(function).parameters[name]
+    hint = parameter.annotation
+    kind, between = get_args(hint if get_origin(hint) is Annotated else get_args(hint)[0])
+    return kind, between, parameter.default
+
+
 def each(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def path_of(file: File | None) -> Path | None:
+    return None if file is None else Path(file)
 
 
 def _argument(name: str, value: object, hint: Any) -> object:

@@ -55,7 +55,9 @@ class ChosenGames:
     @property
     def folder(self) -> Path | None:
         """What a command line would give as -C."""
-        return self.named.root if isinstance(self.named, Workspace) else self.named
+        if not isinstance(self.named, Workspace):
+            return self.named
+        return self.named.root if self.named.visit else None  # Only a folder is visited.
 
     def ids(self, may_be_empty: bool = False) -> list[str]:
         games = self.workspace.games

@@ -15,26 +15,50 @@ from verify.model.workspace import Workspace
 from verify.support.errors import VerifyError
 
 if TYPE_CHECKING:
-    from verify.api import simulate
+    from verify.api import (
+        check,
+        compare,
+        explore,
+        find,
+        mutate,
+        odds,
+        replay,
+        report,
+        show,
+        simulate,
+    )
 
 
 class _Method:
-    """The function of that name in verify.api, imported at need: solvers load slowly."""
+    """A function from the module of that name, imported at need: solvers load slowly."""
+
+    def __init__(self, function: str = "") -> None:
+        self.function = function
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self.module, self.function = f"verify.api.{name}", self.function or name
 
     def __get__(self, instance: object, owner: type) -> Any:
-        return getattr(import_module(f"verify.api.{self.name}"), self.name).__get__(instance, owner)
+        return getattr(import_module(self.module), self.function).__get__(instance, owner)
 
 
 class LoadedGame(ChosenGame):
     """A game and its setup, with a method for each command."""
 
     if TYPE_CHECKING:
+        show = show.show
+        check = check.check
+        report = report.report
+        compare = compare.compare
         simulate = simulate.simulate
+        explore = explore.explore
+        find = find.find
+        odds = odds.odds
+        replay = replay.replay
+        mutate = mutate.mutate
     else:
-        simulate = _Method()
+        show, check, report, compare, simulate = (_Method() for _ in range(5))
+        explore, find, odds, replay, mutate = (_Method() for _ in range(5))
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={it!r}" for name, it in vars(self.choice).items() if it)
@@ -43,6 +67,14 @@ class LoadedGame(ChosenGame):
 
 class LoadedGames(ChosenGames):
     """Several games. One that is broken does not stop the others."""
+
+    if TYPE_CHECKING:
+        show = show.list_games
+        check = check.check
+        report = report.report
+        replay = replay.replay
+    else:
+        show, check, report, replay = _Method("list_games"), _Method(), _Method(), _Method()
 
     def __getitem__(self, game: str) -> LoadedGame:
         self.workspace.load(game)

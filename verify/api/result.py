@@ -2,11 +2,12 @@
 
 import io
 import json
-import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console, ConsoleOptions
@@ -44,8 +45,8 @@ class Result(ABC):
     """A trace is saved once its path is needed, by `to_json` or by the readable form."""
 
     @property
-    @abstractmethod
-    def exit_status(self) -> Status: ...
+    def exit_status(self) -> Status:
+        return Status.OK
 
     @property
     def ok(self) -> bool:
@@ -53,11 +54,12 @@ class Result(ABC):
 
     def to_json(self) -> dict[str, Any]:
         """What the command prints with `--json`, as `json.loads` would read it."""
-        plain: dict[str, Any] = json.loads(json.dumps(self._json(), default=os.fspath))
+        plain: dict[str, Any] = json.loads(json.dumps(self._json(), default=_plain))
         return plain
 
-    @abstractmethod
-    def _json(self) -> dict[str, Any]: ...
+    def _json(self) -> dict[str, Any]:
+        """By default the public fields."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     @abstractmethod
     def write(self, page: Page) -> None:
@@ -66,9 +68,6 @@ class Result(ABC):
     def complaints(self) -> list[str]:
         """What it prints on standard error."""
         return []
-
-    def _fields(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def __repr__(self) -> str:
         return self._drawn(shutil.get_terminal_size((PIPE_WIDTH, 0)).columns).plain
@@ -102,6 +101,10 @@ def broken_in_words(broken: Broken) -> list[str]:
 def _messages(broken: Broken) -> list[str]:
     """One shared file may break every game."""
     return list(dict.fromkeys(map(str, broken.values())))
+
+
+def _plain(value: Any) -> object:
+    return str(value) if isinstance(value, Path) else asdict(value)
 
 
 def _off_screen(width: int, file: io.StringIO | None = None, record: bool = False) -> Console:

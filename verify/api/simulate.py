@@ -36,7 +36,7 @@ class SimulateResult(Result):
         return Status.of(failed=self.fault, undecided=is_short or self.unfinished)
 
     def _json(self) -> dict[str, Any]:
-        return self._fields() | {"trace": saved(self.trace, "fault")}
+        return super()._json() | {"trace": saved(self.trace, "fault")}
 
     def write(self, page: Page) -> None:
         page.say(f"{self.games:,} games, {self.moves:,} moves, {self.seconds:.2f} s\n")

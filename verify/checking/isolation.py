@@ -7,33 +7,24 @@ from verify.checking.check import check_games
 from verify.checking.findings import Task
 from verify.checking.plan import Checked, Plan
 from verify.model.workspace import Workspace
-from verify.support.errors import VerifyError, look_up
-from verify.support.jobs import Jobs, WorkerError
+from verify.results.broken import Broken, noting
+from verify.support.jobs import Jobs
 
 
 def check_each(
     workspace: Workspace, games: Sequence[str], plan: Plan, jobs: Jobs
-) -> tuple[list[Checked], dict[str, VerifyError]]:
+) -> tuple[list[Checked], Broken]:
     """The results of the games that can be checked, and the error of each other game."""
-    for game in games:
-        look_up("game", game, workspace.games)
-    broken: dict[str, VerifyError] = {}
+    broken: Broken = {}
     jobs.progress("Reading the rules", 0, None)
     for game in games:
-        try:
+        with noting(broken, game):
             cache.key(Task(workspace, game, plan))
-        except VerifyError as error:
-            broken[game] = error
 
     def attempt(together: list[str]) -> list[Checked]:
-        try:
+        # An error of several games is dropped, and found again by the game that has it.
+        with noting({} if together[1:] else broken, "".join(together)):
             return check_games(workspace, together, plan, jobs)
-        except WorkerError:
-            raise
-        except VerifyError as error:
-            if len(together) > 1:
-                return [one for game in together for one in attempt([game])]
-            broken[together[0]] = error
-            return []
+        return [one for game in together for one in attempt([game])] if together[1:] else []
 
-    return attempt([game for game in dict.fromkeys(games) if game not in broken]), broken
+    return attempt([game for game in games if game not in broken]), broken

@@ -1,21 +1,20 @@
 """The `verify` command: finding a subcommand, and turning errors into messages."""
 
-import errno
 import importlib
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from verify.cli.output import Status, complain, print_json
-from verify.language.faults import Fault
-from verify.support.errors import VerifyError, look_up
+from verify.api.errors import explaining_errors
+from verify.api.page import complain
+from verify.api.result import Status
+from verify.cli.output import print_json
+from verify.support.errors import BreakdownError, VerifyError, look_up
 from verify.support.files import SCRATCH, is_scratch_read_only
 
 _NAMES = "new show check report compare simulate explore find odds play replay mutate"
-COMMANDS = {
-    name: f"verify.cli.{name}" + ".command" * (name in ("new", "play")) for name in _NAMES.split()
-}
+COMMANDS = {name: f"verify.cli.{name}" + ".command" * (name == "play") for name in _NAMES.split()}
 """The module of each."""
 _SAVE_TRACES = ("check", "compare", "simulate", "explore", "find", "play")
 
@@ -59,27 +58,22 @@ def verify(context: click.Context, folder: Path | None) -> None:
 def dispatch(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
-        return int(verify.main(list(arguments), "verify", standalone_mode=False) or Status.OK)
+        with explaining_errors():
+            return int(verify.main(list(arguments), "verify", standalone_mode=False) or Status.OK)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return Status.WRONG_CALL
     except click.UsageError as error:
         message, status = _explained(error), Status.WRONG_CALL
     except VerifyError as error:
-        message, status = str(error), Status.WRONG_CALL
-    except OSError as error:
-        if error.errno == errno.ENOMEM:
-            raise MemoryError from error
-        place = error.filename or "a file or the output"
-        message, status = f"Cannot use {place}: {error.strerror or error}.", Status.WRONG_CALL
-    except Fault as fault:
-        message, status = f"The game breaks down: {fault}. Run `verify check`.", Status.FAILED
+        message = str(error)
+        status = Status.FAILED if isinstance(error, BreakdownError) else Status.WRONG_CALL
     except click.Abort as error:
         raise KeyboardInterrupt from error
     if "check" in arguments:
-        from verify.cli.result_files import discard_earlier
+        from verify.cli.result_files import discard_named
 
-        discard_earlier(list(arguments))  # The call may have failed before it got to the command.
+        discard_named(list(arguments))  # The call may have failed before it got to the command.
     if "--json" in arguments:
         print_json({"error": message})
     complain(f"Error: {message}")

@@ -1,48 +1,13 @@
-"""The files of `check --junit` and `--sarif`, which never outlive a run that fails."""
+"""Finding `--junit` and `--sarif` in a command line whose other words may be wrong."""
 
 import argparse
-import os
-from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
-from types import ModuleType
 
-from verify.checking import junit, sarif
-from verify.support.errors import VerifyError
-from verify.support.files import refuse_foreign, require_writable
-
-_FORMATS = {"--junit": junit, "--sarif": sarif}
+from verify.api.result_files import discard_earlier
 
 
-def discard_earlier(arguments: list[str]) -> None:
-    """It reads the raw arguments, so that it works when the rest of them are wrong."""
-    for option, form in _FORMATS.items():
-        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-        parser.add_argument(option, dest="path", nargs="?")
-        name = parser.parse_known_args(arguments)[0].path
-        if name and os.path.isfile(name):
-            # What goes wrong here, `reserve` reports.
-            with suppress(VerifyError, OSError):
-                refuse_foreign(Path(name), form.MARK)
-                _discard(Path(name))
-
-
-def reserve(junit_file: Path | None, sarif_file: Path | None) -> Mapping[Path, ModuleType]:
-    """The format of each file, once it is clear that the file can be written."""
-    if junit_file and sarif_file and junit_file.resolve() == sarif_file.resolve():
-        raise VerifyError(f"--junit and --sarif both name {junit_file}. Give each its own file.")
-    files = {path: form for path, form in ((junit_file, junit), (sarif_file, sarif)) if path}
-    for path, form in files.items():
-        if path.exists() and not path.is_file():
-            raise VerifyError(f"{path} is no ordinary file. Name one.")
-        refuse_foreign(path, form.MARK)
-        require_writable(path.parent)
-    return files
-
-
-def _discard(path: Path) -> None:
-    if path.stat().st_size:
-        try:
-            path.resolve().unlink()
-        except OSError:  # Its folder is read-only.
-            path.write_bytes(b"")
+def discard_named(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for option in ("--junit", "--sarif"):
+        parser.add_argument(option, nargs="?")
+    named = parser.parse_known_args(arguments)[0]
+    discard_earlier(named.junit, named.sarif)

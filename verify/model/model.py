@@ -285,6 +285,10 @@ class Shape:
         }
         return game
 
+    def require_seat(self, seat: int | None) -> None:
+        if seat is not None and not 0 <= seat < self.players:
+            raise VerifyError(f"The seats are 0 to {self.players - 1}, not {seat}.")
+
     def allows(self, setup: Setup) -> bool:
         """Whether unknowns and settings that are each within their limits also fit together."""
         return self.blank(setup).allows_unknowns()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from verify.checking.plan import Plan
 from verify.engines.reference.replay import replay
 from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, Entry, Folder
+from verify.report.provenance import narrowing
 from verify.results import trace_file
 from verify.support.errors import VerifyError
 
@@ -34,8 +36,16 @@ def complaints(workspace: Workspace, game: str, folder: Folder) -> Iterator[str]
                     yield f"{path} no longer replays: at step {step}, {run.refusal.reason}."
 
 
+def too_narrow(workspace: Workspace, game: str, plan: Plan, folder: Folder) -> Iterator[str]:
+    narrowed = folder.entries[game].narrowed if game in folder.entries else ""
+    if narrowed and narrowed != narrowing(workspace.load(game), plan):
+        yield f"The report of {game} is narrowed by {narrowed}."
+
+
 def index_complaints(folder: Folder) -> Iterator[str]:
-    return _changed_files(folder, folder.entries.get(INDEX, Entry({})))
+    yield from _changed_files(folder, folder.entries.get(INDEX, Entry({})))
+    if folder.games and INDEX not in folder.entries:
+        yield f"{folder.path} has no index."
 
 
 def _changed_files(folder: Folder, entry: Entry) -> Iterator[str]:

@@ -3,38 +3,22 @@
 The engines and templates are imported at need, so that `report --check` stays quick.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from verify.checking.plan import Checked, Plan
 from verify.compiler.lowering.lower import validate
-from verify.language.faults import Fault
 from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, MANIFEST, Folder
 from verify.report.provenance import narrowing, origin, refuse_replacing
+from verify.results.broken import Broken, noting
 from verify.support.errors import VerifyError, look_up
-from verify.support.jobs import Jobs, WorkerError
+from verify.support.jobs import Jobs
 
 if TYPE_CHECKING:
     from verify.report.data import Report
-
-Broken: TypeAlias = dict[str, VerifyError]
-
-
-@contextmanager
-def noting(broken: Broken, game: str) -> Iterator[None]:
-    """Note a game's error, so that the other games can go on."""
-    try:
-        yield
-    except WorkerError:
-        raise
-    except VerifyError as error:
-        broken[game] = error
-    except Fault as fault:
-        broken[game] = VerifyError(f"The game breaks down: {fault}. Run `verify check`.")
 
 
 @dataclass

@@ -9,7 +9,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from verify.cli import output
+from verify.api import page
 from verify.cli.play.lines import completions, typed_lines
 from verify.cli.play.prompt import Prompt
 from verify.cli.play.screen import Screen
@@ -40,7 +40,7 @@ def saved_moves(name="game.json"):
 
 def prompt_after(log, workspace, seat=None):
     session = Session(replay_log(log, workspace.root).run, Dice(1), RANDOM, seat=seat)
-    return Prompt(Screen(session, output.console(), output.text), workspace, None, None)
+    return Prompt(Screen(session, page.console(), page.text), workspace, None, None)
 
 
 def test_moves_by_name_and_number_with_undo_save_and_load(play):

@@ -6,14 +6,16 @@ import sys
 
 import click
 
-from verify.cli import options, output
-from verify.cli.output import Status
+from verify.api.loading import load_all
+from verify.api.page import console, text
+from verify.api.result import Status
+from verify.api.traces import save_trace
+from verify.cli import options
 from verify.cli.play.lines import piped_lines, typed_lines
 from verify.cli.play.prompt import Prompt
 from verify.cli.play.screen import Screen
 from verify.cli.play.session import Session
 from verify.engines.reference.playout import RANDOM, Dice, policy_named
-from verify.model.choice import SetupChoice
 from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 
@@ -35,24 +37,24 @@ def command(
     rolls: bool,
     seed: int | None,
     start: str | None,
-    wanted: SetupChoice,
+    setup: options.SetupOptions,
 ) -> Status:
     """Play a game by hand, at a prompt or from piped lines.
 
     Without --seat every card is face up, and you move for all seats and for chance.
     """
-    workspace = options.workspace()
-    model = workspace.load(game)
+    loaded = load_all(**setup)[game]
+    model = loaded.model
     session = Session(
-        options.starting_point(model, wanted, start),
+        loaded.position(start),
         Dice(secrets.randbits(63) if seed is None else seed),
         policy_named(model, policy or next(iter(model.policies), RANDOM.name)),
         seat=seat,
         bots=bots,
         rolls=rolls,
     )
-    screen = Screen(session, output.console(), output.text)
-    prompt = Prompt(screen, workspace, _search, output.replay_hint)
+    screen = Screen(session, console(), text)
+    prompt = Prompt(screen, loaded.workspace, _search, loaded.replay_hint)
     if sys.stdin.isatty():
         prompt.run(typed_lines(prompt))
     else:
@@ -63,7 +65,7 @@ def command(
 def _search(name: str, arguments: list[str], trace: Trace) -> None:
     """Runs the command itself, so that the prompt has its options and its answers."""
     search: click.Command = importlib.import_module(f"verify.cli.{name}").command
-    line = [trace.game, "--from", str(output.save_trace(trace, "play")), *arguments]
+    line = [trace.game, "--from", str(save_trace(trace, "play")), *arguments]
     try:
         with search.make_context(name, line, click.get_current_context().parent) as context:
             search.invoke(context)

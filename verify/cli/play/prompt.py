@@ -6,13 +6,12 @@ import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from verify.cli.play.screen import MOST_SHOWN, Screen, citation
-from verify.cli.play.session import require_seat
+from verify.cli.play.screen import MOST_SHOWN, Screen
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log_of
 from verify.conformance.marks import words_of
 from verify.conformance.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
-from verify.engines.reference.narration import sentence
+from verify.engines.reference.narration import citation, sentence
 from verify.engines.reference.playout import MOST_MOVES
 from verify.engines.reference.replay import why_not
 from verify.language.faults import Fault
@@ -117,7 +116,7 @@ class Prompt:
     def do_view(self, who: str) -> None:
         """SEAT|all: play as one seat against bots, or with every card face up."""
         seat = None if who.lower() == "all" else _count(who)
-        require_seat(self.session.engine, seat)
+        self.session.engine.shape.require_seat(seat)
         self.session.seat = seat
         self._play_on()
 

@@ -8,24 +8,20 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from verify.api.table_drawing import draw
 from verify.cli.play.partings import Parting, partings
 from verify.cli.play.session import Session
-from verify.cli.play.table import draw
 from verify.conformance.spelling import usage
 from verify.engines.reference.engine import Choice, Event
-from verify.engines.reference.narration import describe, narrate
+from verify.engines.reference.narration import citation, describe, narrate
 from verify.language.moves import MoveKind
-from verify.language.sheet import Clause, Question
+from verify.language.sheet import Question
 from verify.model.members import Move
 from verify.results.trace import Step, typed, written
 
 MOST_SHOWN = 8
 """A move with more ways than this is outlined, until `moves` asks for them all."""
 _EXAMPLES = 2
-
-
-def citation(clause: Clause) -> str:
-    return f"{clause.id} ({clause.place}): {clause.text}"
 
 
 class Screen:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from verify.engines.reference.engine import Choice, Engine, Event
+from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.playout import Dice, pick, preferred
 from verify.engines.reference.replay import Replay
 from verify.language.fields import EVERYONE
@@ -35,7 +35,7 @@ class Session:
     def resume(self, run: Replay) -> None:
         """Go on from the end of a replayed game."""
         for seat in (self.seat, *self.bots):
-            require_seat(run.engine, seat)
+            run.engine.shape.require_seat(seat)
         if not run.states:
             raise run.fault or AssertionError("a replay has a start or a fault")
         self.engine = run.engine
@@ -113,11 +113,6 @@ class Session:
             if move.kind is MoveKind.DECISION and self.engine.actor(before, move) != self.seat:
                 return True
         return False
-
-
-def require_seat(engine: Engine, seat: int | None) -> None:
-    if seat is not None and not 0 <= seat < engine.shape.players:
-        raise VerifyError(f"The seats are 0 to {engine.shape.players - 1}, not {seat}.")
 
 
 def _audiences(part: Structure) -> Iterator[object]:

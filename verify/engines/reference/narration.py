@@ -10,7 +10,7 @@ from verify.language.game import Game
 from verify.language.moves import MoveKind
 from verify.language.names import words
 from verify.language.pieces import back_of
-from verify.language.sheet import Ending
+from verify.language.sheet import Clause, Ending
 from verify.model.actions import Action, Parameter
 from verify.model.annotations import is_kind_class
 from verify.model.members import BLANK
@@ -90,6 +90,10 @@ def story(run: Replay, seat: int | None = None) -> list[tuple[int, str]]:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def citation(clause: Clause) -> str:
+    return f"{clause.id} ({clause.place}): {clause.text}"
 
 
 def listed(items: Iterable[str]) -> str:

@@ -3,10 +3,10 @@
 import subprocess
 from pathlib import Path
 
-import click
 import pytest
 
-from verify.cli.output import replay_hint, text
+from verify.api.page import text
+from verify.api.traces import replay_hint
 
 
 def as_a_shell_reads(hint):
@@ -25,7 +25,6 @@ def test_a_name_is_not_taken_for_an_option():
 
 
 def test_the_workspace_is_named_unless_it_is_the_current_folder(examples, monkeypatch):
-    with click.Context(click.Command("verify"), obj=Path("mine")):
-        assert replay_hint(Path("a.json")) == "verify -C mine replay a.json"
+    assert replay_hint(Path("a.json"), Path("mine")) == "verify -C mine replay a.json"
     monkeypatch.chdir(examples.root)
     assert replay_hint(Path("a.json"), examples.root) == "verify replay a.json"

@@ -22,7 +22,7 @@ def packed_toolkit() -> tuple[str, bytes]:
     """The wheel's name and content."""
     installed = metadata.distribution("rules-verify")
     stem = f"rules_verify-{installed.version}"
-    files, games = dict(_files(Path(__file__).parents[2], "verify")), Workspace.bundled().root
+    files, games = dict(_files(Path(__file__).parents[1], "verify")), Workspace.bundled().root
     for package in PACKAGES:
         files |= _files(games / package, f"verify/bundled/{package}")
     for name in ("METADATA", "entry_points.txt"):

@@ -5,11 +5,10 @@ import os
 import re
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple
 
-from verify.cli.new.wheel import packed_toolkit
 from verify.language.names import kebab
 from verify.model.workspace import Workspace
+from verify.starter.wheel import packed_toolkit
 from verify.support.errors import VerifyError
 from verify.support.files import refuse_existing, require_writable, write_new
 
@@ -23,14 +22,8 @@ _WORKFLOW = ".github/workflows/rules.yml"
 _OF_THE_WORKSPACE = {"conftest.py": "conftest.txt", _WORKFLOW: "workflow.txt"}
 
 
-class Started(NamedTuple):
-    game: str
-    written: list[Path]
-    kept: list[Path]
-    """Files that all games share, and that were there already."""
-
-
-def start_game(root: Path, name: str) -> Started:
+def start_game(root: Path, name: str) -> tuple[str, list[Path], list[Path]]:
+    """The game's id, the files written, and the shared ones that were there already."""
     game = kebab(name)
     module = game.replace("-", "_")
     is_plain = re.fullmatch(rf"[^\W\d_][\w -]{{0,{MOST_LETTERS - 1}}}", name.strip())
@@ -70,7 +63,7 @@ def start_game(root: Path, name: str) -> Started:
         require_writable(target.parent)
     for target in written:
         write_new(target, files[target])
-    return Started(game, written, kept)
+    return game, written, kept
 
 
 def _mentions(name: str, text: str) -> bool:

@@ -1,1 +1,0 @@
-"""`verify new`, and the small working game that it writes."""

@@ -1,0 +1,1 @@
+"""The small working game that `verify new` writes."""
