@@ -7,7 +7,8 @@ import pytest
 from tests.helpers.race import race
 from verify.checking import sarif
 from verify.checking.check import check_game
-from verify.checking.plan import GRAPH, Plan
+from verify.checking.plan import Plan
+from verify.results.engine_names import GRAPH
 from verify.support.errors import Location, ModelError, VerifyError
 
 LOST_CARD = ("self.pile.remove(card)", "pass")

@@ -16,7 +16,7 @@ from verify.engines.native.watches import NEVER
 from verify.engines.reference.engine import Engine
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
-from verify.search.effort import GUIDED
+from verify.results.engine_names import GUIDED
 from verify.search.find import Budget, find
 from verify.search.goals import Goal
 

@@ -12,6 +12,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from verify.api.errors import explaining_errors
+from verify.language.sheet import Question
 from verify.support.errors import VerifyError, look_up
 
 P = ParamSpec("P")
@@ -45,6 +46,7 @@ _NOUNS = {
     os.PathLike: "a path",
     Callable: "a function",
     type: "a Game class",
+    Question: "an option of a question",
 }
 
 
@@ -89,6 +91,18 @@ def limits_of(function: Callable[..., Any], name: str) -> tuple[type, Any, Any]:
 
 def each(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def pairs(option: str, given: Iterable[str]) -> dict[str, str]:
+    """Each NAME=VALUE of a repeatable option."""
+    found: dict[str, str] = {}
+    for entry in given:
+        name, sign, value = (part.strip() for part in entry.lower().partition("="))
+        if not (name and sign and value):
+            raise VerifyError(f"{option} takes NAME=VALUE, not '{entry[:100]}'.")
+        if found.setdefault(name, value) != value:
+            raise VerifyError(f"{option} gives {name} two values. Keep one.")
+    return found
 
 
 def path_of(file: File | None) -> Path | None:

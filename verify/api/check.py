@@ -8,7 +8,7 @@ from typing import Any
 from verify.api import result_files
 from verify.api.arguments import Cores, File, Names, Seed, checked, each, path_of
 from verify.api.chosen import ChosenGames
-from verify.api.engines import ALIASES, engines_for
+from verify.api.engines import engines_for
 from verify.api.page import Page, text
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
 from verify.api.traces import save_trace, saved
@@ -19,6 +19,7 @@ from verify.engines.reference.narration import listed
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.broken import Broken
+from verify.results.engine_names import ALIASES
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.support.errors import look_up

@@ -102,7 +102,9 @@ def compare(
     """
     model, loaded = self.model, self.choice.readings
     option = _option(self, loaded if reading is None else reading_ids(reading))
-    setup = self.setup(readings={**({} if reading is None else loaded), **reading_ids(given)})
+    setup = self.setup(
+        readings={**({} if reading is None else loaded), **reading_ids(given, "--given")}
+    )
     policy_named(model, policy)
     if file := path_of(out):
         refuse_existing(file)

@@ -1,15 +1,24 @@
-"""The words for `--engine`. Each means the same in every command that takes it."""
+"""Which engines each command takes."""
 
 from verify.api.arguments import Names, each
+from verify.results.engine_names import (
+    ALIASES,
+    ENGINES,
+    EXHAUSTIVE,
+    GUIDED,
+    HYPOTHESIS,
+    NATIVE,
+    RANDOM,
+    REFERENCE,
+    Z3,
+)
 from verify.support.errors import VerifyError, look_up
 
-ENGINES = ("z3", "exhaustive", "random", "guided", "hypothesis", "native", "reference")
-ALIASES = {"graph": ("exhaustive",), "playouts": ("random", "guided")}
 TAKEN_BY = {
-    "check": ("z3", "exhaustive", "random", "guided", "hypothesis", "reference"),
-    "find": ("z3", "exhaustive", "random", "guided"),
-    "simulate": ("native", "reference"),
-    "explore": ("native", "reference"),
+    "check": (Z3, EXHAUSTIVE, RANDOM, GUIDED, HYPOTHESIS, REFERENCE),
+    "find": (EXHAUSTIVE, RANDOM, GUIDED, Z3),
+    "simulate": (NATIVE, REFERENCE),
+    "explore": (NATIVE, REFERENCE),
 }
 
 

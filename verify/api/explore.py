@@ -16,6 +16,7 @@ from verify.graph import explore as search
 from verify.graph.analysis import analyse
 from verify.graph.explore import StateGraph
 from verify.language.faults import FaultKind
+from verify.results.engine_names import NATIVE
 from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.search.expression import Expression, Labels
@@ -124,7 +125,7 @@ def explore(
     max_states: Annotated[int, Between(1)] | None = None,
     max_memory: Annotated[int, Between(1, 2**20)] = search.MOST_BYTES >> 20,
     start: Start | None = None,
-    engine: str = "native",
+    engine: str = NATIVE,
 ) -> ExploreResult:
     """Visit every state. `graph` names a new file to draw them in; `max_memory` is in MB."""
     [engine], file = engines_for("explore", engine), path_of(graph)

@@ -13,6 +13,7 @@ from verify.api.result import Result, Status
 from verify.api.traces import save_trace
 from verify.engines.reference.narration import sentence, story
 from verify.engines.reference.replay import Replay, replay
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM, Z3
 from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.search import find as search
@@ -26,12 +27,7 @@ from verify.support.files import refuse_existing
 SECONDS, RECORD_SECONDS = 60, 20
 LENGTH = "moves"
 _SHOWN_STEPS = 40
-_BY = {
-    "exhaustive": "exhaustive search",
-    "random": "random play",
-    "guided": "guided search",
-    "z3": "Z3",
-}
+_BY = {EXHAUSTIVE: "exhaustive search", RANDOM: "random play", GUIDED: "guided search", Z3: "Z3"}
 Answer = Literal["found", "impossible", "unknown"]
 
 
@@ -199,7 +195,7 @@ def _maximize(
     files: list[Path],
     terms: dict[str, Any],
 ) -> MaximizeResult:
-    if budget.engines == {"z3"}:
+    if budget.engines == {Z3}:
         raise VerifyError("Z3 only bounds a record that another --engine has found. Add one.")
     measure = None if number.strip() == LENGTH else Expression(run.engine.shape, number)
     with showing_progress() as progress:

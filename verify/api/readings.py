@@ -1,18 +1,18 @@
-"""Readings as a caller gives them: by ids, or as the model's own options."""
+"""Readings as a caller gives them: by ids, as on the command line, or as the model's options."""
 
 from collections.abc import Iterable, Mapping
 
-from verify.language.sheet import Question
-from verify.support.errors import VerifyError
+from verify.api.arguments import pairs
+from verify.language.sheet import Question, Reading
 
-GivenReadings = Mapping[str, str] | Question | Iterable[Question]
+GivenReadings = Mapping[str, str | Question] | Reading | Question | str | Iterable[Question | str]
 
 
-def reading_ids(given: GivenReadings) -> dict[str, str]:
+def reading_ids(given: GivenReadings, option: str = "--reading") -> dict[str, str]:
     if isinstance(given, Mapping):
-        return dict(given)
-    found: dict[str, str] = {}
-    for option in [given] if isinstance(given, Question) else given:
-        if found.setdefault(option.about().id, option.id) != option.id:
-            raise VerifyError(f"The readings give {option.about().id} two options. Keep one.")
-    return found
+        return {id: it.id if isinstance(it, Question) else it for id, it in given.items()}
+    if isinstance(given, Reading):
+        return {given.question: given.option}
+    listed = [given] if isinstance(given, Question | str) else given
+    spelt = (it if isinstance(it, str) else str(Reading(it.about().id, it.id)) for it in listed)
+    return pairs(option, spelt)

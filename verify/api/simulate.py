@@ -10,6 +10,7 @@ from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
 from verify.api.traces import save_trace, saved
 from verify.engines.reference.playout import MOST_MOVES
+from verify.results.engine_names import NATIVE
 from verify.results.trace import Trace
 from verify.sampling import simulation
 
@@ -65,12 +66,12 @@ def simulate(
     *,
     games: Annotated[int, Between(1, 2**31 - 1)] = 10_000,
     policy: Seats = "random",
-    engine: str = "native",
+    engine: str = NATIVE,
     seed: Seed = 0,
     jobs: Cores | None = None,
 ) -> SimulateResult:
     """Play many games, with one policy for all seats or one for each."""
-    is_native = "native" in engines_for("simulate", engine)
+    is_native = NATIVE in engines_for("simulate", engine)
     setup = self.setup()
     policies = self.policies(policy, setup.players)
     with showing_progress() as progress:

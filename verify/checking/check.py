@@ -8,7 +8,7 @@ from verify.checking.exhaustion import exhaust, takes_mini
 from verify.checking.findings import Findings, Task
 from verify.checking.fuzzing import play_with_hypothesis
 from verify.checking.judge import Judge
-from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Checked, Plan
+from verify.checking.plan import Checked, Plan
 from verify.checking.proofs import prove_and_play, search_by_depth
 from verify.checking.reference_games import look_for_leaks, play_reference_games
 from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
@@ -17,6 +17,7 @@ from verify.engines.smt.attempt import Reason
 from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
+from verify.results.engine_names import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.support.jobs import Jobs

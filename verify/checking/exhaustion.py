@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import GRAPH, GraphSummary, Plan
+from verify.checking.plan import GraphSummary, Plan
 from verify.engines.native.batches import UNDEFINED
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
@@ -17,6 +17,7 @@ from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.model.model import MINI
 from verify.model.setup import Setup
+from verify.results.engine_names import GRAPH
 from verify.results.scope import Scope
 from verify.search.expression import Expression
 

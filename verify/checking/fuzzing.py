@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import HYPOTHESIS
 from verify.checking.setups import drawn
 from verify.engines.fuzz.machine import FuzzRun
 from verify.engines.fuzz.run import play_and_shrink, typical_length
 from verify.language.built_in import FAULTS
 from verify.model.setup import Setup
+from verify.results.engine_names import HYPOTHESIS
 
 MOVES_BESIDE_OTHERS = 1_500
 MOVES_ALONE = 8_000

@@ -7,7 +7,6 @@ from dataclasses import replace
 from verify.checking.confirmation import Confirmed, shortest_confirmed
 from verify.checking.coverage import to_exercise
 from verify.checking.findings import CandidateTrace, Findings, Item, Task
-from verify.checking.plan import GRAPH, REFERENCE, Z3
 from verify.checking.subjects import Subject
 from verify.language.built_in import (
     COVERAGE,
@@ -20,6 +19,7 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.sheet import Reading
 from verify.model.members import Property
+from verify.results.engine_names import GRAPH, REFERENCE, Z3
 from verify.results.scope import Amount, Extent, Scope, Unit
 from verify.results.verdict import Exclusion, Verdict
 

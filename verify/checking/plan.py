@@ -3,19 +3,14 @@
 from dataclasses import dataclass, field
 
 from verify.model.choice import SetupChoice
+from verify.results.engine_names import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3
 from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.support.errors import Location
 
-ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE = (
-    "z3",
-    "playouts",
-    "graph",
-    "hypothesis",
-    "reference",
-)
+ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.random_play import play_at_random
 from verify.checking.subjects import Subject
 from verify.engines.reference.engine import Engine
@@ -18,6 +17,7 @@ from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.language.moves import MoveKind
+from verify.results.engine_names import PLAYOUTS, Z3
 from verify.results.trace import Trace
 
 MOST_DEPTH = 12

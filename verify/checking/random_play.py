@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, actions_of, playouts
@@ -16,6 +15,7 @@ from verify.language.claims import ClaimKind
 from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.setup import Setup
+from verify.results.engine_names import PLAYOUTS
 from verify.results.trace import Trace
 from verify.sampling.triggers import earliest_triggers, trace_of
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from verify.checking.coverage import Coverage
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.leaks import Secrecy, Twins
-from verify.checking.plan import REFERENCE
 from verify.checking.setups import in_turn
 from verify.checking.vacuity import is_proved
 from verify.engines.reference.engine import Engine
@@ -19,6 +18,7 @@ from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN, MO
 from verify.model.conditions import never_made
 from verify.model.members import Property
 from verify.results import trace_file
+from verify.results.engine_names import REFERENCE
 from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 

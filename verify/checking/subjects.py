@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from verify.checking.plan import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3, Plan
+from verify.checking.plan import Plan
 from verify.language.built_in import (
     BUILT_IN,
     COVERAGE,
@@ -16,6 +16,7 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.members import Property
 from verify.model.model import Model
+from verify.results.engine_names import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3
 from verify.support.errors import Location, look_up
 
 _SAFETY_ENGINES = frozenset({Z3, PLAYOUTS, GRAPH, HYPOTHESIS})

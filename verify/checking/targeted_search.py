@@ -11,8 +11,9 @@ from verify.language.built_in import ENDINGS, OPTIONS
 from verify.language.claims import ClaimKind
 from verify.model.members import Property
 from verify.model.setup import Setup
+from verify.results.engine_names import GUIDED, Z3
 from verify.results.trace import Trace
-from verify.search.effort import GUIDED, Z3, Budget, Effort
+from verify.search.effort import Budget, Effort
 from verify.search.find import find, shrink
 from verify.search.goals import Goal
 from verify.search.proofs import Proofs

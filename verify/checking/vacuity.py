@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.plan import PLAYOUTS, Z3
 from verify.checking.setups import drawn, in_turn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
@@ -18,8 +17,9 @@ from verify.engines.smt.prover import Prover
 from verify.model.conditions import never_applies
 from verify.model.members import Property
 from verify.model.setup import Setup
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, PLAYOUTS, Z3
 from verify.results.trace import Trace
-from verify.search.effort import EXHAUSTIVE, GUIDED, Budget
+from verify.search.effort import Budget
 from verify.search.find import find
 from verify.search.goals import Goal
 

@@ -15,11 +15,7 @@ from verify.cli.output import print_result
 @click.argument("game")
 @options.number_option(compare, "--games", "K", "Games to play under each of the two.")
 @click.option(
-    "--given",
-    multiple=True,
-    callback=lambda _, __, given: options.pairs("--given", given),
-    metavar="ID=OPTION",
-    help="Read another question so, on both sides.",
+    "--given", multiple=True, metavar="ID=OPTION", help="Read another question so, on both sides."
 )
 @click.option("--out", type=click.Path(), metavar="FILE", help="Where to save the witness.")
 @options.setup_options

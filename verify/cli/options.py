@@ -1,12 +1,12 @@
 """The options that commands share. Each is named as the keyword of the call that it goes to."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from verify.api.arguments import limits_of
+from verify.api.arguments import limits_of, pairs
 from verify.api.engines import TAKEN_BY
 from verify.support.errors import VerifyError
 
@@ -87,23 +87,11 @@ def setup_options(command: Command) -> Command:
                 name: [_number(f"--unknown {name}", one) for one in listed.split(",")]
                 for name, listed in values.items()
             },
-            "readings": pairs("--reading", readings),
+            "readings": readings,
         }
         return command(setup=setup, **others)
 
     return with_setup
-
-
-def pairs(option: str, given: Iterable[str]) -> dict[str, str]:
-    """Each NAME=VALUE of a repeatable option."""
-    found: dict[str, str] = {}
-    for entry in given:
-        name, sign, value = (part.strip() for part in entry.lower().partition("="))
-        if not (name and sign and value):
-            raise VerifyError(f"{option} takes NAME=VALUE, not '{entry[:100]}'.")
-        if found.setdefault(name, value) != value:
-            raise VerifyError(f"{option} gives {name} two values. Keep one.")
-    return found
 
 
 def _number(what: str, word: str) -> int:

@@ -7,7 +7,7 @@ from verify.compare.witnesses import WitnessSearch, WitnessStatus, WitnessTask, 
 from verify.engines.reference.replay import actions_in
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
-from verify.search.effort import GUIDED
+from verify.results.engine_names import GUIDED
 from verify.search.find import Budget, find, shrink
 from verify.search.goals import Goal
 

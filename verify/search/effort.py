@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM, Z3
 from verify.search.guided import SLICE, Climber
 from verify.support.jobs import Progress
 
-ENGINES = EXHAUSTIVE, RANDOM, GUIDED, Z3 = "exhaustive", "random", "guided", "z3"
+ENGINES = EXHAUSTIVE, RANDOM, GUIDED, Z3
 SOLVER_SHARE = 2 / 3
 """Of the time that is left."""
 

@@ -14,8 +14,9 @@ from verify.model.actions import Action
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM, Z3
 from verify.results.trace import Trace
-from verify.search.effort import EXHAUSTIVE, GUIDED, RANDOM, Z3, Budget, Effort
+from verify.search.effort import Budget, Effort
 from verify.search.goals import Goal
 from verify.search.guided import Climber
 from verify.search.schedule import (

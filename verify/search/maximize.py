@@ -12,8 +12,9 @@ from verify.graph.explore import Origin, explore
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM
 from verify.results.trace import Trace
-from verify.search.effort import EXHAUSTIVE, GUIDED, RANDOM, Budget, Effort
+from verify.search.effort import Budget, Effort
 from verify.search.expression import Expression
 from verify.search.guided import Climber
 from verify.search.hill_climbing import FARTHEST

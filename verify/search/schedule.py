@@ -8,7 +8,8 @@ from verify.engines.native.machine import Machine
 from verify.engines.native.search import Search
 from verify.engines.native.watches import Watch
 from verify.graph.explore import Origin
-from verify.search.effort import EXHAUSTIVE, GUIDED, RANDOM, Z3, Effort
+from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM, Z3
+from verify.search.effort import Effort
 
 CLIMBERS = 2
 """Independent climbs. Their number is fixed, so that results do not depend on the cores."""

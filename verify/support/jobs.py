@@ -3,11 +3,13 @@
 import functools
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
+from types import ModuleType
 from typing import Any, Self, TypeAlias, TypeVar
 
 from verify.support.errors import VerifyError
@@ -65,7 +67,7 @@ class Jobs:
         try:
             toolkit = toolkit_fingerprint() if self.cluster else None
             executor = self._executor
-            with _holding_back_ctrl_c():
+            with _holding_back_ctrl_c(), _hiding_the_script():
                 futures = [executor.submit(_work, toolkit, call) for call in calls]
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
@@ -123,6 +125,16 @@ def _holding_back_ctrl_c() -> Iterator[None]:
         if mask := getattr(signal, "pthread_sigmask", None):  # Windows has none.
             stack.callback(mask, signal.SIG_SETMASK, mask(signal.SIG_BLOCK, {signal.SIGINT}))
         yield
+
+
+@contextmanager
+def _hiding_the_script() -> Iterator[None]:
+    """A worker that starts would run the caller's script again, though no job needs it."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _work(toolkit: str | None, call: Callable[[], T]) -> T:

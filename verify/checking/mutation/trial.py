@@ -8,7 +8,6 @@ from enum import Enum
 from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import CandidateTrace, Task
 from verify.checking.mutation.edits import Edit
-from verify.checking.plan import PLAYOUTS
 from verify.checking.setups import drawn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, playouts
@@ -18,6 +17,7 @@ from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.engines.reference.recording import record_game
 from verify.model.members import Property
 from verify.model.setup import Setup
+from verify.results.engine_names import PLAYOUTS
 from verify.sampling.triggers import earliest_triggers, trace_of
 from verify.support.errors import VerifyError
 
