@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from verify.api.loading import load as load
     from verify.api.loading import load_all as load_all
     from verify.api.new import new as new
-    from verify.engines.reference.scenario import Scenario
     from verify.language.claims import (
         BOUNDED,
         EXHAUSTED,
@@ -51,6 +50,7 @@ if TYPE_CHECKING:
     )
     from verify.language.sorts import Seat
     from verify.language.zones import Bag, Row
+    from verify.players.scenario import Scenario
     from verify.support.errors import VerifyError
 
 __all__ = [
@@ -108,7 +108,7 @@ _LANGUAGE = "claims containers fields game moves pieces policies sheet sorts zon
 _HOMES = (
     "support.errors",
     *(f"language.{name}" for name in _LANGUAGE.split()),
-    "engines.reference.scenario",
+    "players.scenario",
 )
 _CALLS = {"load": "api.loading", "load_all": "api.loading", "new": "api.new"}
 """They stay out of `__all__`, so that `from verify import *` gives a model only the language."""

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log
-from verify.conformance.spelling import is_part_of, read_move
 from verify.model.workspace import Workspace
+from verify.players.spelling import is_part_of, read_move
 from verify.results.trace import Step
 from verify.support.errors import VerifyError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.conformance.spelling import read_move
+from verify.players.spelling import read_move
 from verify.results.trace import Step
 from verify.support.errors import VerifyError
 

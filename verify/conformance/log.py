@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verify.conformance.marks import read_name, read_number, read_numbers, unreadable, words_of
-from verify.conformance.spelling import MOST_CHARACTERS, meanings, read_move
 from verify.engines.reference.replay import actions_in, engine_for, usable_setup
 from verify.language.names import one_line, plain_forms, printable
 from verify.model.choice import SetupChoice
@@ -16,6 +14,8 @@ from verify.model.members import Move
 from verify.model.model import Model, Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.players.marks import read_name, read_number, read_numbers, unreadable, words_of
+from verify.players.spelling import MOST_CHARACTERS, meanings, read_move
 from verify.results import trace_file
 from verify.results.trace import Step, Trace, typed
 from verify.support.errors import VerifyError, look_up

@@ -9,8 +9,6 @@ from pathlib import Path
 from verify.cli.play.screen import MOST_SHOWN, Screen
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log_of
-from verify.conformance.marks import words_of
-from verify.conformance.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
 from verify.engines.reference.narration import citation, sentence
 from verify.engines.reference.playout import MOST_MOVES
 from verify.engines.reference.replay import why_not
@@ -19,6 +17,8 @@ from verify.language.names import summary
 from verify.model.actions import Action
 from verify.model.choice import SetupChoice
 from verify.model.workspace import Workspace
+from verify.players.marks import words_of
+from verify.players.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
 from verify.results import trace_file
 from verify.results.trace import Step, Trace
 from verify.support.errors import VerifyError, look_up, suggestion

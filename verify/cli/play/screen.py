@@ -11,12 +11,12 @@ from rich.text import Text
 from verify.api.table_drawing import draw
 from verify.cli.play.partings import Parting, partings
 from verify.cli.play.session import Session
-from verify.conformance.spelling import usage
 from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.narration import citation, describe, narrate
 from verify.language.moves import MoveKind
 from verify.language.sheet import Question
 from verify.model.members import Move
+from verify.players.spelling import usage
 from verify.results.trace import Step, typed, written
 
 MOST_SHOWN = 8

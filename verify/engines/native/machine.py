@@ -72,7 +72,7 @@ class Machine:
         return game and Words(self.memory.encode(self.program.layout.encode(game)))  # type: ignore[return-value]
 
     def game(self, state: Words) -> Game:
-        return self.program.layout.decode(self.memory.decode(state.array), self.setup)
+        return self.program.layout.decode(self.memory.decode(state.array.data), self.setup)
 
     def rows(self, states: Packed) -> Words:
         if states.shape[-1] != self.rules.packed_words:
@@ -111,6 +111,7 @@ class Machine:
             out=Words.zeros(3 + 2 * max(results, default=0)),
             choices=Words.zeros(len(self.shape.actions) + 1),
             ratings=PointerArray(map(self._ratings, policies) if policies else [None] * players),
+            deciders=PointerArray([None] * players),
             winners=Bytes.zeros(players),
             scores=Words.zeros(players),
             watchers=PointerArray(one.watcher for one in plans),

@@ -88,12 +88,12 @@ def story(run: Replay, seat: int | None = None) -> list[tuple[int, str]]:
     return [(number, text) for number, text in told if text]
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
-
-
 def citation(clause: Clause) -> str:
     return f"{clause.id} ({clause.place}): {clause.text}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def listed(items: Iterable[str]) -> str:

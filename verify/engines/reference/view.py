@@ -1,14 +1,16 @@
 """The table as one seat sees it, or with every card face up: plain data for any viewer to draw."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
+from verify.engines.reference.visibility import FaceDown, Unseen, layout_of, viewer
 from verify.language.containers import BySeat
-from verify.language.fields import EVERYONE, OWNER
 from verify.language.game import Game
 from verify.language.names import words
-from verify.language.pieces import Piece, back_of
+from verify.language.pieces import Piece
 from verify.model.model import Shape
 from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
 
@@ -56,73 +58,54 @@ class View:
 
 def view(shape: Shape, state: Game, seat: int | None = None) -> View:
     """With no seat, nothing is hidden."""
-    fields = shape.structure.fields
+    fields, seen = shape.structure.fields, viewer(shape, seat)(layout_of(shape).encode(state))
 
     def areas(*names: str) -> tuple[Area, ...]:
-        parts = ((fields[name], vars(state)[name]) for name in names)
-        return tuple(
-            a for part, value in parts for a in _areas(part, value, part.label, None, seat)
-        )
+        parts = (fields[name] for name in names)
+        return tuple(a for part in parts for a in _areas(part, seen[part.name], part.label, None))
 
     table = shape.model.game.table or [[name] for name in fields]
     rest = [name for name in fields if not any(name in line for line in table)]
     return View(tuple(areas(*line) for line in table), areas(*rest))
 
 
-def card_of(kind: object, is_seen: bool = True, copies: int = 1) -> Card:
-    if not is_seen:
-        back = back_of(kind)
-        return Card(f"face-down {back}", back, face_down=True, copies=copies)
+def card_of(kind: object, copies: int = 1) -> Card:
+    if isinstance(kind, FaceDown):
+        return Card(str(kind), kind.back, face_down=True, copies=copies)
     name = words(kind)
     return Card(
         name, str(getattr(kind, "face", name)), str(getattr(kind, "tint", "")), False, copies
     )
 
 
-def _areas(
-    part: Structure, value: Any, label: str, owner: int | None, seat: int | None
-) -> Iterator[Area]:
-    is_seen = seat is None or part.seen_by is EVERYONE or (part.seen_by is OWNER and owner == seat)
+def _areas(part: Structure, value: Any, label: str, owner: int | None) -> Iterator[Area]:
     match part:
-        case Cell() if isinstance(value, Piece):
-            yield Area(part.name, label, owner, (card_of(value, is_seen),))
+        case Cell() if isinstance(value, Piece | FaceDown):
+            yield Area(part.name, label, owner, (card_of(value),))
         case Cell():
-            yield Area(part.name, label, owner, text=_text(part, value, is_seen))
+            yield Area(part.name, label, owner, text=_text(part, value))
         case RowOf():
-            yield Area(part.name, label, owner, tuple(card_of(kind, is_seen) for kind in value))
+            yield Area(part.name, label, owner, tuple(map(card_of, value)))
         case BagOf():
-            yield Area(part.name, label, owner, _stacks(part, value, is_seen))
+            yield Area(part.name, label, owner, tuple(starmap(card_of, Counter(value).items())))
         case RecordOf():
             for name, field in part.fields.items():
-                yield from _areas(field, vars(value)[name], f"{label}: {field.label}", owner, seat)
-        case ListOf(item=Cell() as cell) if part.container is not BySeat:
-            texts = [_text(cell, item, is_seen) for item in value._items]
-            if part.keys:
-                texts = [f"{words(k)}: {t}" for k, t in zip(part.keys.kinds, texts, strict=True)]
+                yield from _areas(field, value[name], f"{label}: {field.label}", owner)
+        case ListOf(item=Cell() as cell, keys=None) if part.container is not BySeat:
+            yield Area(part.name, label, owner, text=", ".join(_text(cell, one) for one in value))
+        case ListOf(item=Cell() as cell) if part.keys:
+            texts = (f"{words(key)}: {_text(cell, one)}" for key, one in value.items())
             yield Area(part.name, label, owner, text=", ".join(texts))
         case ListOf():
-            for index, item in enumerate(value._items):
+            for key, item in value.items() if part.keys else enumerate(value):
                 if part.container is BySeat:
-                    holder = index if owner is None else owner
-                    yield from _areas(part.item, item, f"{label}, seat {index}", holder, seat)
+                    holder = key if owner is None else owner
+                    yield from _areas(part.item, item, f"{label}, seat {key}", holder)
                 else:
-                    key = words(part.keys.kinds[index]) if part.keys else index
-                    yield from _areas(part.item, item, f"{label} {key}", owner, seat)
+                    yield from _areas(part.item, item, f"{label} {words(key)}", owner)
 
 
-def _text(cell: Cell, value: object, is_seen: bool) -> str:
-    if isinstance(value, Piece):
-        return card_of(value, is_seen).name
-    if not is_seen:
-        # Whether a card lies in a place is public, like the size of a zone.
-        return "none" if value is None and issubclass(cell.sort.of, Piece) else "hidden"
+def _text(cell: Cell, value: object) -> str:
+    if isinstance(value, FaceDown | Unseen):
+        return str(value)
     return f"seat {value}" if cell.sort.is_seat and value is not None else words(value)
-
-
-def _stacks(part: BagOf, bag: Any, is_seen: bool) -> tuple[Card, ...]:
-    # Stacks keep the order of all kinds, since an order by content would give hidden cards away.
-    stacks: dict[object, tuple[object, int]] = {}
-    for kind in part.sort.kinds:
-        look = kind if is_seen else back_of(kind)
-        stacks[look] = kind, stacks.get(look, (kind, 0))[1] + bag.count(kind)
-    return tuple(card_of(kind, is_seen, copies) for kind, copies in stacks.values() if copies)

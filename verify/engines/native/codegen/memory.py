@@ -47,9 +47,12 @@ class Memory:
             self._cells(state, array)[:] = [cell - array.low for cell in own]
         return state
 
-    def decode(self, state: NDArray[np.int64]) -> list[int]:
-        arrays = self.layout.state
-        return [cell + a.low for a in arrays for cell in self._cells(state, a).tolist()]
+    def decode(self, state: bytes | memoryview) -> list[int]:
+        firsts, masks, lows = self._decoding
+        # Reads a word at every byte, and keeps those bytes that belong to the cell.
+        words = np.ndarray(8 * self.words, np.int64, bytes(state) + bytes(8), strides=1)
+        cells: list[int] = ((words[firsts] & masks) + lows).tolist()
+        return cells
 
     def bits_of(self, arrays: Iterable[CellArray]) -> NDArray[np.int64]:
         """A state in which each bit is set that these arrays can set."""
@@ -61,6 +64,16 @@ class Memory:
     def config_bit(self, array: CellArray) -> int:
         """Past 63 arrays some share a bit, which costs time but hides nothing."""
         return 1 << self.layout.config.index(array) % 63
+
+    @functools.cached_property
+    def _decoding(self) -> list[NDArray[np.int64]]:
+        spots = ((array, *self.spots[array]) for array in self.layout.state)
+        cells = [
+            (first + at * size, 256**size - 1 if size < 8 else -1, array.low)
+            for array, first, size in spots
+            for at in range(array.size)
+        ]
+        return list(np.array(cells, np.int64).T.copy())
 
     def _cells(self, state: NDArray[np.int64], array: CellArray) -> NDArray[np.unsignedinteger]:
         first, size = self.spots[array]

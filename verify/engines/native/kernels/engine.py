@@ -69,8 +69,16 @@ def list_legal(run: Runner, state: Words) -> int:
 
 @kernel
 def keep_preferred(run: Runner, state: Words) -> int:
-    """Narrow the choices to those that the mover's policy rates highest."""
-    if run.mover == NEVER or not (ratings := run.ratings[run.mover]):
+    """Narrow the choices to those that the mover's policy rates highest, or its decider picks."""
+    if run.mover == NEVER:
+        return 0
+    if decide := run.deciders[run.mover]:
+        copy(run.before, state, run.rules.words)
+        if (picked := decide(state, run.config, run.before, 0, run.out)) == NEVER:
+            return _phase_of(run, state).stuck
+        run.choices[0], run.count, run.total = run.choices[picked], 1, 1
+        return 0
+    if not (ratings := run.ratings[run.mover]):
         return 0
     best, kept = 0, 0
     for at in range(run.count):

@@ -82,6 +82,8 @@ class Runner(Struct):
     mover: int = NEVER
     ratings: PointerArray[PointerArray[Routine]]
     """By seat and move. False for a seat that plays at random."""
+    deciders: PointerArray[Routine]
+    """By seat, what picks among the choices for the state in `before`; or false."""
     dice: int = 0
     winners: Bytes
     scores: Words

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.conformance.marks import Spelt, Words, words_of
 from verify.engines.reference.replay import action_of
 from verify.language.names import plain_forms
 from verify.language.names import words as sentence_words
 from verify.model.actions import Action, Parameter
 from verify.model.members import Move
 from verify.model.model import Shape
+from verify.players.marks import Spelt, Words, words_of
 from verify.results.trace import Step, typed, written
 from verify.support.errors import VerifyError, suggestion
 
