@@ -24,3 +24,8 @@ def test_a_stored_game_replays_whole(cli, examples, name):
     assert done.status == 0, done.out
     assert {key: done.json[key] for key in RESULTS[name]} == RESULTS[name]
     assert not [note for note in done.json["notes"] if "left out" in note]
+
+
+def test_the_python_example_of_the_released_docs_runs(monkeypatch):
+    monkeypatch.chdir(HERE.parents[1])
+    exec((HERE / "exploring_example.txt").read_text(encoding="utf-8"), {})

@@ -41,9 +41,3 @@ def test_the_graphs_are_drawn(cli):
         words = words_of(command)
         assert cli(*words).status == 0
         assert Path(words[words.index("--graph") + 1]).read_text().startswith("<svg")
-
-
-def test_the_python_example_runs(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    [example] = blocks("python")
-    exec(example, {})

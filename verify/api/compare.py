@@ -102,9 +102,8 @@ def compare(
     """
     model, loaded = self.model, self.choice.readings
     option = _option(self, loaded if reading is None else reading_ids(reading))
-    setup = self.setup(
-        readings={**({} if reading is None else loaded), **reading_ids(given, "--given")}
-    )
+    shared = {} if reading is None else loaded
+    setup = self.setup(readings={**shared, **reading_ids(given, "--given")})
     policy_named(model, policy)
     if file := path_of(out):
         refuse_existing(file)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -13,7 +12,7 @@ from typing import Any
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
-from verify.api.page import PIPE_WIDTH, Page
+from verify.api.page import PIPE_WIDTH, Page, console
 from verify.results.broken import Broken
 
 _HTML = '<pre style="white-space: pre-wrap; line-height: 1.25">{code}</pre>'
@@ -70,19 +69,19 @@ class Result(ABC):
         return []
 
     def __repr__(self) -> str:
-        return self._drawn(shutil.get_terminal_size((PIPE_WIDTH, 0)).columns).plain
+        return self._drawn(console().width, in_colour=False).plain
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
-        yield self._drawn(options.max_width)
+        yield self._drawn(options.max_width, in_colour=bool(console.color_system))
 
     def _repr_html_(self) -> str:
-        recorder = _off_screen(PIPE_WIDTH, record=True)
-        recorder.print(self._drawn(PIPE_WIDTH), soft_wrap=True)
+        recorder = _off_screen(io.StringIO(), PIPE_WIDTH, in_colour=True)
+        recorder.print(self._drawn(PIPE_WIDTH, in_colour=True), soft_wrap=True)
         return recorder.export_html(code_format=_HTML, inline_styles=True)
 
-    def _drawn(self, width: int) -> Text:
+    def _drawn(self, width: int, in_colour: bool) -> Text:
         drawn = io.StringIO()
-        self.write(page := Page(_off_screen(width, drawn)))
+        self.write(page := Page(_off_screen(drawn, width, in_colour)))
         for message in self.complaints():
             page.say(message, "red")
         return Text.from_ansi(drawn.getvalue().rstrip("\n"))
@@ -107,13 +106,13 @@ def _plain(value: Any) -> object:
     return str(value) if isinstance(value, Path) else asdict(value)
 
 
-def _off_screen(width: int, file: io.StringIO | None = None, record: bool = False) -> Console:
+def _off_screen(file: io.StringIO, width: int, in_colour: bool) -> Console:
     return Console(
-        file=file or io.StringIO(),
+        file=file,
         width=width,
         height=1,  # Without it, a dumb terminal's size overrules the width.
-        color_system="standard",
+        color_system="standard" if in_colour else None,
         force_jupyter=False,
         legacy_windows=False,
-        record=record,
+        record=True,
     )
