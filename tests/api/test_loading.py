@@ -112,3 +112,15 @@ def test_the_released_words_for_engines_still_count(command):
 def test_a_verdict_names_its_engine_as_released(game, given, named):
     [verdict] = game.check(property="cards-stay", engine=given, jobs=1).results
     assert verdict.engine == named
+
+
+def test_a_table_starts_with_the_setup_and_rolls_by_its_seed():
+    def played(seed):
+        table = game.start(seed=seed)
+        while not table.over:
+            table.play(table.roll())
+        return table.trace
+
+    game = verify.load(race(), players=3, variant="mini")
+    assert played(1).setup == game.setup()
+    assert played(1) == played(1) and any(played(1) != played(seed) for seed in range(5))

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verify.api.arguments import File, checked
+from verify.api.arguments import File, Seed, checked
 from verify.api.chosen import ChosenGame, ChosenGames
 from verify.api.readings import GivenReadings, reading_ids
 from verify.language.game import Game
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         show,
         simulate,
     )
+    from verify.players.scenario import Scenario
 
 
 class _Method:
@@ -59,6 +60,13 @@ class LoadedGame(ChosenGame):
     else:
         show, check, report, compare, simulate = (_Method() for _ in range(5))
         explore, find, odds, replay, mutate = (_Method() for _ in range(5))
+
+    @checked
+    def start(self, seed: Seed = 0) -> "Scenario[Any]":
+        """A table to step. The seed fixes what `roll` gives."""
+        from verify.players.scenario import Scenario
+
+        return Scenario.of(self.model, self.setup(), seed)
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={it!r}" for name, it in vars(self.choice).items() if it)
