@@ -13,9 +13,10 @@ from verify.api.result import Result, Status
 from verify.api.traces import command_hint, save_trace, saved
 from verify.compare import wording
 from verify.compare.broken_properties import GAMES, broken_properties
+from verify.compare.plan import ComparisonPlan, mini_setups
 from verify.compare.robustness import Robustness
 from verify.compare.shifts import Measured, Shift
-from verify.compare.study import Comparison, ComparisonPlan, smaller, stored_games, study
+from verify.compare.study import Comparison, study
 from verify.compare.witness_text import WitnessText, divergence_text
 from verify.compare.witnesses import WitnessStatus
 from verify.engines.reference.playout import policy_named
@@ -118,7 +119,6 @@ def compare(
         open_unknowns=tuple(name for name in model.unknowns if name not in fixed),
         exhaustive_moves=_EXHAUSTIVE_MOVES,
         elsewhere=_elsewhere(self, setup),
-        known=stored_games(self.workspace, model.id),
     )
     with self.workers(jobs, cluster) as workers:
         [found] = study(self.workspace, model.id, plan, workers).comparisons
@@ -174,7 +174,7 @@ def _elsewhere(game: ChosenGame, setup: Setup) -> list[Setup]:
         return []
     counts = game.model.game.players[1:] if game.choice.players is None else ()
     others = [game.setup(players=count, readings=setup.readings) for count in counts]
-    return others + smaller(game.workspace, game.model.id, setup)
+    return others + mini_setups(game.model, setup)
 
 
 def _show_question(page: Page, model: Model, option: Reading, baseline: str) -> None:
@@ -216,7 +216,7 @@ def _show_witness(
 
 
 def _show_figures(page: Page, found: Comparison, measured: Measured) -> None:
-    where = f"{wording.player_counts([measured.players])}, {measured.policy} play"
+    where = wording.played_by(measured)
     page.say(f"{measured.arises.games:,} games ({where}), with 95% intervals", "bold")
     page.say(f"The question arises: {wording.how_often(measured.arises)}")
     page.say(f"What shifts: {wording.effect(measured)}\n")

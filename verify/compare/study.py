@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verify.compare.plan import ComparisonPlan
 from verify.compare.robustness import Robustness, focus, under_other_unknowns
 from verify.compare.sampling import Sample, Trial, run_trials
 from verify.compare.shifts import Measured, comparisons_in, measured
@@ -17,34 +18,10 @@ from verify.compare.witnesses import (
 )
 from verify.engines.reference.playout import RANDOM
 from verify.language.sheet import Reading
-from verify.model.model import MINI
-from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.results import trace_file
-from verify.results.trace import Trace
-from verify.support.errors import VerifyError
 from verify.support.jobs import Jobs
 
 _GAMES_ELSEWHERE = 1000
-
-
-@dataclass(frozen=True)
-class ComparisonPlan:
-    setups: Sequence[Setup]
-    """The baseline, at each player count to measure."""
-    options: tuple[Reading, ...]
-    priced: tuple[Reading, ...]
-    """The options whose shifts are wanted."""
-    policies: Sequence[str]
-    games: int
-    seed: int
-    open_unknowns: tuple[str, ...]
-    exhaustive_moves: int
-    elsewhere: Sequence[Setup] = ()
-    """Where else a witness may come from, if these setups give none, in order."""
-    known: tuple[Trace, ...] = ()
-    lemmas: tuple[str, ...] = ()
-    """The properties that are proved for all these setups, so that a proof may assume them."""
 
 
 @dataclass(frozen=True)
@@ -65,22 +42,6 @@ class Study:
     samples: Sequence[Sample]
     """By player count, and within one by policy."""
     family: int
-
-
-def stored_games(workspace: Workspace, game: str) -> tuple[Trace, ...]:
-    traces = tuple(trace_file.loads(*entry[::-1]) for entry in workspace.witnesses(game).items())
-    return tuple(trace for trace in traces if trace.game == game)
-
-
-def smaller(workspace: Workspace, game: str, setup: Setup) -> list[Setup]:
-    """The mini variant under the same readings, if the game has one and the setup is not scaled."""
-    model = workspace.load(game)
-    if MINI not in model.game.variants or model.variant_of(setup):
-        return []
-    try:
-        return [model.setup(setup.players, variant=MINI, readings=setup.readings)]
-    except VerifyError:
-        return []
 
 
 def study(workspace: Workspace, game: str, plan: ComparisonPlan, jobs: Jobs) -> Study:
@@ -123,10 +84,8 @@ def _search(
     tasks = []
     for setup in plan.setups if plan.options else ():
         own = [sample for sample in samples if sample.trial.setup == setup]
-        terms = (plan.seed, plan.open_unknowns, plan.known, plan.exhaustive_moves)
         played = sum(sample.trial.games for sample in own)
-        where = (workspace, game, setup, plan.options)
-        tasks.append(WitnessTask(*where, *terms, candidates_in(own), played))
+        tasks.append(WitnessTask(workspace, game, plan, setup, candidates_in(own), played))
     found = jobs.map(search_cheaply, zip(tasks), f"{game}: looking for examples")
     missing = [
         (at, option)
@@ -134,7 +93,7 @@ def _search(
         for option, search in searches.items()
         if search.answer is WitnessStatus.NOT_FOUND
     ]
-    deep = [(tasks[at], one, found[at][one], plan.lemmas) for at, one in missing]
+    deep = [(tasks[at], one, found[at][one]) for at, one in missing]
     results = jobs.map(search_further, deep, f"{game}: looking for rare examples")
     for (at, option), search in zip(missing, results, strict=True):
         found[at][option] = search

@@ -15,18 +15,16 @@ GUIDED_MOVES = 4_000_000
 SHRINKING_MOVES = 200_000
 
 
-def search_further(
-    task: WitnessTask, option: Reading, tried: WitnessSearch, lemmas: tuple[str, ...]
-) -> WitnessSearch:
+def search_further(task: WitnessTask, option: Reading, tried: WitnessSearch) -> WitnessSearch:
     model, setup = task.workspace.load(task.game), task.setup
     if setup.readings[option.question] == option.option:
         return WitnessSearch(setup.players, WitnessStatus.NEVER, "they are the same option")
     goal, budget = Goal.parting(model.shape(setup), *option), Budget(GUIDED_MOVES, None, (GUIDED,))
-    if traces := find(model, setup, goal, budget, seed=task.seed).traces:
+    if traces := find(model, setup, goal, budget, seed=task.plan.seed).traces:
         actions, _ = actions_in(goal.shape, traces[0])
         return confirmed(model, setup, option, actions, "a guided search")
-    if never_parts(model, setup, option, task.open_unknowns, lemmas):
-        anyhow = ", whatever the unknown numbers" * bool(task.open_unknowns)
+    if never_parts(model, setup, option, task.plan.open_unknowns, task.plan.lemmas):
+        anyhow = ", whatever the unknown numbers" * bool(task.plan.open_unknowns)
         return WitnessSearch(
             setup.players, WitnessStatus.NEVER, f"a proof shows each step to be the same{anyhow}"
         )

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from verify.compare.plan import ComparisonPlan
 from verify.compare.sampling import Sample, Trial, other_unknowns, play
 from verify.compare.short_games import ShortGames
 from verify.compare.wording import counted
@@ -20,6 +21,7 @@ from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.results import trace_file
 from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 
@@ -62,14 +64,8 @@ class WitnessTask:
 
     workspace: Workspace
     game: str
+    plan: ComparisonPlan
     setup: Setup
-    options: tuple[Reading, ...]
-    seed: int
-    open_unknowns: tuple[str, ...]
-    """Those that the caller has not fixed."""
-    known: tuple[Trace, ...]
-    """Games that were found for other purposes."""
-    exhaustive_moves: int
     candidates: Mapping[Reading, Candidate]
     played: int
     """How many games gave the candidates."""
@@ -105,14 +101,14 @@ def confirmed(
 
 
 def search_cheaply(task: WitnessTask) -> dict[Reading, WitnessSearch]:
-    """What play, known games, other unknowns and all short games show at one player count."""
+    """What play, stored games, other unknowns and all short games show at one player count."""
     finder = _WitnessFinder(task)
-    finder.replay_candidates(task.setup, task.candidates, task.seed)
-    finder.replay_known_games()
+    finder.replay_candidates(task.setup, task.candidates, task.plan.seed)
+    finder.replay_stored_games()
     finder.draw_unknowns()
     finder.try_all_short_games()
     tried = WitnessSearch(task.setup.players, WitnessStatus.NOT_FOUND, "; ".join(finder.tried))
-    return {option: finder.found.get(option, tried) for option in task.options}
+    return {option: finder.found.get(option, tried) for option in task.plan.options}
 
 
 def witness_rank(usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
@@ -123,13 +119,13 @@ def witness_rank(usual: Setup, trace: Trace) -> tuple[bool, bool, int]:
 
 class _WitnessFinder:
     def __init__(self, task: WitnessTask) -> None:
-        self.task, self.model = task, task.workspace.load(task.game)
+        self.task, self.plan, self.model = task, task.plan, task.workspace.load(task.game)
         self.found: dict[Reading, WitnessSearch] = {}
         self.tried = [f"{task.played:,} games of play"] if task.played else []
 
     @property
     def missing(self) -> tuple[Reading, ...]:
-        return tuple(option for option in self.task.options if option not in self.found)
+        return tuple(option for option in self.plan.options if option not in self.found)
 
     def offer(self, setup: Setup, option: Reading, actions: Sequence[Action], how: str) -> None:
         usual, best = self.task.setup, self.found.get(option)
@@ -145,10 +141,12 @@ class _WitnessFinder:
             actions = actions_of(Machine(self.model, setup), seed, candidate.game, policies=seats)
             self.offer(setup, option, actions[: candidate.moves], f"{candidate.policy} play")
 
-    def replay_known_games(self) -> None:
+    def replay_stored_games(self) -> None:
         """Each is played by our readings, as far as it stays legal."""
         usual, count = self.task.setup, 0
-        for trace in self.task.known:
+        for path, text in self.task.workspace.witnesses(self.task.game).items():
+            if (trace := trace_file.loads(text, path)).game != self.task.game:
+                continue
             try:
                 own = engine_for(self.model, trace)
                 actions, unknown_move = actions_in(own.shape, trace)
@@ -157,7 +155,7 @@ class _WitnessFinder:
             if not unknown_move and _fits(own.setup, self.task):
                 count += 1
                 setup = replace(own.setup, readings=usual.readings)
-                rare = [one for one in self.task.options if one not in self.task.candidates]
+                rare = [one for one in self.plan.options if one not in self.task.candidates]
                 watch = DivergenceWatch(Engine(self.model, setup), rare)
                 for option, moves in watch.follow(actions).items():
                     self.offer(setup, option, actions[:moves], "a stored game")
@@ -165,11 +163,11 @@ class _WitnessFinder:
 
     def draw_unknowns(self) -> None:
         task, shape = self.task, self.model.shape(self.task.setup)
-        if not task.open_unknowns or not (missing := self.missing):
+        if not task.plan.open_unknowns or not (missing := self.missing):
             return
         for draw in range(UNKNOWN_DRAWS):
-            dice = Dice(task.seed, draw)
-            setup = other_unknowns(shape, task.setup, task.open_unknowns, dice)
+            dice = Dice(task.plan.seed, draw)
+            setup = other_unknowns(shape, task.setup, task.plan.open_unknowns, dice)
             trial = Trial(setup, RANDOM.name, GAMES_A_DRAW, dice.below(2**32), missing, ())
             sample = play(task.workspace, task.game, trial, range(trial.games))
             self.replay_candidates(setup, candidates_in([sample]), trial.seed)
@@ -178,14 +176,14 @@ class _WitnessFinder:
 
     def try_all_short_games(self) -> None:
         setup = self.task.setup
-        seen = ShortGames(Engine(self.model, setup), self.task.options, self.task.exhaustive_moves)
+        seen = ShortGames(Engine(self.model, setup), self.plan.options, self.plan.exhaustive_moves)
         for option, actions in seen.shortest.items():
             self.offer(setup, option, actions, "trying every game, the short ones first")
         for option, search in self.found.items():
             if search.trace and search.trace.setup.unknowns == setup.unknowns:
                 is_proved = option in seen.shortest or len(search.trace.steps) <= seen.clear
                 self.found[option] = replace(search, shortest=is_proved)
-        if seen.complete and not self.task.open_unknowns:
+        if seen.complete and not self.plan.open_unknowns:
             how = "every possible game was tried"
             proof = WitnessSearch(setup.players, WitnessStatus.NEVER, how)
             self.found |= dict.fromkeys(self.missing, proof)
@@ -197,5 +195,6 @@ class _WitnessFinder:
 
 def _fits(setup: Setup, task: WitnessTask) -> bool:
     """Whether it differs from the task's only in readings and open unknowns."""
-    unknowns = {**task.setup.unknowns, **{one: setup.unknowns[one] for one in task.open_unknowns}}
+    unknowns = dict(task.setup.unknowns)
+    unknowns.update((name, setup.unknowns[name]) for name in task.plan.open_unknowns)
     return setup == replace(task.setup, readings=setup.readings, unknowns=unknowns)

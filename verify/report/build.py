@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from verify.checking.plan import Checked, Plan
+from verify.compare.plan import ComparisonPlan, mini_setups
 from verify.compare.robustness import Interactions, focus, under_other_readings
-from verify.compare.study import ComparisonPlan, smaller, stored_games, study
+from verify.compare.study import study
 from verify.engines.reference.divergence import alternatives
 from verify.engines.reference.playout import RANDOM
 from verify.graph.flow import flow
@@ -12,6 +13,7 @@ from verify.graph.writers import to_mermaid, to_svg
 from verify.language.claims import Evidence
 from verify.language.names import kebab
 from verify.language.sheet import Reading
+from verify.model.model import Model
 from verify.model.workspace import Workspace
 from verify.report import findings
 from verify.report.balance import balances
@@ -39,7 +41,7 @@ def build(
     """`checked` is the check of one game by this plan."""
     game = checked.game
     model = workspace.load(game)
-    comparisons = _comparison_plan(workspace, checked, plan, games)
+    comparisons = _comparison_plan(model, checked, plan, games)
     studied = study(workspace, game, comparisons, jobs)
     order = findings.ranked(studied.comparisons)
     top = findings.top(order)
@@ -85,10 +87,7 @@ def build(
     return Built(report, cited, to_svg(graph) if draw else "")
 
 
-def _comparison_plan(
-    workspace: Workspace, checked: Checked, plan: Plan, games: int
-) -> ComparisonPlan:
-    model = workspace.load(checked.game)
+def _comparison_plan(model: Model, checked: Checked, plan: Plan, games: int) -> ComparisonPlan:
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
     options = alternatives(model, setups[0])
     fixed = set(map(kebab, plan.unknowns))
@@ -101,7 +100,6 @@ def _comparison_plan(
         seed=plan.seed,
         open_unknowns=tuple(name for name in model.unknowns if name not in fixed),
         exhaustive_moves=_EXHAUSTIVE_MOVES,
-        elsewhere=[] if fixed else smaller(workspace, model.id, setups[0]),
-        known=stored_games(workspace, model.id),
+        elsewhere=[] if fixed else mini_setups(model, setups[0]),
         lemmas=tuple(one.property for one in checked.verdicts if one.verdict is Evidence.PROVED),
     )
