@@ -1,40 +1,39 @@
 """The outcomes of many seeded games, summed exactly, so that any split into batches agrees."""
 
+import functools
 import math
-import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verify.engines.native.machine import Machine
-from verify.engines.native.playouts import playouts
+from verify.engines.native.playouts import Playouts
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import Dice, play
+from verify.engines.reference.playout import RANDOM, Dice, play
 from verify.language.faults import Fault
 from verify.language.policies import Policy
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.players.bots import Player
 from verify.results.trace import Trace
+from verify.sampling.batches import in_batches, play_in_batches
+from verify.support.errors import VerifyError
 from verify.support.jobs import Progress, no_progress
-
-_MOVES_A_BATCH = 400_000
 
 
 class Tally:
     """Shares and means are of all games played. One that is not over has no winner."""
 
     def __init__(self, model: Model, players: int) -> None:
-        self.games = self.moves = 0
+        self.games = self.moves = self.faulty = 0
         self.seconds = 0.0
-        self.faulty: list[int] = []
         self.fault = ""
         self.broken: Trace | None = None
         """The first game that runs into a fault."""
+        self.to_fault: list[Action] = []
         self._ids = list(model.outcomes)
         self._named = len(model.endings)
         self._outcomes = np.zeros(len(self._ids) + 1, np.int64)
@@ -60,6 +59,7 @@ class Tally:
     def merge(self, other: "Tally") -> None:
         self.games += other.games
         self.moves += other.moves
+        self.to_fault = self.to_fault if self.faulty else other.to_fault
         self.faulty += other.faulty
         self._outcomes += other._outcomes
         self._scores += other._scores
@@ -81,87 +81,73 @@ class Tally:
 
     @property
     def unfinished(self) -> int:
-        return int(self._outcomes[0]) - len(self.faulty)
+        return int(self._outcomes[0]) - self.faulty
 
 
 def simulate(
     model: Model,
     setup: Setup,
-    policies: Sequence[Policy],
+    policies: Sequence[Player],
     seed: int,
     games: int,
     native: bool = True,
     threads: int = 1,
     progress: Progress = no_progress,
 ) -> Tally:
-    """Ctrl-C gives the games so far. Machine code leaves Python's lock, so threads will do."""
+    """With a policy or a bot for each seat. Ctrl-C gives the games so far."""
     engine, total = Engine(model, setup), Tally(model, setup.players)
+    without_bots = [one if isinstance(one, Policy) else RANDOM for one in policies]
     progress("Compiling" if native else "Playing", 0, None)
-    batch = (_native if native else _reference)(engine, policies, seed)
-
-    def batches() -> Iterator[range]:
-        first, budget = 0, _MOVES_A_BATCH if native else _MOVES_A_BATCH // 200
-        while first < games:
-            size = budget * total.games // (total.moves + total.games) if total.games else 16
-            yield (numbers := range(first, min(games, first + max(size, 1))))
-            first = numbers.stop
-
-    started, threads = time.perf_counter(), threads if native else 1
-    running: deque[Future[Tally]] = deque()
-    with suppress(KeyboardInterrupt), ThreadPoolExecutor(threads) as pool:
-        for numbers in batches():
-            running.append(pool.submit(batch, numbers))
-            while len(running) > (2 * threads if numbers.stop < games else 0):
-                total.merge(running.popleft().result())
-                progress("Playing", total.games, games)
-    total.seconds = time.perf_counter() - started
+    if native:
+        machine, tally = Machine(model, setup), functools.partial(_tally, engine)
+        parts, total.seconds = play_in_batches(
+            machine, seed, range(games), policies, tally, threads=threads, progress=progress
+        )
+    elif without_bots == list(policies):
+        batch = functools.partial(_on_reference, engine, without_bots, seed)
+        parts, total.seconds = in_batches(batch, range(games), 0, progress)
+    else:
+        raise VerifyError("A bot cannot play on the reference engine. Leave out `engine`.")
+    for part in parts:
+        total.merge(part)
     if total.faulty:
-        taken: list[Action] = []
-        try:
-            _play_out(engine, policies, Dice(seed, min(total.faulty)), taken)
-        except Fault as fault:
-            total.fault, total.broken = str(fault), Trace.of(model, setup, taken)
-        assert total.fault, "a fault in machine code is one on the reference engine too"
+        total.fault = str(_fault_after(engine, without_bots, total.to_fault))
+        total.broken = Trace.of(model, setup, total.to_fault)
     return total
 
 
-def _native(engine: Engine, policies: Sequence[Policy], seed: int) -> Callable[[range], Tally]:
-    machine = Machine(engine.model, engine.setup)
-    playouts(machine, seed, range(0), policies=policies)
-
-    def batch(numbers: range) -> Tally:
-        tally = Tally(engine.model, engine.setup.players)
-        played = playouts(machine, seed, numbers, policies=policies)
-        tally.faulty = list(played.faults)
-        played.scores[[number - numbers.start for number in played.faults]] = 0
-        tally.add(int(played.moves.sum()), played.outcomes, played.scores, played.winners)
-        return tally
-
-    return batch
+def _tally(engine: Engine, played: Playouts) -> Tally:
+    tally = Tally(engine.model, engine.setup.players)
+    tally.faulty, tally.to_fault = len(played.faults), played.to_first_fault
+    tally.add(int(played.moves.sum()), played.outcomes, played.scores, played.winners)
+    return tally
 
 
-def _reference(engine: Engine, policies: Sequence[Policy], seed: int) -> Callable[[range], Tally]:
+def _on_reference(engine: Engine, policies: Sequence[Policy], seed: int, games: range) -> Tally:
     players, codes = engine.setup.players, [None, *engine.model.outcomes]
+    tally = Tally(engine.model, players)
+    for number in games:
+        taken: list[Action] = []
+        try:
+            start = engine.start()
+            states = play(engine, start, Dice(seed, number), policies, taken=taken)
+            [last] = deque(states, maxlen=1) or [start]
+            ending, scores, winners = engine.ending(last), engine.scores(last), engine.winners(last)
+        except Fault:
+            tally.to_fault = tally.to_fault if tally.faulty else taken
+            tally.faulty += 1
+            ending, scores, winners = None, [0] * players, []
+        won = np.isin(range(players), winners)
+        tally.add(len(taken), np.array([codes.index(ending)]), np.array([scores]), won[None])
+    return tally
 
-    def batch(numbers: range) -> Tally:
-        tally = Tally(engine.model, players)
-        for number in numbers:
-            taken: list[Action] = []
-            try:
-                ending, scores, winners = _play_out(engine, policies, Dice(seed, number), taken)
-            except Fault:
-                tally.faulty.append(number)
-                ending, scores, winners = None, [0] * players, []
-            won = np.isin(range(players), winners)
-            tally.add(len(taken), np.array([codes.index(ending)]), np.array([scores]), won[None])
-        return tally
 
-    return batch
-
-
-def _play_out(
-    engine: Engine, policies: Sequence[Policy], dice: Dice, taken: list[Action]
-) -> tuple[str | None, list[int], list[int]]:
-    start = engine.start()
-    [last] = deque(play(engine, start, dice, policies, taken=taken), maxlen=1) or [start]
-    return engine.ending(last), engine.scores(last), engine.winners(last)
+def _fault_after(engine: Engine, policies: Sequence[Policy], actions: Sequence[Action]) -> Fault:
+    """It lies in the last move, in listing or rating the next ones, or in the result."""
+    try:
+        last = functools.reduce(engine.apply, actions, engine.start())
+        next(play(engine, last, Dice(0), policies), None)
+        engine.scores(last), engine.winners(last)
+    except Fault as fault:
+        return fault
+    raise AssertionError("a fault in machine code is one on the reference engine too")

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from verify.engines.native.machine import Machine
-from verify.engines.native.playouts import playouts
+from verify.engines.native.playouts import Playouts
 from verify.engines.native.search import Search
 from verify.engines.native.watches import NEVER
 from verify.engines.reference.replay import Replay
@@ -17,6 +16,8 @@ from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.players.bots import Player
+from verify.sampling.batches import play_in_batches
 from verify.sampling.statistics import interval
 from verify.search.goals import Goal
 from verify.support.errors import VerifyError
@@ -25,7 +26,7 @@ from verify.support.jobs import Progress, no_progress
 PRECISION = 0.005
 MOST_BYTES = 128 << 20
 """For the states and moves of an exact answer."""
-FEWEST_GAMES, PILOT_GAMES, BATCH = 10_000, 2000, 1000
+FEWEST_GAMES, PILOT_GAMES = 10_000, 2000
 _Z = 1.96
 
 
@@ -54,7 +55,7 @@ def odds(
     setup: Setup | None,
     goal: Goal,
     *,
-    policies: Sequence[Policy] = (),
+    policies: Sequence[Player] = (),
     start: Replay | None = None,
     precision: float = PRECISION,
     most_bytes: int = MOST_BYTES,
@@ -62,7 +63,7 @@ def odds(
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Odds:
-    """With one policy for each seat, or at random. With no `most_bytes`, always by sampling.
+    """With a player for each seat, or at random. With no `most_bytes`, always by sampling.
 
     `precision` is the half width of the interval. A fault in a game is raised.
     """
@@ -70,51 +71,58 @@ def odds(
         raise VerifyError("`verify compare` says how often two readings part.")
     origin = Origin.of(model, setup, start)
     progress("Validating", 0, None)
-    validate_translation(origin.engine.shape, [goal.claim], policies)
+    compiled = [one for one in policies if isinstance(one, Policy)]
+    validate_translation(origin.engine.shape, [goal.claim], compiled)
     progress("Compiling", 0, None)
     machine = Machine(model, origin.engine.setup)
     why_sampled = None
-    if most_bytes:
+    if most_bytes and len(compiled) < len(policies):
+        why_sampled = "a bot may choose by more than the state, so its games can only be played"
+    elif most_bytes:
         try:
-            found = _exactly(machine, goal.claim, origin, policies, most_bytes, progress)
+            found = _exactly(machine, goal.claim, origin, compiled, most_bytes, progress)
         except MemoryError:
             found = "there is not enough memory to solve it"
         if isinstance(found, Odds):
             return found
         why_sampled = found
 
-    def play(games: range) -> tuple[int, int]:
-        assert goal.claim
-        played = playouts(
-            machine, seed, games, policies=policies, watch=[goal.claim], start=origin.state
+    def play(games: range, watch: Property = goal.claim) -> list[int]:
+        counts, _ = play_in_batches(
+            machine,
+            seed,
+            games,
+            policies,
+            _count,
+            watch=[watch],
+            start=origin.state,
+            threads=jobs,
+            progress=progress,
         )
-        for fault in played.faults.values():
-            raise fault
-        is_hit = played.triggered[:, 0] != NEVER
-        return int(is_hit.sum()), int((~is_hit & (played.outcomes == 0)).sum())
+        if not counts:
+            raise KeyboardInterrupt
+        return [sum(column) for column in zip(*counts, strict=True)]
 
-    play(range(0))  # Compile now, since two threads must not both do it.
     # The pilot's games only size the sample. Stopping by what the sample itself shows would make
     # the interval cover less often than it says.
     total = _games_for(0.5, precision)
     if total > FEWEST_GAMES:
-        low, high = interval(play(range(PILOT_GAMES))[0], PILOT_GAMES)
+        games, hits, _ = play(range(PILOT_GAMES))
+        if games < PILOT_GAMES:
+            raise KeyboardInterrupt
+        low, high = interval(hits, games)
         total = _games_for(min(max(0.5, low), high), precision)
-    games = hits = unfinished = 0
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            while games < total:
-                progress("Playing", games, total)
-                numbers = range(PILOT_GAMES + games, PILOT_GAMES + total)[: BATCH * jobs]
-                parts = pool.map(play, (numbers[job::jobs] for job in range(jobs)))
-                new_hits, new_unfinished = map(sum, zip(*parts, strict=True))
-                games, hits = games + len(numbers), hits + new_hits
-                unfinished += new_unfinished
-        except KeyboardInterrupt:
-            if not games:
-                raise
+    games, hits, unfinished = play(range(PILOT_GAMES, PILOT_GAMES + total))
     bounds = interval(hits, games)[0], interval(hits + unfinished, games)[1]
     return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total, why_sampled)
+
+
+def _count(played: Playouts) -> tuple[int, int, int]:
+    """The games, those that reach the goal, and those that were cut off short of it."""
+    for fault in played.faults.values():
+        raise fault
+    is_hit = played.triggered[:, 0] != NEVER
+    return len(is_hit), int(is_hit.sum()), int((~is_hit & (played.outcomes == 0)).sum())
 
 
 def _games_for(chance: float, precision: float) -> int:

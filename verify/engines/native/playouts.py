@@ -51,6 +51,8 @@ class Playouts:
     peaks: NDArray[np.int64]
     fired: dict[str, int]
     """For each move that was made, automatic ones too, the first game with it."""
+    to_first_fault: list[Action]
+    """The moves of the first game that faulted. A seed alone may not repeat a bot's."""
 
 
 def playouts(
@@ -83,6 +85,7 @@ def playouts(
         job.triggered.array,
         job.peaks.array,
         machine.fired(job.run),
+        [machine.shape.actions[n] for n in job.to_fault.array[: max(job.moves_to_fault, 0)]],
     )
 
 
@@ -116,6 +119,8 @@ class _PlayoutJob(Struct):
     state: Words
     taken: Halves
     """The actions of the latest game."""
+    to_fault: Halves
+    moves_to_fault: int
     moves: Halves
     decisions: Halves
     outcomes: Halves
@@ -145,6 +150,8 @@ def _job(
         most_moves=most_moves,
         state=machine.state(),
         taken=Halves.zeros(most_moves),
+        to_fault=Halves.zeros(most_moves),
+        moves_to_fault=NEVER,
         moves=Halves.zeros(count),
         decisions=Halves.zeros(count),
         outcomes=Halves.zeros(count),
@@ -166,6 +173,10 @@ def _play_games(job: _PlayoutJob, first: int, stop: int) -> None:
         reset_watchers(run)
         if fault := _play(job, row):
             job.faults[row] = fault
+            if job.moves_to_fault == NEVER:
+                job.moves_to_fault = run.clock
+                for at in range(run.clock):
+                    job.to_fault[at] = job.taken[at]
         else:
             job.outcomes[row] = outcome_of(job.state)
             for seat in range(players):
