@@ -30,7 +30,8 @@ def main(rounds: int) -> None:
             "Install the peers: apt install spin gcc; pip install open-spiel"
         )
     games = apart("ours.bundled_games")
-    comparisons = [*searches(rounds), *playouts(rounds, games), two_cores(rounds, games[-1])]
+    comparisons = [*searches(rounds), *playouts(rounds, games), *stepping(rounds, games)]
+    comparisons.append(two_cores(rounds, games[-1]))
     print(table(["work", "ours", "peer", "ratio (range)", "target"], comparisons), end="\n\n")
     head = ["Connect Four", "states", "time a state (range)", "memory a state"]
     print(table(head, growth(rounds)), end="\n\n")
@@ -99,6 +100,14 @@ def playouts(rounds: int, games: Sequence[str]) -> Iterator[Row]:
             partial(apart, "ours.reference_games_a_second", game, 20),
         )
         yield compared(f"random `{game}`", ours, "reference engine", theirs, " games/s", 100)
+
+
+def stepping(rounds: int, games: Sequence[str]) -> Iterator[Row]:
+    for game in ("connect-four", *games):
+        work = f"stepping `{game}` from Python"
+        [runs] = alternately(work, rounds, partial(apart, "ours.stepped_moves_a_second", game, 1))
+        ours, theirs = zip(*runs, strict=True)
+        yield compared(work, ours, "reference engine", theirs, " moves/s", 5)
 
 
 def two_cores(rounds: int, game: str) -> Row:

@@ -1,9 +1,11 @@
 """Our side of each comparison. Each function runs in a process of its own."""
 
 import os
+import random
 import resource
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.measure import Exhausted, peak_bytes
@@ -12,8 +14,10 @@ from verify.engines.native.playouts import playouts
 from verify.engines.native.search import Search
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice, play
+from verify.language.game import Game
 from verify.model.model import Model
 from verify.model.workspace import Workspace
+from verify.players.scenario import Scenario
 
 
 def exhaust_connect_four(width: int, height: int) -> Exhausted:
@@ -44,6 +48,34 @@ def reference_games_a_second(game: str, games: int) -> float:
         for _ in play(engine, engine.start(), Dice(0, number)):
             pass
     return games / (time.process_time() - began)
+
+
+def stepped_moves_a_second(game: str, seconds: float) -> list[float]:
+    """On a table and on the reference engine, in the loop of a program that picks at random."""
+    model = _connect_four() if game == "connect-four" else Workspace.bundled().load(game)
+    setup = model.setup(model.game.players[-1])
+    engine, choose = Engine(model, setup), random.Random(0).choice
+
+    def on_table() -> Iterator[int | None]:
+        table: Scenario[Game] = Scenario.of(model, setup)
+        while not table.over:
+            yield table.mover
+            table.play(choose(table.legal()))
+
+    def on_reference() -> Iterator[int | None]:
+        state = engine.start()
+        while not state.over:
+            yield engine.mover(state, choices := engine.legal(state))
+            state = engine.apply(state, choose(choices).action)
+
+    def rate(one_game: Callable[[], Iterator[int | None]]) -> float:
+        list(one_game())
+        moves, began = 0, time.process_time()
+        while time.process_time() - began < seconds:
+            moves += len(list(one_game()))
+        return moves / (time.process_time() - began)
+
+    return [rate(on_table), rate(on_reference)]
 
 
 def cold_seconds(game: str) -> tuple[float, float]:

@@ -13,8 +13,8 @@ from verify.engines.native.playouts import actions_of, playouts
 from verify.engines.native.watches import NEVER
 from verify.engines.reference.divergence import DivergenceWatch, alternatives
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import policy_named
 from verify.language.sheet import Reading
+from verify.players.policies import policy_named
 
 
 @pytest.mark.parametrize("game", ["race", "kuhn-poker"])

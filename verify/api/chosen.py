@@ -12,13 +12,13 @@ from verify.api.page import complain, showing_progress
 from verify.api.traces import replay_hint
 from verify.compiler.lowering.lower import validate
 from verify.conformance.start import position
-from verify.engines.reference.playout import policy_named
 from verify.engines.reference.replay import Replay
 from verify.language.policies import Policy
 from verify.model.choice import SetupChoice
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.players.policies import policy_named
 from verify.results.broken import Broken
 from verify.results.scope import Scope
 from verify.results.trace import Trace

@@ -19,11 +19,11 @@ from verify.compare.shifts import Measured, Shift
 from verify.compare.study import Comparison, study
 from verify.compare.witness_text import WitnessText, divergence_text
 from verify.compare.witnesses import WitnessStatus
-from verify.engines.reference.playout import policy_named
 from verify.language.names import kebab
 from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.players.policies import policy_named
 from verify.results.trace import Trace
 from verify.sampling.statistics import Rate
 from verify.support.errors import VerifyError, look_up

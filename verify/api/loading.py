@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         find,
         mutate,
         odds,
+        play,
         replay,
         report,
         show,
@@ -55,11 +56,12 @@ class LoadedGame(ChosenGame):
         explore = explore.explore
         find = find.find
         odds = odds.odds
+        play = play.play
         replay = replay.replay
         mutate = mutate.mutate
     else:
         show, check, report, compare, simulate = (_Method() for _ in range(5))
-        explore, find, odds, replay, mutate = (_Method() for _ in range(5))
+        explore, find, odds, play, replay, mutate = (_Method() for _ in range(6))
 
     @checked
     def start(self, seed: Seed = 0) -> "Scenario[Any]":

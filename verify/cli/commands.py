@@ -14,7 +14,7 @@ from verify.support.errors import BreakdownError, VerifyError, look_up
 from verify.support.files import SCRATCH, is_scratch_read_only
 
 _NAMES = "new show check report compare simulate explore find odds play replay mutate"
-COMMANDS = {name: f"verify.cli.{name}" + ".command" * (name == "play") for name in _NAMES.split()}
+COMMANDS = {name: f"verify.cli.{name}" for name in _NAMES.split()}
 """The module of each."""
 _SAVE_TRACES = ("check", "compare", "simulate", "explore", "find", "play")
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
-from verify.engines.reference.playout import policy_named
 from verify.engines.reference.replay import replay
 from verify.model.members import Property
 from verify.model.model import Model
 from verify.model.setup import Setup
+from verify.players.policies import policy_named
 from verify.results.trace import Trace
 from verify.sampling.triggers import earliest_triggers, trace_of
 

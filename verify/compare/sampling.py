@@ -13,12 +13,13 @@ from verify.engines.native.divergence import partings
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, playouts
 from verify.engines.native.watches import NEVER
-from verify.engines.reference.playout import Dice, policy_named
+from verify.engines.reference.playout import Dice
 from verify.language.policies import Policy
 from verify.language.sheet import Reading
 from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.players.policies import policy_named
 from verify.support.jobs import Jobs
 
 _GAMES_A_JOB = 5000

@@ -16,9 +16,9 @@ from verify.compare.witnesses import (
     search_cheaply,
     witness_rank,
 )
-from verify.engines.reference.playout import RANDOM
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
+from verify.players.policies import RANDOM
 from verify.support.jobs import Jobs
 
 _GAMES_ELSEWHERE = 1000

@@ -14,13 +14,14 @@ from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import actions_of
 from verify.engines.reference.divergence import DivergenceWatch
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import RANDOM, Dice, policy_named
+from verify.engines.reference.playout import Dice
 from verify.engines.reference.replay import actions_in, engine_for
 from verify.language.sheet import Reading
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
+from verify.players.policies import RANDOM, policy_named
 from verify.results import trace_file
 from verify.results.trace import Trace
 from verify.support.errors import VerifyError

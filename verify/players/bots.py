@@ -9,11 +9,11 @@ from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Games, Playouts, playouts
 from verify.engines.native.stepper import choice_of
 from verify.engines.native.watches import Watch
-from verify.engines.reference.playout import RANDOM
 from verify.engines.reference.visibility import SeatView, viewer
 from verify.language.game import Game
 from verify.language.policies import Policy
 from verify.players.moves import LegalMove
+from verify.players.policies import RANDOM
 from verify.support.errors import VerifyError, raised_at
 
 Bot: TypeAlias = Callable[[SeatView, list[LegalMove]], LegalMove | str]

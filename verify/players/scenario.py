@@ -56,13 +56,13 @@ class Scenario(Generic[G]):
         setup = model.setup(
             players, variant=variant, settings=settings, unknowns=unknowns, readings=readings
         )
-        self._begin(Referee(Engine(model, setup), PYTHON_MOVES), seed)
+        self._begin(Referee(Engine(model, setup), PYTHON_MOVES), Dice(seed))
 
     @classmethod
     def of(cls, model: Model, setup: Setup, seed: int = 0) -> Self:
         """The first move compiles the rules, once for all such tables."""
         table = cls.__new__(cls)
-        table._begin(_shared_referee(model, setup), seed)
+        table._begin(_shared_referee(model, setup), Dice(seed))
         return table
 
     @property
@@ -187,8 +187,8 @@ class Scenario(Generic[G]):
         rows = [(area.label, str(area)) for area in view(engine.shape, game).areas]
         return f"{engine.model.title}, face up. {status}", rows
 
-    def _begin(self, referee: Referee, seed: int) -> None:
-        self._referee, self._engine, self._dice = referee, referee.engine, Dice(seed)
+    def _begin(self, referee: Referee, dice: Dice) -> None:
+        self._referee, self._engine, self._dice = referee, referee.engine, dice
         self._is_touched = False
         self._go_to(referee.start)
 

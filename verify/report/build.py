@@ -7,7 +7,6 @@ from verify.compare.plan import ComparisonPlan, mini_setups
 from verify.compare.robustness import Interactions, focus, under_other_readings
 from verify.compare.study import study
 from verify.engines.reference.divergence import alternatives
-from verify.engines.reference.playout import RANDOM
 from verify.graph.flow import flow
 from verify.graph.writers import to_mermaid, to_svg
 from verify.language.claims import Evidence
@@ -15,6 +14,7 @@ from verify.language.names import kebab
 from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.workspace import Workspace
+from verify.players.policies import RANDOM
 from verify.report import findings
 from verify.report.balance import balances
 from verify.report.data import FORMAT, Methodology, NoteEntry, Report, UnknownEntry

@@ -9,7 +9,8 @@ from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
 from verify.engines.native.watches import NEVER
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import RANDOM, Dice
+from verify.engines.reference.playout import Dice
+from verify.players.policies import RANDOM
 
 
 def drawn(model, seed, players=None, variant=None):

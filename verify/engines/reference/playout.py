@@ -7,10 +7,7 @@ from verify.language.game import Game
 from verify.language.moves import MoveKind
 from verify.language.policies import Policy
 from verify.model.actions import Action
-from verify.model.model import Model
-from verify.support.errors import look_up
 
-RANDOM = Policy("random", "Every legal decision is as likely as any other.")
 MOST_MOVES = 10_000
 """A playout that is still going after this many moves is counted as unfinished."""
 GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -35,10 +32,6 @@ def _mixed(word: int) -> int:
     word = (word ^ word >> 30) * MIX_1 & _WORD
     word = (word ^ word >> 27) * MIX_2 & _WORD
     return word ^ word >> 31
-
-
-def policy_named(model: Model, name: str) -> Policy:
-    return look_up("policy", name, {RANDOM.name: RANDOM, **model.policies})
 
 
 def rating(policy: Policy, state: Game, action: Action) -> int:

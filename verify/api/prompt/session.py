@@ -1,6 +1,8 @@
-"""A game in progress: who plays by hand, what that person may see, and taking moves back."""
+"""The table of the prompt: who plays by hand, what that person may see, and taking moves back."""
 
-from collections.abc import Collection, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.playout import Dice, pick, preferred
@@ -11,48 +13,58 @@ from verify.language.moves import MoveKind
 from verify.language.policies import Policy
 from verify.model.actions import Action
 from verify.model.structure import ListOf, RecordOf, Structure
-from verify.results.trace import Trace
+from verify.players.bots import Player, ask
+from verify.players.referee import Referee
+from verify.players.scenario import Scenario
 from verify.support.errors import VerifyError
 
 
-class Session:
+class Session(Scenario[Any]):
     """With a `seat`, that seat alone is played by hand, and only its view is shown."""
 
     def __init__(
         self,
         run: Replay,
-        dice: Dice,
-        policy: Policy,
+        seed: int,
+        policy: Player,
         *,
         seat: int | None = None,
-        bots: Collection[int] = (),
+        bots: Mapping[int, Player] | None = None,
         rolls: bool = False,
     ) -> None:
-        self.dice, self.policy = dice, policy
-        self.seat, self.bots, self.rolls = seat, bots, rolls
+        self.policy, self.seat, self.bots, self.rolls = policy, seat, bots or {}, rolls
+        self._dice = Dice(seed)
         self.resume(run)
 
     def resume(self, run: Replay) -> None:
         """Go on from the end of a replayed game."""
         for seat in (self.seat, *self.bots):
             run.engine.shape.require_seat(seat)
-        if not run.states:
-            raise run.fault or AssertionError("a replay has a start or a fault")
-        self.engine = run.engine
-        self.states, self.events = run.states[:], run.events[: len(run.states)]
-        self.actions = run.actions[: len(run.states) - 1]
+        # Every step is narrated, which only the model's own Python can do.
+        self._begin(Referee(run.engine, python_moves=sys.maxsize), self._dice)
+        self.engine, self.events = run.engine, [self._referee.events(self._position)]
+        for action in run.actions[: len(run.states) - 1]:
+            self.make(action)
+
+    def table(self) -> Scenario[Any]:
+        """The same game, for a program to go on with."""
+        table: Scenario[Any] = Scenario.of(self.engine.model, self.engine.setup)
+        table._go_to(self._position)
+        table._dice = self._dice
+        return table
 
     @property
     def state(self) -> Game:
-        return self.states[-1]
+        return self._referee.game(self._position)
 
     @property
-    def trace(self) -> Trace:
-        return Trace.of(self.engine.model, self.engine.setup, self.actions)
+    def steps(self) -> int:
+        return len(self.events) - 1
 
     @property
-    def mover(self) -> int | None:
-        return self.engine.mover(self.state, self.engine.legal(self.state))
+    def player(self) -> Player:
+        """Who would decide now, if nobody did by hand."""
+        return self.policy if self.mover is None else self.bots.get(self.mover, self.policy)
 
     @property
     def offered(self) -> Sequence[Choice]:
@@ -73,21 +85,25 @@ class Session:
 
     def suggest(self) -> Action:
         """What a bot or luck would do."""
-        return pick(self.liked(), self.dice)
+        return pick(self.liked(), self._dice)
 
     def liked(self) -> Sequence[Choice]:
-        return preferred(self.policy, self.state, self.engine.legal(self.state))
+        choices, player = self.engine.legal(self.state), self.player
+        if isinstance(player, Policy):
+            return preferred(player, self.state, choices)
+        if self.mover is None:
+            return choices
+        return [choices[ask(player, self.view(self.mover), self.legal())]]
 
     def make(self, action: Action) -> None:
-        events: list[Event] = []
-        after = self.engine.apply(self.state, action, events.append)
-        self.actions.append(action)
-        self.events.append(events)
-        self.states.append(after)
+        self._go_to(self._referee.after(self._position, action))
+        self.events.append(self._referee.events(self._position))
 
-    def undo(self, anyway: bool = False) -> list[list[Event]]:
+    def take_back(self, anyway: bool = False) -> list[list[Event]]:
         """Go back to the last move that was made by hand, and give the steps that are gone."""
-        earlier = (n for n in reversed(range(len(self.actions))) if self.is_by_hand(self.states[n]))
+        earlier = (
+            n for n in reversed(range(self.steps)) if self.is_by_hand(self.events[n][-1].after)
+        )
         if (steps := next(earlier, None)) is None:
             raise VerifyError("There is no move to take back.")
         gone = self.events[steps + 1 :]
@@ -96,7 +112,8 @@ class Session:
                 "What has happened since may have told you about hidden cards. "
                 "`undo anyway` takes it back all the same."
             )
-        del self.actions[steps:], self.states[steps + 1 :], self.events[steps + 1 :]
+        for _ in gone:
+            self.undo().events.pop()
         return gone
 
     def _may_have_shown(self, steps: list[list[Event]]) -> bool:

@@ -1,13 +1,13 @@
 """Where the prompt's lines come from: a terminal, or a pipe."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from verify.cli.play.prompt import Prompt
+from verify.api.prompt.prompt import Prompt
 from verify.language.faults import Fault
 from verify.language.moves import MoveKind
 from verify.results.trace import Step
@@ -38,15 +38,18 @@ class _Lines(Completer):
             yield Completion(word, -len(typed.rpartition(" ")[2]))
 
 
-def typed_lines(prompt: Prompt) -> Iterator[str]:
-    terminal: PromptSession[str] = PromptSession(
-        completer=_Lines(prompt), complete_while_typing=False, reserve_space_for_menu=4
-    )
+def typed_lines(prompt: Prompt, is_terminal: bool = True) -> Iterator[str]:
+    read: Callable[[str], str] = input  # A notebook has no terminal, but answers this.
+    if is_terminal:
+        read = PromptSession[str](
+            completer=_Lines(prompt), complete_while_typing=False, reserve_space_for_menu=4
+        ).prompt
     while True:
         try:
-            yield terminal.prompt(prompt.label)
+            yield read(prompt.label)
         except KeyboardInterrupt:
-            continue
+            if not is_terminal:
+                raise
         except EOFError:
             return
 

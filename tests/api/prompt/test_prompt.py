@@ -10,12 +10,12 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from verify.api import page
-from verify.cli.play.lines import completions, typed_lines
-from verify.cli.play.prompt import Prompt
-from verify.cli.play.screen import Screen
-from verify.cli.play.session import Session
-from verify.engines.reference.playout import RANDOM, Dice
+from verify.api.prompt.lines import completions, typed_lines
+from verify.api.prompt.prompt import Prompt
+from verify.api.prompt.screen import Screen
+from verify.api.prompt.session import Session
 from verify.logs import replay_log
+from verify.players.policies import RANDOM
 from verify.results import trace_file
 
 DEAL = "deal king", "deal jack"
@@ -39,8 +39,8 @@ def saved_moves(name="game.json"):
 
 
 def prompt_after(log, workspace, seat=None):
-    session = Session(replay_log(log, workspace.root).run, Dice(1), RANDOM, seat=seat)
-    return Prompt(Screen(session, page.console(), page.text), workspace, None, None)
+    session = Session(replay_log(log, workspace.root).run, 1, RANDOM, seat=seat)
+    return Prompt(Screen(session, page.console()), workspace, None, None)
 
 
 def test_moves_by_name_and_number_with_undo_save_and_load(play):
@@ -155,7 +155,7 @@ def test_at_a_terminal_enter_rolls_and_ctrl_c_drops_the_line(examples):
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
         keys.send_text("\rcheck\rbet\x03check\r\x04")
         prompt.run(typed_lines(prompt))
-    assert [action.move.id for action in prompt.session.actions] == ["deal"] * 2 + ["check"] * 2
+    assert [step.move for step in prompt.session.trace.steps] == ["deal"] * 2 + ["check"] * 2
 
 
 def test_completion_goes_a_word_at_a_time(examples):

@@ -1,16 +1,16 @@
 """What the prompt prints. Every line is for the session's seat, if it has one."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
-from rich.text import Text
 
+from verify.api.page import text
+from verify.api.prompt.partings import Parting, partings
+from verify.api.prompt.session import Session
 from verify.api.table_drawing import draw
-from verify.cli.play.partings import Parting, partings
-from verify.cli.play.session import Session
 from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.narration import citation, describe, narrate
 from verify.language.moves import MoveKind
@@ -25,14 +25,12 @@ _EXAMPLES = 2
 
 
 class Screen:
-    def __init__(
-        self, session: Session, console: Console, text: Callable[[object, str], Text]
-    ) -> None:
-        self.session, self.console, self._text = session, console, text
+    def __init__(self, session: Session, console: Console) -> None:
+        self.session, self.console = session, console
         self._explained: set[Question] = set()
 
     def say(self, content: object = "", style: str = "", indent: int = 0) -> None:
-        line = self._text(content, style)
+        line = text(content, style)
         if indent:
             self.console.print(Padding(line, (0, 0, 0, indent), expand=False))
         else:
@@ -43,7 +41,7 @@ class Screen:
         for style in styles:
             table.add_column(style=style, overflow="fold")
         for row in rows:
-            table.add_row(*(self._text(cell, "") for cell in row))
+            table.add_row(*map(text, row))
         self.console.print(table)
 
     def position(self, in_full: bool = False) -> None:
@@ -58,7 +56,7 @@ class Screen:
         session = self.session
         if not (offered := session.offered):
             over = "The game is over. `undo`, `story`, `questions`, `save FILE` or `quit`."
-            self.say(over if session.state.over else "It is not your move. `auto` plays on.")
+            self.say(over if session.over else "It is not your move. `auto` plays on.")
             return
         numbers = {choice.action: number for number, choice in enumerate(offered, 1)}
         total = sum(choice.weight for choice in offered)
@@ -111,7 +109,7 @@ class Screen:
         return len(self._explained) > explained
 
     def count_questions(self) -> None:
-        steps = range(len(self.session.states))
+        steps = range(len(self.session.events))
         if arisen := {type(one.option) for number in steps for one in self._partings(number)}:
             self.say(
                 f"? {len(arisen)} of the questions arose. `questions` says where.", "yellow", 2

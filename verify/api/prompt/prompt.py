@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from verify.cli.play.screen import MOST_SHOWN, Screen
+from verify.api.prompt.screen import MOST_SHOWN, Screen
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log_of
 from verify.engines.reference.narration import citation, sentence
@@ -17,6 +17,7 @@ from verify.language.names import summary
 from verify.model.actions import Action
 from verify.model.choice import SetupChoice
 from verify.model.workspace import Workspace
+from verify.players.bots import name_of
 from verify.players.marks import words_of
 from verify.players.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
 from verify.results import trace_file
@@ -55,7 +56,7 @@ class Prompt:
             mover = self.session.mover
         except Fault:
             return "stuck> "
-        if self.session.state.over:
+        if self.session.over:
             return "over> "
         return "chance> " if mover is None else f"seat {mover}> "
 
@@ -85,14 +86,14 @@ class Prompt:
         """: the moves that the bots' policy rates highest."""
         if not self.session.offered or self.session.mover is None:
             raise VerifyError("There is no decision for you to make.")
-        self.screen.say(f"The policy {self.session.policy.name} would pick among:")
+        self.screen.say(f"The policy {name_of(self.session.player)} would pick among:")
         self.screen.moves(self.session.liked(), MOST_SHOWN)
 
     def do_roll(self, how: str) -> None:
         """[always|ask]: leave chance to luck, up to the next decision or always; or ask again."""
         if how:
             self.session.rolls = look_up("word", how.lower(), {"always": True, "ask": False})
-        elif self.session.state.over or self.session.mover is not None:
+        elif self.session.over or self.session.mover is not None:
             raise VerifyError("This is no chance move.")
         self._play_on(rolls=not how)
 
@@ -100,16 +101,17 @@ class Prompt:
         """[N|all]: let the bots' policy and luck make the next move, N of them, or all."""
         moves = MOST_MOVES if count.lower() == "all" else _count(count or "1")
         for _ in range(min(moves, MOST_MOVES)):
-            if self.session.state.over:
+            if self.session.over:
                 break
             self._make(self.session.suggest())
         self._play_on()
 
     def do_undo(self, how: str) -> None:
         """[anyway]: take back your last move, and all that followed."""
-        gone = self.session.undo(bool(how) and look_up("word", how.lower(), {"anyway": True}))
+        anyway = bool(how) and look_up("word", how.lower(), {"anyway": True})
+        gone = self.session.take_back(anyway)
         self.screen.say("Taken back:")
-        for number, events in enumerate(gone, len(self.session.states)):
+        for number, events in enumerate(gone, len(self.session.events)):
             self.screen.step(number, events)
         self.screen.position()
 
@@ -122,14 +124,14 @@ class Prompt:
 
     def do_story(self, _: str) -> None:
         """: the game so far."""
-        for number in range(len(self.session.states)):
+        for number in range(len(self.session.events)):
             self.screen.step(number)
 
     def do_questions(self, _: str) -> None:
         """: where each other reading would first have changed this game."""
-        if not self.session.state.over:
+        if not self.session.over:
             self._require_open_table("questions")
-        if not self.screen.questions(range(len(self.session.states)), afresh=True):
+        if not self.screen.questions(range(len(self.session.events)), afresh=True):
             self.screen.say("No question has arisen.")
 
     def do_find(self, goal: str) -> None:
@@ -143,7 +145,7 @@ class Prompt:
     def do_save(self, name: str) -> None:
         """FILE: write the game to a new trace file, hidden cards included."""
         write_new(_path(name), trace_file.dumps(self.session.trace))
-        self.screen.say(f"Saved {len(self.session.actions)} steps to {_path(name)}.")
+        self.screen.say(f"Saved {self.session.steps} steps to {_path(name)}.")
 
     def do_load(self, name: str) -> None:
         """FILE: go on from the end of a trace or a log."""
@@ -152,7 +154,7 @@ class Prompt:
         if loaded.problem:
             raise VerifyError(f"{path} does not replay. See why with: {self.replay_hint(path)}")
         self.session.resume(loaded.run)
-        self.screen.say(" ".join([f"Loaded {len(self.session.actions)} steps.", *loaded.run.notes]))
+        self.screen.say(" ".join([f"Loaded {self.session.steps} steps.", *loaded.run.notes]))
         self._play_on()
 
     def do_help(self, _: str) -> None:
@@ -185,7 +187,7 @@ class Prompt:
         you = "Every card is face up" if seat is None else f"You are seat {seat}"
         self.screen.say(f"{engine.model.title}, {engine.shape.players} players. {you}.", "bold")
         self.screen.say("Type a move or its number, or `help`.")
-        self._tell(len(self.session.actions))
+        self._tell(self.session.steps)
         self._play_on()
 
     def _enter(self, line: str) -> None:
@@ -227,7 +229,7 @@ class Prompt:
 
     def _explain_refusal(self, action: Action) -> bool:
         session = self.session
-        if not session.offered and not session.state.over:
+        if not session.offered and not session.over:
             raise VerifyError("It is not your move.")
         if refusal := why_not(session.engine, session.state, action):
             self.screen.say(sentence(f"'{Step.of(action)}' is illegal: {refusal.reason}"), "red")
@@ -241,7 +243,7 @@ class Prompt:
 
     def _make(self, action: Action) -> None:
         self.session.make(action)
-        self._tell(len(self.session.actions))
+        self._tell(self.session.steps)
 
     def _tell(self, number: int) -> None:
         session = self.session
@@ -249,7 +251,7 @@ class Prompt:
         # That a question arises can depend on hidden cards, so a seat hears of it afterwards.
         if session.seat is None or not session.has_secrets:
             self.screen.questions([number])
-        elif session.state.over:
+        elif session.over:
             self.screen.count_questions()
 
     def _play_on(self, rolls: bool = False) -> None:
@@ -257,7 +259,7 @@ class Prompt:
         session = self.session
         for _ in range(MOST_MOVES):
             is_rolled = rolls and session.mover is None
-            if session.state.over or (session.is_by_hand(session.state) and not is_rolled):
+            if session.over or (session.is_by_hand(session.state) and not is_rolled):
                 break
             self._make(session.suggest())
         self.screen.position()
