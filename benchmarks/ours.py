@@ -8,16 +8,15 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import verify
 from benchmarks.measure import Exhausted, peak_bytes
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
 from verify.engines.native.search import Search
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice, play
-from verify.language.game import Game
 from verify.model.model import Model
 from verify.model.workspace import Workspace
-from verify.players.scenario import Scenario
 
 
 def exhaust_connect_four(width: int, height: int) -> Exhausted:
@@ -52,12 +51,12 @@ def reference_games_a_second(game: str, games: int) -> float:
 
 def stepped_moves_a_second(game: str, seconds: float) -> list[float]:
     """On a table and on the reference engine, in the loop of a program that picks at random."""
-    model = _connect_four() if game == "connect-four" else Workspace.bundled().load(game)
-    setup = model.setup(model.game.players[-1])
-    engine, choose = Engine(model, setup), random.Random(0).choice
+    workspace = Workspace.bundled() if game in bundled_games() else _examples()
+    loaded = verify.load(game, workspace=workspace, players=workspace.load(game).game.players[-1])
+    engine, choose = Engine(loaded.model, loaded.setup()), random.Random(0).choice
 
     def on_table() -> Iterator[int | None]:
-        table: Scenario[Game] = Scenario.of(model, setup)
+        table = loaded.start()
         while not table.over:
             yield table.mover
             table.play(choose(table.legal()))
@@ -96,7 +95,11 @@ def bundled_games() -> list[str]:
 
 
 def _connect_four() -> Model:
-    return Workspace.at(Path(__file__).parents[1] / "examples").load("connect-four")
+    return _examples().load("connect-four")
+
+
+def _examples() -> Workspace:
+    return Workspace.at(Path(__file__).parents[1] / "examples")
 
 
 def _native_rate(machine: Machine, games: int) -> float:

@@ -5,12 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verify.api.arguments import File, Seed, checked
+from verify.api.arguments import File, checked
 from verify.api.chosen import ChosenGame, ChosenGames
 from verify.api.readings import GivenReadings, reading_ids
 from verify.language.game import Game
 from verify.language.policies import Policy
 from verify.model.choice import SetupChoice
+from verify.model.model import Model
 from verify.model.workspace import Workspace
 from verify.support.errors import VerifyError
 
@@ -63,12 +64,21 @@ class LoadedGame(ChosenGame):
         show, check, report, compare, simulate = (_Method() for _ in range(5))
         explore, find, odds, play, replay, mutate = (_Method() for _ in range(6))
 
-    @checked
-    def start(self, seed: Seed = 0) -> "Scenario[Any]":
+    _started: "tuple[Model, Scenario[Any]] | None" = None
+
+    def start(self, seed: int = 0) -> "Scenario[Any]":
         """A table to step. The seed fixes what `roll` gives."""
+        # Checking the setup and the call each time would take longer than a short game.
+        if self._started and self._started[0] is self.model and type(seed) is int:
+            return self._started[1].copy(seed)
+        return self._start_afresh(seed)
+
+    @checked
+    def _start_afresh(self, seed: int) -> "Scenario[Any]":
         from verify.players.scenario import Scenario
 
-        return Scenario.of(self.model, self.setup(), seed)
+        self._started = (model := self.model), Scenario.of(model, self.setup())
+        return self._started[1].copy(seed)
 
     def __repr__(self) -> str:
         given = "".join(f", {name}={it!r}" for name, it in vars(self.choice).items() if it)

@@ -4,6 +4,7 @@ import functools
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from verify.api.arguments import checked
@@ -16,7 +17,6 @@ from verify.api.prompt.session import Session
 from verify.players.bots import Player
 from verify.players.policies import RANDOM, policy_named
 from verify.players.scenario import Scenario
-from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 
 
@@ -57,12 +57,12 @@ def play(
     return session.table()
 
 
-def _search(game: ChosenGame, command: str, arguments: list[str], trace: Trace) -> None:
+def _search(game: ChosenGame, command: str, arguments: list[str], _: str, start: Path) -> None:
     match arguments:
         case ["--ending", ending]:
-            found = getattr(game, command)(ending=ending, start=trace)
+            found = getattr(game, command)(ending=ending, start=start)
         case [expression] if not expression.startswith("--"):
-            found = getattr(game, command)(expression.strip(), start=trace)
+            found = getattr(game, command)(expression.strip(), start=start)
         case _:
             more = f"For more, `save FILE` and call game.{command}(…, start=FILE)."
             raise VerifyError(f"Here `{command}` takes EXPR or --ending ID. {more}")

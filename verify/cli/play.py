@@ -2,15 +2,14 @@
 
 import importlib
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
 from verify.api.loading import load_all
 from verify.api.result import Status
-from verify.api.traces import save_trace
 from verify.cli import options
-from verify.results.trace import Trace
 from verify.support.errors import VerifyError
 
 
@@ -33,10 +32,10 @@ def command(game: str, setup: options.SetupOptions, **terms: Any) -> Status:
     return Status.OK
 
 
-def _search(name: str, arguments: list[str], trace: Trace) -> None:
+def _search(name: str, arguments: list[str], game: str, start: Path) -> None:
     """Runs the command itself, so that the prompt has its options and its answers."""
     search: click.Command = importlib.import_module(f"verify.cli.{name}").command
-    line = [trace.game, "--from", str(save_trace(trace, "play")), *arguments]
+    line = [game, "--from", str(start), *arguments]
     try:
         with search.make_context(name, line, click.get_current_context().parent) as context:
             search.invoke(context)

@@ -112,7 +112,7 @@ class Scenario(Generic[G]):
     def copy(self, seed: int | None = None) -> Self:
         """A table that goes its own way from here. It rolls as this one would, or by `seed`."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        twin.__dict__ = self.__dict__.copy()
         twin._go_to(self._now())
         twin._dice = copy.copy(self._dice) if seed is None else Dice(seed)
         return twin

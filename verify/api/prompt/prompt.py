@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from verify.api.prompt.screen import MOST_SHOWN, Screen
+from verify.api.traces import save_trace
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log_of
 from verify.engines.reference.narration import citation, sentence
@@ -21,12 +22,12 @@ from verify.players.bots import name_of
 from verify.players.marks import words_of
 from verify.players.spelling import MOST_CHARACTERS, is_part_of, meanings, read_move
 from verify.results import trace_file
-from verify.results.trace import Step, Trace
+from verify.results.trace import Step
 from verify.support.errors import VerifyError, look_up, suggestion
 from verify.support.files import write_new
 
-Search = Callable[[str, list[str], Trace], None]
-"""Runs `find` or `odds` with these arguments, from the end of a trace."""
+Search = Callable[[str, list[str], str, Path], None]
+"""Runs `find` or `odds` with these arguments, on a game from the end of a trace file."""
 
 
 class Prompt:
@@ -274,7 +275,8 @@ class Prompt:
         if expression:
             # The space keeps a leading minus from being read as an option.
             arguments.insert(0, " " + expression.strip("'\" "))
-        self.search(command, arguments, self.session.trace)
+        trace = self.session.trace
+        self.search(command, arguments, trace.game, save_trace(trace, "play"))
 
     def _require_open_table(self, command: str) -> None:
         if self.session.seat is not None and self.session.has_secrets:
