@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from verify.api.loading import load as load
     from verify.api.loading import load_all as load_all
     from verify.api.new import new as new
+    from verify.engines.reference.visibility import FaceDown as FaceDown
+    from verify.engines.reference.visibility import SeatView as SeatView
+    from verify.engines.reference.visibility import Unseen as Unseen
     from verify.language.claims import (
         BOUNDED,
         EXHAUSTED,
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     )
     from verify.language.sorts import Seat
     from verify.language.zones import Bag, Row
+    from verify.players.moves import LegalMove as LegalMove
     from verify.players.scenario import Scenario
     from verify.support.errors import VerifyError
 
@@ -110,7 +114,13 @@ _HOMES = (
     *(f"language.{name}" for name in _LANGUAGE.split()),
     "players.scenario",
 )
-_CALLS = {"load": "api.loading", "load_all": "api.loading", "new": "api.new"}
+_CALLS = {
+    "load": "api.loading",
+    "load_all": "api.loading",
+    "new": "api.new",
+    "LegalMove": "players.moves",
+    **dict.fromkeys(("FaceDown", "SeatView", "Unseen"), "engines.reference.visibility"),
+}
 """They stay out of `__all__`, so that `from verify import *` gives a model only the language."""
 
 

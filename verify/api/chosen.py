@@ -1,7 +1,7 @@
 """The games that a command is to work on, and what the commands make of that choice."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,7 +26,7 @@ from verify.support.errors import VerifyError, look_up
 from verify.support.jobs import Jobs
 
 Start = File | Trace
-Seats = str | Policy | Iterable[str | Policy]
+Seats = str | Policy | Callable[..., Any] | Iterable[str | Policy | Callable[..., Any]]
 
 
 @dataclass(eq=False, repr=False)
@@ -109,7 +109,7 @@ class ChosenGame(ChosenGames):
             complain(note)
         return run
 
-    def policies(self, policy: Seats, players: int) -> list[Policy]:
+    def policies(self, policy: Seats, players: int) -> list[Policy | Callable[..., Any]]:
         """One for each seat, from one for all or from one a seat."""
         given = policy.split(",") if isinstance(policy, str) else policy
         named = [

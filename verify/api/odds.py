@@ -10,6 +10,7 @@ from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
 from verify.engines.reference.playout import MOST_MOVES
 from verify.graph.chances import SMALLEST
+from verify.players.bots import name_of
 from verify.results.scope import Scope
 from verify.search import odds as search
 
@@ -91,7 +92,7 @@ def odds(
             jobs=cores(jobs),
             progress=progress,
         )
-    names = [one.name for one in policies]
+    names = list(map(name_of, policies))
     if not isinstance(policy, str):
         policy = ",".join(names if len(set(names)) > 1 else names[:1])
     figures: dict[str, Any] = vars(found) | {"exact": found.exact, "scope": scope_of(run)}
