@@ -7,8 +7,8 @@ import pytest
 
 from tests.search.test_odds import TOYS
 from verify import VerifyError
-from verify.engines.reference.playout import RANDOM
 from verify.engines.reference.replay import replay
+from verify.players.policies import RANDOM
 from verify.sampling.batches import in_batches
 from verify.sampling.simulation import simulate
 from verify.search.goals import Goal

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.playout import RANDOM, Dice, play
+from verify.engines.reference.playout import Dice, play
 from verify.language.faults import Fault
 from verify.language.policies import Policy
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.players.bots import Player
+from verify.players.policies import RANDOM
 from verify.results.trace import Trace
 from verify.sampling.batches import in_batches, play_in_batches
 from verify.support.errors import VerifyError
