@@ -220,7 +220,7 @@ GRAMMAR = {
         "self.reads(Doubt.RIGHT)",
         "bool({tile}.mood)",
         "{tile}.power is Power.SKIP",
-        "{atom} * 2**58 - 2**62 < -(2**62)",
+        "(self.x + {atom} % 3) * 2**58 - 2**62 < -(2**62)",
     ],
     "pure": [
         "a = {int}",
