@@ -7,6 +7,7 @@ from tests.helpers.race import race, verdict
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
+from verify.support.errors import ModelError
 
 NEVER, SOMETIMES = "game.runner > game.length + 1", "game.runner == 3"
 TRUE = "game.runner >= 0"
@@ -121,3 +122,19 @@ def test_a_fault_that_cuts_games_short_is_named_though_it_was_not_asked_for():
 def test_no_state_at_all_is_no_evidence():
     workspace = race(("self.pile.add(card, self", "self.pile.remove(card, self"), claims=HARD)
     assert not verdict(workspace, "it", engines=("graph",)).is_ok()
+
+
+def test_a_mini_variant_does_not_hide_what_the_full_size_shows():
+    stalls = ("self.runner += spaces", "self.runner += spaces * (self.runner != 6)")
+    found = verdict(race(stalls), "no-endless-play", engines=("graph",))
+    assert found.verdict is Evidence.VIOLATED
+
+
+@pytest.mark.parametrize(
+    ("allowed", "reason"),
+    [("self.reads(Doubt.LEFT)", "or a reading"), ("2 // (self.mix[0] - 2) < 9", "fails for")],
+)
+def test_no_setup_drops_out_of_a_proof_in_silence(allowed, reason):
+    hook = f"def allows_unknowns(self):\n        return {allowed}\n\n    def score("
+    with pytest.raises(ModelError, match=reason):
+        verdict(race(("def score(", hook)), "cards-stay", engines=("z3",))

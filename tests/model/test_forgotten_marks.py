@@ -9,6 +9,15 @@ from verify.support.errors import ModelError
 
 MARK = '    @chance(during=Step.DRAW, by="turn", cites=Rule.ONLY)\n'
 RATED = "\nbig = Policy('big', 'Runs far.')\n{}\ndef far(game, spaces):\n    return spaces\n"
+SCORE = "return int(seat == self.turn)"
+MIXIN = """
+from verify import *
+class Own(Clause):
+    ONLY = clause("More.", at=("More", 1))
+class More:
+    @automatic(cites=Own.ONLY)
+    def lost(self): pass
+"""
 LOCAL = """
 def balanced(game):
     return False
@@ -34,6 +43,11 @@ def extended(text, file=FILE, workspace=None):
         (extended(RATED.format("@big.rates")), "names its decision"),
         (extended(RATED.format("@big.rates(Sample.draw)")), "names its decision"),
         (extended(RATED.format("big.rates(Sample.run)")), "marks nothing"),
+        (race((SCORE, f"{SCORE}\n    {MARK}        def lost(self): pass")), "lost is not part"),
+        (race((SCORE, f'{SCORE}\n    def lost(self): "{{actor}} waits."')), "narrates an"),
+        (race((SCORE, f"{SCORE}\n    def __init__(self): pass")), "never run"),
+        (race(("def set_up", "def setup")), "never run"),
+        (extended(MIXIN, "models/_more.py", extended("import models._more")), "no game has the"),
         (race(claims=LOCAL), "balanced is not marked"),
         (
             extended(

@@ -1,6 +1,7 @@
 """Checking games: which jobs run, and in what order."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from verify.checking import cache
@@ -89,9 +90,13 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
             assert one.trace
             yield partial(shorten, task, one.property, one.trace, one.engine)
         return
-    lacks_proof = any(not one.is_ok() and one.needs is Evidence.PROVED for one in own)
-    if lacks_proof and GRAPH in task.plan.engines and takes_mini(task):
-        yield partial(exhaust, task, True)
+    unsettled = [one.property for one in verdicts if one.verdict is not Evidence.PROVED]
+    unsettled = [id for id in unsettled if GRAPH in task.subjects[id].engines]
+    unsettled = [id for id in unsettled if task.subjects[id].needs is not Evidence.WITNESSED]
+    if unsettled and GRAPH in task.plan.engines and takes_mini(task):
+        yield partial(
+            exhaust, replace(task, plan=replace(task.plan, properties=(*unsettled,))), True
+        )
     claims = (task.model.properties[one.property] for one in own)
     if ids := [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]:
         proved = [id for id in task.subjects if judge.is_proved(id)]
@@ -100,7 +105,9 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
     for one in verdicts:
         if Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
             counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
-            if not one.is_ok() and not _lacks_a_lemma(one.property, findings):
+            # A fault passes without a proof, but one that is near must not be missed.
+            is_open = not one.is_ok() or (one.property in FAULTS and counts and not one.is_whole)
+            if is_open and not _lacks_a_lemma(one.property, findings):
                 yield partial(search_by_depth, task, one.property, counts)
     if PLAYOUTS not in task.plan.engines:
         return

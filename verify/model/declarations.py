@@ -63,14 +63,12 @@ class Declarations:
                 fix = self._mend(where)
             if is_of(where.file, self.module):
                 raise ModelError(where, reason, fix)
-        members = (one for base in self.model.game.__mro__ for one in vars(base).values())
-        moves = set(_starts(one for one in members if hasattr(one, "move")))
         for file in (file for file in self.files if is_of(file, self.module)):
             for where, name in self._unchecked(file):
                 reason = f"the property {name} would not be checked"
                 raise ModelError(where, reason, self._mend(where))
             for line, name in _outline(self.files[file]).moves.items():
-                if file in self.modules and Location(file, line) not in moves:
+                if Location(file, line) not in self._moves:
                     fix = "make it a plain method of the game, under a name of its own."
                     reason = f"the move {name} is not part of the game, or is replaced further down"
                     raise ModelError(Location(file, line), reason, fix)
@@ -87,6 +85,11 @@ class Declarations:
             where: ModelError(where, f"no game checks the property {name}", fix)
             for where, name in unchecked.items()
         }
+        for file in (file for file in shared if file in self.modules):
+            for line, name in _outline(self.files[file]).moves.items():
+                if (where := Location(file, line)) not in self._moves:
+                    fix = "let a game inherit from its class, or remove it."
+                    found[where] = ModelError(where, f"no game has the move {name}", fix)
         for name, function in self._helpers():
             if (where := Location.of(function)) not in self.used:
                 reason = f"{name} is not marked as a property, and no property uses it"
@@ -107,7 +110,12 @@ class Declarations:
                     value = vars(value).get(name) if isinstance(value, ModuleType) else None
                 if not is_property(value):
                     mentioned.append(value)
-        return {*self._checked, *_starts(mentioned)}
+        return {*self._checked, *self._moves, *_starts(mentioned)}
+
+    @functools.cached_property
+    def _moves(self) -> set[Location]:
+        members = (one for base in self.model.game.__mro__ for one in vars(base).values())
+        return set(_starts(one for one in members if hasattr(one, "move")))
 
     @functools.cached_property
     def _functions(self) -> list[Any]:
@@ -168,7 +176,10 @@ def _outline(text: str) -> _Outline:
             elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 _note_property(outline, node, marks)
     classes = (one.body for one in tree.body if isinstance(one, ast.ClassDef))
-    for one in (one for body in (tree.body, *classes) for one in body):
+    outer = [one for body in (tree.body, *classes) for one in body]
+    methods = (one for one in outer if isinstance(one, ast.FunctionDef) and one not in functions)
+    nested = (n for one in methods for n in ast.walk(one) if isinstance(n, ast.FunctionDef))
+    for one in (*outer, *nested):
         if isinstance(one, ast.FunctionDef) and _MOVE_DECORATORS & {
             *map(_called, one.decorator_list)
         }:

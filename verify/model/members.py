@@ -1,6 +1,5 @@
 """A model's moves and properties, read from their decorators."""
 
-import ast
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -111,9 +110,6 @@ def read_move(function: Any, mark: MoveMark) -> Move:
     for called, call in guard_calls(source, source.tree):
         if called is weight and mark.kind is not MoveKind.CHANCE:
             raise ModelError(source.at(call), "only a chance move has a weight", "use require(…).")
-        if call.args[1:] and ast.unparse(call.args[1]).endswith(("'", '"')):
-            fix = "write require(condition, Rule.X, 'why not'), or require(condition, reason='…')."
-            raise ModelError(source.at(call), "a guard's second argument is a clause", fix)
     for name in mark.among:
         if name not in parameters:
             reason = f"among= names '{name}', which is no parameter of this move"

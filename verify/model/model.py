@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from verify.language.built_in import BUILT_IN
 from verify.language.containers import Record
+from verify.language.faults import MODEL_ERRORS, Fault
 from verify.language.fields import Setting, Unknown
 from verify.language.game import Game
 from verify.language.moves import MoveMark
-from verify.language.names import kebab
+from verify.language.names import kebab, summary
 from verify.language.policies import Policy
 from verify.language.sheet import UNRULED, Clause, ClauseText, Ending, OptionText, Question
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
@@ -22,7 +23,7 @@ from verify.model.setup import Setup
 from verify.model.source import class_lines, guard_calls, source_of
 from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
 from verify.model.unknowns import UnknownRange, read_unknown
-from verify.support.errors import Location, ModelError, VerifyError, look_up, suggestion
+from verify.support.errors import Location, ModelError, VerifyError, look_up, raised_at, suggestion
 
 T = TypeVar("T")
 MINI = "mini"
@@ -190,18 +191,23 @@ class Model:
                 raise ModelError(where, "a property cannot be a method of the game", fix)
 
     def _refuse_unmarked_moves(self) -> None:
-        for name, member in class_members(self.game, FunctionType).items():
+        methods = class_members(self.game, FunctionType)
+        if "setup" in methods and methods["set_up"] is Game.set_up:
+            raise ModelError(Location.of(methods["setup"]), "setup is never run", "call it set_up.")
+        for name, member in methods.items():
             if hasattr(member, "move") or member.__code__.co_name == "<lambda>":
                 continue
-            replaces = any(hasattr(vars(base).get(name), "move") for base in self.game.__mro__)
-            if replaces or {"require", "weight"} & set(member.__code__.co_names):
-                source = source_of(member)
-                if replaces or any(guard_calls(source, source.tree)):
-                    reason = (
-                        f"{name} {'replaces a move' if replaces else 'has a guard'}, but is no move"
-                    )
-                    fix = "mark it with @decision, @chance or @automatic."
-                    raise ModelError(source.where, reason, fix)
+            may_guard = {"require", "weight"} & set(member.__code__.co_names)
+            signs = {
+                "replaces a move": any(
+                    hasattr(vars(it).get(name), "move") for it in self.game.__mro__
+                ),
+                "has a guard": may_guard and any(guard_calls(one := source_of(member), one.tree)),
+                "narrates an {actor}": "{actor}" in summary(member),
+            }
+            for sign in filter(signs.get, signs):
+                fix = "mark it with @decision, @chance or @automatic."
+                raise ModelError(source_of(member).where, f"{name} {sign}, but is no move", fix)
 
     def _check_references(self) -> None:
         for question in self.questions.values():
@@ -291,7 +297,12 @@ class Shape:
 
     def allows(self, setup: Setup) -> bool:
         """Whether unknowns and settings that are each within their limits also fit together."""
-        return self.blank(setup).allows_unknowns()
+        try:
+            return self.blank(setup).allows_unknowns()
+        except (Fault, *MODEL_ERRORS) as error:
+            reason = f"allows_unknowns fails for {dict(setup.unknowns)}: {error}"
+            fix = "return False for such values, or narrow the unknown's range."
+            raise ModelError(raised_at(error) or self.model.where, reason, fix) from error
 
     def draw_setup(
         self,

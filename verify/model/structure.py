@@ -16,7 +16,7 @@ from verify.model.source import class_lines
 from verify.support.errors import Location, ModelError
 
 MOST_CELLS = 20_000
-_IDLE = ("__init__", "__str__", "__repr__", "__annotate__", "__annotate_func__")
+_IDLE = ("__str__", "__repr__", "__annotate__", "__annotate_func__")
 """Special methods that never run in play."""
 
 
@@ -228,7 +228,10 @@ def refuse_special_methods(of: type[Record]) -> None:
             if is_special and inspect.isfunction(member):
                 where = Location.of(member)
                 reason = f"{base.__name__} defines {name}, which only CPython would heed"
-                raise ModelError(where, reason, "give that method a plain name, and call it.")
+                fix = "give that method a plain name, and call it."
+                if name == "__init__":
+                    reason, fix = "__init__ is never run", "lay out the table in set_up."
+                raise ModelError(where, reason, fix)
 
 
 def _declared_fields(of: type[Record]) -> Iterator[tuple[str, Hint, Declaration]]:

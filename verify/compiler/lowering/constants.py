@@ -1,6 +1,7 @@
 """Python objects that are known at load time. CPython is asked what they do; nothing is guessed."""
 
 import copy
+import random
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from types import MappingProxyType
@@ -31,6 +32,7 @@ def container(context: Context, value: Value, is_looked_up: bool = False) -> Any
 
 def worked_out(context: Context, what: str, work: Callable[[], object]) -> Value | Exception:
     """What CPython makes of constants; or the error, which in play is a fault."""
+    dice = random.getstate()
     try:
         first, second = work(), work()
         # Other objects may be made anew each time, and what is read from them is asked in turn.
@@ -39,8 +41,10 @@ def worked_out(context: Context, what: str, work: Callable[[], object]) -> Value
         return error
     except Exception as error:
         context.refuse(f"{what} fails with {type(error).__name__}: {error}", "mend it.")
+    fix = "let it depend on constants alone. Luck is a @chance move."
+    if random.getstate() != dice:
+        context.refuse(f"{what} is drawn at random", fix)
     if not is_steady:
-        fix = "let it depend on constants alone. Luck is a @chance move."
         context.refuse(f"{what} is {first!r:.40} once and {second!r:.40} the next time", fix)
     return known(first)
 

@@ -67,11 +67,12 @@ def lower(shape: Shape) -> Program:
         return _function(layout, source_of(function), seats, arguments, results, function.__name__)
 
     allows = hook(game.allows_unknowns, as_truth, False)
-    if any(
-        isinstance(s, ir.Load) and s.array.space is ir.Space.STATE for s in ir.walk(allows.body)
-    ):
+    loaded = (one.array for one in ir.walk(allows.body) if isinstance(one, ir.Load))
+    if any(one.space is ir.Space.STATE or one in layout.readings.values() for one in loaded):
         fix = "let it read only unknowns and settings."
-        raise ModelError(source_of(game.allows_unknowns).where, "this reads the state", fix)
+        raise ModelError(
+            source_of(game.allows_unknowns).where, "this reads the state or a reading", fix
+        )
     return Program(
         shape,
         layout,

@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import NoneType
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.nodes import Const, Expr
@@ -13,8 +14,9 @@ from verify.compiler.lowering.iteration import rounds, unpacked
 from verify.compiler.lowering.joins import join, join_variables
 from verify.compiler.lowering.loops import counted_loop, unrolled_loop
 from verify.compiler.lowering.operators import arithmetic, settled
-from verify.compiler.lowering.values import NOTHING, Place, Static, Value, known
+from verify.compiler.lowering.values import NOTHING, Place, Static, Value, as_scalar, known
 from verify.language.moves import require, weight
+from verify.language.sheet import Clause
 from verify.model.members import plain_parameters
 from verify.model.source import Source, guard_calls
 from verify.model.structure import ListOf, RecordOf
@@ -134,12 +136,16 @@ class Lowerer(Context):
         if not isinstance(guard, Static) or guard.value not in (require, weight):
             self.refuse("a variable has the name of a guard", "rename it.")
         try:
-            inspect.signature(guard.value).bind(*call.args, **named)
+            given = inspect.signature(guard.value).bind(*call.args, **named).arguments
         except TypeError as error:
             self.refuse(f"this call does not fit: {error}", "mend its arguments.")
         with self.unchanging("the reason of a guard"):
             for argument in (*call.args[1:], *named.values()):
-                self.evaluate(argument)
+                one = as_scalar(self.evaluate(argument))
+                is_clause = one and (one.of is NoneType or issubclass(one.of, Clause))
+                if argument is given.get("clause") and not is_clause:
+                    fix = "join conditions with `and`, and give words as reason='…'."
+                    self.refuse("a guard's second argument is a clause", fix)
 
     def _jump(self, target: Target | None, value: Value = NOTHING) -> None:
         assert target is not None

@@ -96,11 +96,16 @@ class System:
     @cached_property
     def allowed(self) -> list[Term]:
         """What the unknowns satisfy, beyond their bounds."""
-        facts = list(clauses(self.run(self.program.allows_unknowns).holds))
-        for name, array in self.layout.unknowns.items():
-            if (wanted := self.shape.unknowns[name].total) is not None:
-                facts.append(has_value(total(cells_of(array, self.config)), wanted))
-        return facts
+        return [*clauses(self.run(self.program.allows_unknowns).holds), *self.totals]
+
+    @property
+    def totals(self) -> list[Term]:
+        wanted = {a: self.shape.unknowns[name].total for name, a in self.layout.unknowns.items()}
+        return [
+            has_value(total(cells_of(a, self.config)), n)
+            for a, n in wanted.items()
+            if n is not None
+        ]
 
     @cached_property
     def trusted(self) -> list[Term]:

@@ -13,7 +13,7 @@ from verify.engines.smt.evaluate import Evaluation
 from verify.engines.smt.execute import Execution, execute
 from verify.engines.smt.logic import both, every, less
 from verify.engines.smt.system import System
-from verify.engines.smt.terms import TRUE, ZERO, Term, TooLarge, constant, limited
+from verify.engines.smt.terms import ZERO, Term, TooLarge, constant, limited
 from verify.engines.validation.branches import Branches
 from verify.engines.validation.functions import Translation
 from verify.engines.validation.points import Points, inputs_of
@@ -29,7 +29,10 @@ MOST_PARTS = 1_500_000
 MOST_INTERPRETED = 3_000_000
 """Statements for one function, with each loop at its longest."""
 MOST_INPUTS_SHOWN = 8
-_FIX = "write this line in a plainer way. The fault lies in rules-verify, so please report it."
+_FIX = (
+    "let what it uses give the same each time. If it does, the fault lies in rules-verify: "
+    "write this line in a plainer way, and please report it."
+)
 
 
 class _Outcome(NamedTuple):
@@ -45,6 +48,7 @@ class Agreement:
         self.states = [list(map(constant, system.layout.blank))] if is_set_up else states
         seats = [self.inputs.seat] * len(code.function.parameters)
         self.arguments = system.arguments[code.move] if code.move else seats
+        self._is_allowing = code.function is system.program.allows_unknowns
         assert code.function.draft
         self.draft = code.function.draft
         self._read = self.draft.inlined | {move.guard.__code__ for move in system.program.moves}
@@ -80,7 +84,7 @@ class Agreement:
         if code.move and code.is_effect:
             guard = self._run(system.program.moves[code.move].guard)
             return both(*system.allowed, guard.safe, less(ZERO, guard.results[0]))
-        return TRUE if code.function is system.program.allows_unknowns else every(system.allowed)
+        return every(system.totals if self._is_allowing else system.allowed)
 
     def _is_legal(self, _: int) -> bool:
         states, arguments = self._python_inputs()
@@ -119,6 +123,8 @@ class Agreement:
             with locating_faults(), unread_calls(self._read) as unread:
                 result = self.code.python(*states, *arguments)
         except Fault as fault:
+            if self._is_allowing:  # A proof would leave these values out without a word.
+                self.system.shape.allows(layout.decode_setup(self._cells(self.system.config)))
             if not isinstance(ours, Fault) or ours.kind is not fault.kind:
                 self._disagree(fault.where, _said(fault), _said(ours))
             return
