@@ -16,8 +16,7 @@ from verify.language.policies import Policy
 from verify.model.members import Property
 from verify.model.setup import Setup
 from verify.results.engine_names import PLAYOUTS
-from verify.results.trace import Trace
-from verify.sampling.triggers import earliest_triggers, trace_of
+from verify.sampling.triggers import earliest_triggers, first_loop, trace_of
 
 MOVES_A_SETUP = 30_000
 MOST_GAMES_A_SETUP = 500
@@ -114,13 +113,7 @@ class _Player:
         engine = Engine(machine.model, machine.setup)
         actions = actions_of(machine, self.task.plan.seed, game, policies=policies)
         self.found.games[NO_LOOP] += 1
-        state = engine.start()
-        seen = {engine.key(state): 0}
-        for moves, action in enumerate(actions, 1):
-            state = engine.apply(state, action)
-            if (first := seen.setdefault(engine.key(state), moves)) < moves:
-                trace = Trace.of(engine.model, engine.setup, actions[:moves], first)
-                for id in (NO_LOOP, *(claim.id for claim in self.loops)):
-                    self.found.add_trace(id, trace)
-                self.looks_for_loops = bool(self.loops)
-                return
+        if trace := first_loop(engine, actions):
+            for id in (NO_LOOP, *(claim.id for claim in self.loops)):
+                self.found.add_trace(id, trace)
+            self.looks_for_loops = bool(self.loops)

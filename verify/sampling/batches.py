@@ -24,8 +24,8 @@ FEWEST_GAMES, MOST_GAMES = 250, 30_000
 def play_in_batches(
     machine: Machine,
     seed: int,
-    games: range,
     players: Sequence[Player],
+    games: range,
     summary: Callable[[Playouts], T],
     *,
     watch: Sequence[Property] = (),

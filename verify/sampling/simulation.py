@@ -102,7 +102,7 @@ def simulate(
     if native:
         machine, tally = Machine(model, setup), functools.partial(_tally, engine)
         parts, total.seconds = play_in_batches(
-            machine, seed, range(games), policies, tally, threads=threads, progress=progress
+            machine, seed, policies, range(games), tally, threads=threads, progress=progress
         )
     elif without_bots == list(policies):
         batch = functools.partial(_on_reference, engine, without_bots, seed)

@@ -1,6 +1,7 @@
-"""From seeded games to the trace of the earliest trigger or fault."""
+"""From seeded games to the trace of the earliest trigger, fault or loop."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, actions_of
 from verify.engines.native.watches import NEVER
+from verify.engines.reference.engine import Engine
 from verify.language.policies import Policy
+from verify.model.actions import Action
 from verify.model.members import Property
 from verify.results.trace import Trace
 
@@ -38,3 +41,13 @@ def trace_of(
     """The first moves of a seeded game."""
     actions = actions_of(machine, seed, game, policies=policies, most_moves=moves)
     return Trace.of(machine.model, machine.setup, actions)
+
+
+def first_loop(engine: Engine, actions: Sequence[Action], first: int = 0) -> Trace | None:
+    """The game up to where it comes back to a state that it had after `first` moves or more."""
+    seen: dict[Hashable, int] = {}
+    states = enumerate(accumulate(actions, engine.apply, initial=engine.start()))
+    for moves, state in islice(states, first, None):
+        if (earlier := seen.setdefault(engine.key(state), moves)) < moves:
+            return Trace.of(engine.model, engine.setup, actions[:moves], earlier)
+    return None

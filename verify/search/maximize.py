@@ -1,6 +1,5 @@
 """Finding the game in which a number gets highest, or the longest game."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from verify.compiler.ir import ops
@@ -14,6 +13,7 @@ from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.results.engine_names import EXHAUSTIVE, GUIDED, RANDOM
 from verify.results.trace import Trace
+from verify.sampling.triggers import first_loop
 from verify.search.effort import Budget, Effort
 from verify.search.expression import Expression
 from verify.search.guided import Climber
@@ -130,7 +130,8 @@ class _Maximizer(Schedule):
             is_better = (value, len(record.trace.steps)) > (record.value, len(run.actions))
             if record.trace.loop_start is not None or not is_better:
                 return
-        trace = (None if self.number else _first_loop(run, self.origin.moves)) or run.trace
+        made = run.actions[: len(run.states) - 1]  # Without a last move that faults.
+        trace = (not self.number and first_loop(run.engine, made, self.origin.moves)) or run.trace
         record.value = value if self.number else len(trace.steps)
         record.trace, record.engine, record.shortest = trace, engine, False
 
@@ -147,11 +148,3 @@ class _Maximizer(Schedule):
             record.bound, record.reason = proof
             for climber in self.climbers if abs(record.bound) < FARTHEST else ():
                 climber.job.enough = -record.bound
-
-
-def _first_loop(run: Replay, first: int) -> Trace | None:
-    seen: dict[Hashable, int] = {}
-    for step, state in enumerate(run.states[first:], first):
-        if (earlier := seen.setdefault(run.engine.key(state), step)) < step:
-            return Trace.of(run.engine.model, run.engine.setup, run.actions[:step], earlier)
-    return None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts
@@ -87,19 +88,11 @@ def odds(
             return found
         why_sampled = found
 
-    def play(games: range, watch: Property = goal.claim) -> list[int]:
-        counts, _ = play_in_batches(
-            machine,
-            seed,
-            games,
-            policies,
-            _count,
-            watch=[watch],
-            start=origin.state,
-            threads=jobs,
-            progress=progress,
-        )
-        if not counts:
+    play = partial(play_in_batches, machine, seed, policies, watch=[goal.claim], start=origin.state)
+
+    def sample(games: range, fewest: int) -> list[int]:
+        counts, _ = play(games, _count, threads=jobs, progress=progress)
+        if sum(games for games, _, _ in counts) < fewest:
             raise KeyboardInterrupt
         return [sum(column) for column in zip(*counts, strict=True)]
 
@@ -107,12 +100,9 @@ def odds(
     # the interval cover less often than it says.
     total = _games_for(0.5, precision)
     if total > FEWEST_GAMES:
-        games, hits, _ = play(range(PILOT_GAMES))
-        if games < PILOT_GAMES:
-            raise KeyboardInterrupt
-        low, high = interval(hits, games)
+        low, high = interval(sample(range(PILOT_GAMES), PILOT_GAMES)[1], PILOT_GAMES)
         total = _games_for(min(max(0.5, low), high), precision)
-    games, hits, unfinished = play(range(PILOT_GAMES, PILOT_GAMES + total))
+    games, hits, unfinished = sample(range(PILOT_GAMES, PILOT_GAMES + total), 1)
     bounds = interval(hits, games)[0], interval(hits + unfinished, games)[1]
     return Odds(hits / games, bounds, 0, games, hits, unfinished, games < total, why_sampled)
 
