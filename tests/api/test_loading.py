@@ -65,6 +65,7 @@ WRONG_CALLS = {
     "players takes a whole number, not '2'": lambda _: verify.load(race(), players="2"),
     "settings takes a dict from": lambda _: verify.load(race(), settings={"length": 3.5}),
     "unknowns takes a dict from": lambda _: verify.load(race(), unknowns={"mix": 1}),
+    "readings takes ids such as": lambda _: verify.load(race(), readings=5),
     "two values": lambda _: verify.load(race(), readings=["doubt=left", "doubt=right"]),
     "Did you mean 'games'": lambda game: game.simulate(gmes=5),
     "It takes games=, policy=": lambda game: game.simulate(5),

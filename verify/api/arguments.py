@@ -12,7 +12,6 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from verify.api.errors import explaining_errors
-from verify.language.sheet import Question
 from verify.support.errors import VerifyError, look_up
 
 P = ParamSpec("P")
@@ -46,7 +45,6 @@ _NOUNS = {
     os.PathLike: "a path",
     Callable: "a function",
     type: "a Game class",
-    Question: "an option of a question",
 }
 
 
@@ -123,8 +121,9 @@ def _converted(value: Any, hint: Any) -> Any:
             with suppress(_Misfit):
                 return _converted(value, part)
     elif kind is Annotated:
-        if parts[1].allows(number := _converted(value, parts[0])):
-            return number
+        value = _converted(value, parts[0])
+        if isinstance(parts[1], str) or parts[1].allows(value):
+            return value
     elif kind in (int, float):
         is_number = isinstance(value, numbers.Integral if kind is int else numbers.Real)
         if is_number and not isinstance(value, bool):
@@ -144,8 +143,8 @@ def _noun(hint: Any) -> str:
     kind, parts = get_origin(hint) or hint, get_args(hint)
     if kind in (Union, UnionType):
         return " or ".join(_noun(part) for part in parts if part is not NoneType)
-    if kind is Annotated:
-        return f"{_noun(parts[0])} {parts[1]}"
+    if kind is Annotated:  # With its own words, or with a range.
+        return parts[1] if isinstance(parts[1], str) else f"{_noun(parts[0])} {parts[1]}"
     if kind is Mapping:
         return f"a dict from {_noun(parts[0])} to {_noun(parts[1])}"
     if kind is Iterable:

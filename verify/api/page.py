@@ -1,6 +1,7 @@
 """Where results are printed: text that stays text, tables, and a bar for progress."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -74,7 +75,11 @@ def showing_progress() -> Iterator[Progress]:
         bars.TimeElapsedColumn(),
     )
     with bars.Progress(
-        *columns, console=terminal, transient=True, disable=not terminal.is_terminal
+        *columns,
+        console=terminal,
+        transient=True,
+        disable=not terminal.is_terminal,
+        redirect_stdout=sys.stdout.isatty(),  # What a bot prints must still reach a pipe.
     ) as bar:
         task = bar.add_task("Starting", total=None, count="")
 

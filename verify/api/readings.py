@@ -1,11 +1,15 @@
 """Readings as a caller gives them: by ids, as on the command line, or as the model's options."""
 
 from collections.abc import Iterable, Mapping
+from typing import Annotated
 
 from verify.api.arguments import pairs
 from verify.language.sheet import Question, Reading
 
-GivenReadings = Mapping[str, str | Question] | Reading | Question | str | Iterable[Question | str]
+GivenReadings = Annotated[
+    Mapping[str, str | Question] | Reading | Question | str | Iterable[Question | str],
+    "ids such as {'question': 'option'}, or the model's options",
+]
 
 
 def reading_ids(given: GivenReadings, option: str = "--reading") -> dict[str, str]:

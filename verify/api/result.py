@@ -15,7 +15,7 @@ from rich.text import Text
 from verify.api.page import PIPE_WIDTH, Page, console
 from verify.results.broken import Broken
 
-_HTML = '<pre style="white-space: pre-wrap; line-height: 1.25">{code}</pre>'
+_HTML = '<pre style="white-space: pre; overflow-x: auto; line-height: 1.25">{code}</pre>'
 
 
 class Status(IntEnum):
