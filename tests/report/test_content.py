@@ -135,3 +135,16 @@ def test_declared_reveals_are_listed(cli, examples, tmp_path):
     cli("-C", examples.root, "report", "kuhn-poker", "--out", "out", *QUICKLY)
     text = (tmp_path / "out/kuhn-poker.md").read_text(encoding="utf-8")
     assert "Both cards. ([Showdown, sentence 1]" in text.partition("## What play gives away")[2]
+
+
+def test_a_vacuous_property_is_marked(cli, tmp_path):
+    assert cli("new", "tiny").status == 0
+    with (tmp_path / "properties/tiny.py").open("a", encoding="utf-8") as file:
+        file.write(
+            "\n\n@always(cites=list(Rule)[0])\ndef crowded(game):\n"
+            "    return game.turn < 9 or game.over\n"
+        )
+    cli("report", "--players", 2, *QUICKLY)
+    lines = (tmp_path / "reports/tiny.md").read_text(encoding="utf-8").splitlines()
+    [marked] = [line for line in lines if "vacuous" in line]
+    assert "crowded" in marked

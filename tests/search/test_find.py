@@ -90,7 +90,7 @@ def test_a_search_from_a_trace_keeps_its_moves_and_looks_only_ahead(ask, example
         (("over", "--ending", "line"), "Give either"),
         (("--ending", "lines"), "Did you mean 'line'?"),
         (("over", "--maximize", "turn"), "goes without"),
-        (("over", "--timeout", "nan"), "seconds"),
+        (("over", "--timeout", "nan"), "timeout takes a number"),
         (("--maximize", "moves", "--engine", "z3"), "another --engine"),
         (("over", "--count", 2, "--out", "a.json"), "a-2.json exists"),
     ],

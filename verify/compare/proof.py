@@ -1,16 +1,16 @@
 """Proving with Z3 that two options never part: no step of any game is different under them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from verify.engines.reference.engine import MOST_WEIGHT
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.claims import Claim, claim_of
 from verify.engines.smt.execute import Execution
+from verify.engines.smt.faults import calls_of, total_weight
 from verify.engines.smt.induction import Induction
 from verify.engines.smt.logic import (
     at_most,
     both,
-    choose,
     either,
     equal,
     every,
@@ -20,7 +20,7 @@ from verify.engines.smt.logic import (
 )
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System, system_of
-from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant, total
+from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant
 from verify.engines.validation.validate import validate_translation
 from verify.language.faults import FaultKind
 from verify.language.moves import MoveKind
@@ -48,16 +48,15 @@ def never_parts(
     scope = system.under(setup.readings, fixed)
     assumed = [claim_of(system, one) for id, one in model.properties.items() if id in lemmas]
     induction = Induction(system, scope, assumed)
-    if (
-        is_proved := induction.failure(_sameness(system, setup, option), SolverBudget(BUDGET))
-        is None
-    ):
-        validate_translation(system.shape)
-    return is_proved
+    if induction.failure(_sameness(system, setup, option), SolverBudget(BUDGET)):
+        return False
+    validate_translation(system.shape)
+    return True
 
 
 def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
     ours, theirs = (_reading(system, one) for one in (setup, setup.reading(*option)))
+    chance_moves = [move for move in system.program.moves if move.kind is MoveKind.CHANCE]
 
     def alike(term: Term) -> Term:
         return equal(ours(term), theirs(term))
@@ -70,13 +69,13 @@ def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
     def in_proportion(weight: Term) -> Term:
         if alike(weight) is TRUE:
             return FALSE
-        whole = _total_weight(system)
+        whole = total_weight(system, chance_moves)
         is_valid = both(less(ZERO, weight), at_most(whole, constant(MOST_WEIGHT)))
         cross = multiply(ours(weight), theirs(whole)), multiply(theirs(weight), ours(whole))
         return every([ours(is_valid), theirs(is_valid), equal(*cross)])
 
     demands, trusted = [], []
-    for when, run, is_weight in _calls(system):
+    for when, run, is_weight in calls_of(system, scores_when=system.ended):
         or_else = in_proportion(run.results[0]) if is_weight else FALSE
         demands.append(implies(when, same(run, or_else)))
         trusted += run.trusted
@@ -91,27 +90,3 @@ def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
 def _reading(system: System, setup: Setup) -> Substitution:
     count = len(system.layout.readings)
     return Substitution.of_values(system.config[:count], system.layout.encode_setup(setup)[:count])
-
-
-def _total_weight(system: System) -> Term:
-    guards = (
-        (move, system.run(code.guard, list(map(constant, action.codes))))
-        for move, code in system.program.moves.items()
-        if move.kind is MoveKind.CHANCE
-        for action in system.shape.actions_of[move]
-    )
-    return total(
-        choose(both(system.is_asked(move), run.safe), run.results[0], ZERO) for move, run in guards
-    )
-
-
-def _calls(system: System) -> Iterator[tuple[Term, Execution, bool]]:
-    """When each call that decides moves, mover or result is made, and whether it gives a weight."""
-    for move, code in system.program.moves.items():
-        guard = system.run(code.guard, system.probes[move])
-        yield system.is_asked(move), guard, move.kind is MoveKind.CHANCE
-        if code.actor and move.kind is MoveKind.DECISION:
-            yield both(system.is_asked(move), guard.holds), system.run(code.actor), False
-    for seat in range(system.shape.players):
-        for hook in (system.program.score, system.program.wins):
-            yield system.ended, system.run(hook, [constant(seat)]), False

@@ -4,8 +4,10 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.checking.explanation import vacuity
 from verify.checking.plan import Checked
 from verify.compare.witness_text import game_text
+from verify.engines.reference.narration import sentence
 from verify.engines.reference.replay import replay
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.names import kebab
@@ -57,6 +59,9 @@ def property_entry(model: Model, verdict: Verdict, cited: CitedTraces) -> Proper
         for one in verdict.exclusions
     )
     is_endless = bool(claim and claim.kind is ClaimKind.CAN_LOOP and not claim.under and example)
+    reason = verdict.reason
+    if verdict.vacuous is not False:
+        reason = f"{sentence(vacuity(verdict))} {reason}".rstrip()
     return PropertyEntry(
         name,
         verdict.text,
@@ -64,7 +69,7 @@ def property_entry(model: Model, verdict: Verdict, cited: CitedTraces) -> Proper
         verdict.needs.value,
         verdict.is_ok(),
         str(verdict.scope),
-        verdict.reason,
+        reason,
         verdict.also_in_words(),
         bool(claim and claim.is_lemma),
         is_endless or verdict.verdict is Evidence.VIOLATED,

@@ -82,6 +82,7 @@ def test_two_runs_share_a_cache_and_damage_is_mended(folder):
 
 def test_an_edit_compiles_only_what_it_changes(folder, monkeypatch):
     rules = "def set_up(self):\n    self.medium[self.wide - {}] = 1"
+    jit._optimised.cache_clear()  # What other tests left in memory is not in this folder.
     before = playouts(Machine(counter(rules.format(101))), 0, range(1)).faults[0]
     compiled, original = [], jit._compiled
     monkeypatch.setattr(jit, "_compiled", lambda t, quick: compiled.append(t) or original(t, quick))

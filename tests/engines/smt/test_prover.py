@@ -171,9 +171,9 @@ def test_a_false_lemma_is_not_assumed(sample):
     assert (attempts["it"].reason, attempts["it"].hint) == (Reason.LEMMA, "not proved: false")
 
 
-def test_an_empty_scope_is_an_error(sample):
+def test_a_scope_cannot_be_emptied_through_allows_unknowns(sample):
     demand = f"    def allows_unknowns(self): return self.reads(Doubt.LEFT)\n{SCORE}"
-    with pytest.raises(ModelError, match="no readings and unknowns are left"):
+    with pytest.raises(ModelError, match="this reads the state or a reading"):
         attempt(sample, claim("always", "False", terms="unless=[Doubt.LEFT]"), (SCORE, demand))
 
 

@@ -1,7 +1,8 @@
 """The properties that every game gets, as claims: the reference engine raises no such fault."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from verify.engines.reference.engine import MOST_WEIGHT
 from verify.engines.smt.claims import Claim
@@ -17,9 +18,9 @@ from verify.model.members import Move
 
 def claim_against(system: System, kind: FaultKind) -> Claim:
     """Not for `ENDLESS_STEPS`, which speaks of many steps at once."""
-    calls = list(_calls(system))
-    demands = [implies(when, run.avoids(kind)) for when, run in calls]
-    trusted = [fact for _, run in calls for fact in run.trusted]
+    calls = list(calls_of(system, scores_when=TRUE))
+    demands = [implies(call.when, call.run.avoids(kind)) for call in calls]
+    trusted = [fact for call in calls for fact in call.run.trusted]
     if kind is FaultKind.RANGE:
         demands += _weights_fit(system)
     elif kind in (FaultKind.NO_MOVE, FaultKind.EMPTY_ZONE):
@@ -49,16 +50,30 @@ def _probe(system: System, move: Move) -> Execution:
     return system.run(system.program.moves[move].guard, system.probes[move])
 
 
-def _calls(system: System) -> Iterator[tuple[Term, Execution]]:
-    """The model's code that is run on a state, and when."""
+class Call(NamedTuple):
+    when: Term
+    run: Execution
+    gives_chances: bool = False
+
+
+def calls_of(system: System, scores_when: Term) -> Iterator[Call]:
+    """The model's code that is run on a state, to find its moves, mover and result."""
     for move, code in system.program.moves.items():
         guard = _probe(system, move)
-        yield system.is_asked(move), guard
+        yield Call(system.is_asked(move), guard, move.kind is MoveKind.CHANCE)
         if code.actor:
-            yield both(system.is_asked(move), guard.holds), system.run(code.actor)
+            yield Call(both(system.is_asked(move), guard.holds), system.run(code.actor))
     for seat in _seats(system):
-        yield TRUE, system.run(system.program.score, [seat])
-        yield system.ended, system.run(system.program.wins, [seat])
+        yield Call(scores_when, system.run(system.program.score, [seat]))
+        yield Call(system.ended, system.run(system.program.wins, [seat]))
+
+
+def total_weight(system: System, moves: Iterable[Move]) -> Term:
+    return total(
+        choose(both(system.is_asked(move), guard.safe), guard.results[0], ZERO)
+        for move in moves
+        for guard in _each_guard(system, move)
+    )
 
 
 def _each_guard(system: System, move: Move) -> Iterator[Execution]:
@@ -74,12 +89,7 @@ def _weights_fit(system: System) -> Iterator[Term]:
         yield implies(both(system.is_asked(move), probe.safe), at_most(ZERO, probe.results[0]))
         most += max(probe.results[0].high, 0) * len(system.shape.actions_of[move])
     if most > MOST_WEIGHT:
-        weights = (
-            choose(both(system.is_asked(move), guard.safe), guard.results[0], ZERO)
-            for move in _choices(system)
-            for guard in _each_guard(system, move)
-        )
-        yield at_most(total(weights), constant(MOST_WEIGHT))
+        yield at_most(total_weight(system, _choices(system)), constant(MOST_WEIGHT))
 
 
 def _something_is_legal(system: System, by_chance: bool) -> Iterator[Term]:

@@ -23,7 +23,7 @@ from verify.language.faults import FaultKind
 from verify.language.sheet import Question
 from verify.model.members import Property
 from verify.model.model import Shape
-from verify.support.errors import ModelError, look_up
+from verify.support.errors import look_up
 
 __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
 
@@ -108,7 +108,7 @@ class Prover:
 
     def _property(self, one: Property, lemmas: list[Property]) -> Attempt:
         claim = claim_of(self.system, one)
-        if not self._can_start(one, claim.scope):
+        if not self._can_start(claim.scope):
             return Attempt(False, reason=Reason.NO_START)
         missing = [used.id for used in _used(one) if used not in lemmas]
         attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not missing)
@@ -149,16 +149,11 @@ class Prover:
             self._guessers[unless] = Guesser(self.system, filter(shape.allows, drawn))
         return self._guessers[unless]
 
-    def _can_start(self, one: Property, scope: Term) -> bool:
+    def _can_start(self, scope: Term) -> bool:
         """Whether any game in the scope exists. If none did, anything could be proved."""
         if scope not in self._starts:
-            facts, budget = [*self.system.allowed, scope], SolverBudget(self.budget)
-            if budget.example(facts) is None:
-                reason = f"no readings and unknowns are left in the scope of {one.id}"
-                fix = "leave one option of each question out of unless=, and check allows_unknowns."
-                raise ModelError(one.where, reason, fix)
-            facts += [self.pinned, self.system.set_up.safe]
-            self._starts[scope] = budget.example(facts) is not None
+            facts = [*self.system.allowed, scope, self.pinned, self.system.set_up.safe]
+            self._starts[scope] = SolverBudget(self.budget).example(facts) is not None
         return self._starts[scope]
 
 
