@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from verify.api.loading import load as load
     from verify.api.loading import load_all as load_all
     from verify.api.new import new as new
-    from verify.engines.reference.visibility import FaceDown as FaceDown
+    from verify.compiler.ir.observations import FaceDown as FaceDown
+    from verify.compiler.ir.observations import Unseen as Unseen
     from verify.engines.reference.visibility import SeatView as SeatView
-    from verify.engines.reference.visibility import Unseen as Unseen
+    from verify.language.audiences import EVERYONE, NOBODY, OTHERS, OWNER, TEAM, sees
     from verify.language.claims import (
         BOUNDED,
         EXHAUSTED,
@@ -27,9 +28,6 @@ if TYPE_CHECKING:
     )
     from verify.language.containers import Array, ByKind, BySeat, Record
     from verify.language.fields import (
-        EVERYONE,
-        NOBODY,
-        OWNER,
         number,
         setting,
         state,
@@ -37,7 +35,16 @@ if TYPE_CHECKING:
         zone,
     )
     from verify.language.game import Game
-    from verify.language.moves import Secret, Subset, automatic, chance, decision, require, weight
+    from verify.language.moves import (
+        Secret,
+        Subset,
+        automatic,
+        chance,
+        decision,
+        require,
+        simultaneous,
+        weight,
+    )
     from verify.language.pieces import Piece
     from verify.language.policies import Policy
     from verify.language.sheet import (
@@ -64,9 +71,11 @@ __all__ = [
     "EVERYONE",
     "EXHAUSTED",
     "NOBODY",
+    "OTHERS",
     "OWNER",
     "PROVED",
     "SILENT",
+    "TEAM",
     "TESTED",
     "Array",
     "Bag",
@@ -101,14 +110,16 @@ __all__ = [
     "option",
     "possible",
     "require",
+    "sees",
     "setting",
+    "simultaneous",
     "state",
     "terminates",
     "unknown",
     "weight",
     "zone",
 ]
-_LANGUAGE = "claims containers fields game moves pieces policies sheet sorts zones"
+_LANGUAGE = "audiences claims containers fields game moves pieces policies sheet sorts zones"
 _HOMES = (
     "support.errors",
     *(f"language.{name}" for name in _LANGUAGE.split()),
@@ -119,7 +130,8 @@ _CALLS = {
     "load_all": "api.loading",
     "new": "api.new",
     "LegalMove": "players.moves",
-    **dict.fromkeys(("FaceDown", "SeatView", "Unseen"), "engines.reference.visibility"),
+    "SeatView": "engines.reference.visibility",
+    **dict.fromkeys(("FaceDown", "Unseen"), "compiler.ir.observations"),
 }
 """They stay out of `__all__`, so that `from verify import *` gives a model only the language."""
 

@@ -153,7 +153,7 @@ class KuhnPoker(Game):
     @automatic(during=Step.SHOWDOWN, cites=Rule.SHOWDOWN)
     def show_cards(self) -> None:
         """Both players show their cards."""
-        self.reveal("both cards")
+        self.reveal(self.hands, "both cards")
         for seat in self.seats:
             self.hands[seat].move_all(self.shown[seat])
         lower = 0 if self.rank(0) < self.rank(1) else 1

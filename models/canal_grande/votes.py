@@ -21,8 +21,9 @@ class Votes(Bids):
     def call_vote(self) -> None:
         """{taker} lays out a Doge."""
         owner, opponent = self.taker, self.left_of(self.taker)
-        self.reveal("whether the Doge's owner holds a district that can be voted on")
-        if self.can_challenge(owner):
+        challenges = self.can_challenge(owner)
+        self.reveal(challenges, "whether the Doge's owner holds a district that can be voted on")
+        if challenges:
             self.bidder = owner
             self.step = Step.CHALLENGE
             return
@@ -30,12 +31,13 @@ class Votes(Bids):
         self.tell(f"Seat {owner} holds no district that can be voted on")
         holds_banned = any(card in self.hands[owner] for card in DISTRICTS)
         if holds_banned and not self.reads(OnlyBannedDistricts.HANDS_OVER):
-            self.reveal("that the Doge's owner holds a district that was already voted on")
+            self.reveal(holds_banned, "that the Doge's owner holds one that was already voted on")
             if not self.stop_if_unruled(OnlyBannedDistricts):
                 self.drop_vote()
             return
-        self.reveal("whether the opponent holds a district that can be voted on")
-        if self.can_challenge(opponent):
+        takes_over = self.can_challenge(opponent)
+        self.reveal(takes_over, "whether the opponent holds a district that can be voted on")
+        if takes_over:
             self.tell(f"So seat {opponent} challenges")
             self.bidder = opponent
             self.step = Step.CHALLENGE

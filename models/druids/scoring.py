@@ -14,8 +14,6 @@ from models.druids.questions import (
 from models.druids.table import Site, Step, Table, positions
 from verify import automatic, chance, decision, require, weight
 
-CARDS_SHOWN = "the cards at a scored place are turned face up"
-
 
 class Scoring(Table):
     @decision(during=Step.SCORE, by="mover", cites=(Rule.MAY_SCORE, Rule.TURN))
@@ -36,7 +34,7 @@ class Scoring(Table):
         cards = len(site.gems) + len(site.servants)
         require(cards >= self.ripe_size, Rule.THREE_CARDS, "too few cards lie there")
         require(self.is_open_to_mover(site), Rule.ONE_SERVANT, "no servant there is the player's")
-        self.reveal(CARDS_SHOWN)
+        self.reveal(site.gems, site.servants, "the cards at a scored place, turned face up")
         self.scorings += 1
         self.position = at
         self.pool = sum(gem.value for gem in site.gems if self.counts_at(site, gem))
@@ -49,7 +47,7 @@ class Scoring(Table):
     def pay_servant(self) -> None:
         waiting = self.row[self.position].servants
         require(waiting)
-        self.reveal(CARDS_SHOWN)
+        self.reveal(waiting, "the servants at a scored place, as they are paid")
         servant = waiting.pop(self.next_to_pay())
         self.payee = servant.owner
         self.owed = self.share_of(servant, is_last=not waiting)
@@ -64,7 +62,7 @@ class Scoring(Table):
     @automatic(during=Step.PAY, cites=(Rule.GEMS_DISCARDED, Rule.NEW_PLACE))
     def clear_place(self) -> None:
         site = self.row[self.position]
-        self.reveal(CARDS_SHOWN)
+        self.reveal(site.gems, "the gems of a scored place, as they are discarded")
         site.gems.move_all(self.discards)
         if site.card is not None:
             self.scored_places.add(site.card)

@@ -254,7 +254,7 @@ class Thirteen(Table):
         last_rows = tuple(self.total(seat) for seat in self.seats)
         self.bank_rows()
         self.cite(Rule.SCORE, Rule.WINNER)
-        self.reveal("the banked cards are counted")
+        self.reveal(self.banks, "the banked cards, as they are counted")
         scores = self.scores
         leads = tuple(score == max(scores) for score in scores)
         if sum(leads) > 1:

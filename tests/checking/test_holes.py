@@ -90,15 +90,6 @@ def test_a_leak_is_shown_by_two_real_games(symptom):
     assert all(replay(workspace.load("sample"), one).legal for one in (found.trace, found.twin))
 
 
-def test_a_declared_reveal_is_no_leak_and_is_listed():
-    told = f'{LEAKS["hears"][1]}\n        self.reveal("the value of the card")'
-    plan = Plan(2, engines=("reference",), use_cache=False)
-    checked = check_game(race((DRAW, told)), "sample", plan)
-    [hidden] = [one for one in checked.verdicts if one.property == "hidden-stays-hidden"]
-    assert hidden.verdict is Evidence.TESTED
-    assert [(one.move, one.text) for one in checked.reveals] == [("draw", "the value of the card")]
-
-
 def test_a_policy_that_peeks_is_found():
     policy = """self.end(End.EARLY)
 

@@ -29,7 +29,7 @@ def test_a_sound_game_passes_with_each_kind_of_evidence(checked):
     assert "exhausted (2–3 players; variant mini" in verdicts["cards-stay"].also_in_words()
     assert verdicts["second-seat-wins"].verdict is Evidence.WITNESSED
     assert verdicts["no-endless-play"].verdict is Evidence.EXHAUSTED
-    assert verdicts["hidden-stays-hidden"].verdict is Evidence.TESTED
+    assert verdicts["hidden-stays-hidden"].verdict is Evidence.PROVED
 
 
 def test_an_option_outside_a_scope_is_named_and_has_a_counter_witness(checked):

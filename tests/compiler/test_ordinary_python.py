@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers.programs import workspace_of
 from tests.helpers.race import race
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.engines.reference.engine import Engine
 from verify.engines.validation.validate import validate_translation
 from verify.support.errors import ModelError

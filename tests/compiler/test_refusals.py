@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers.race import FILE, race
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.support.errors import ModelError
 
 RUN = "self.runner += spaces"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from verify.compiler.lowering import context
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.engines.reference import engine
 from verify.model import actions, structure
 from verify.model.workspace import Workspace

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from tests.helpers.race import PROPERTIES, race
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.narration import describe
 from verify.model.workspace import Workspace

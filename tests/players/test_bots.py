@@ -4,10 +4,9 @@ import random
 import numpy as np
 import pytest
 
-from verify import Scenario, VerifyError
+from verify import FaceDown, Scenario, VerifyError
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
-from verify.engines.reference.visibility import FaceDown
 from verify.players.bots import playouts_with_bots
 
 

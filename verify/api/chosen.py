@@ -10,7 +10,7 @@ from typing import Any
 from verify.api.arguments import File
 from verify.api.page import complain, showing_progress
 from verify.api.traces import replay_hint
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.conformance.start import position
 from verify.engines.reference.replay import Replay
 from verify.language.policies import Policy

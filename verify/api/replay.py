@@ -15,7 +15,7 @@ from verify.api.traces import save_trace
 from verify.conformance.fit import Fit, broken_by, fit
 from verify.conformance.judge import Judgement, Problem, judge
 from verify.conformance.log import Log, read_log, read_log_of, text_and_name
-from verify.engines.reference.narration import citation, listed, narrate
+from verify.engines.reference.narration import citation, listed, narrate, step_numbers
 from verify.engines.reference.replay import is_stale
 from verify.language.names import one_line
 from verify.logs import regression_test
@@ -214,7 +214,8 @@ def _narrate(page: Page, judged: Judgement, at: int | None, seat: int | None, qu
     run, problem = judged.run, judged.problem
     for note in run.notes:
         page.say(note, "yellow")
-    for number, events in enumerate(() if quiet else run.events[: None if at is None else at + 1]):
+    steps = () if quiet else run.events[: None if at is None else at + 1]
+    for number, events in zip(step_numbers(run.engine, steps, seat), steps, strict=False):
         if told := narrate(run.engine, events, seat):
             page.say(f"{number:>4}  {' '.join(told)}")
     if run.states and (at is not None or (problem and not quiet)):
@@ -230,7 +231,8 @@ def _narrate(page: Page, judged: Judgement, at: int | None, seat: int | None, qu
         _suggest_reading(page, judged.log)
     else:
         end = f"its ending is {judged.ending}" if judged.ending else "the game is not over"
-        page.say(f"All {len(run.actions)} steps are legal, and {end}.", "green")
+        made = len(run.actions) if seat is None else step_numbers(run.engine, run.events, seat)[-1]
+        page.say(f"All {made} steps are legal, and {end}.", "green")
         if run.trace.loop_start is not None and not run.fault:
             page.say(
                 f"The table is as after step {run.trace.loop_start}, so this can go on for ever."

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from verify.checking.findings import Task
 from verify.checking.plan import Checked
 from verify.compiler.ir import nodes as ir
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.model.workspace import shape_digest
 from verify.support.cache import Cache
 

@@ -11,11 +11,12 @@ from verify.checking.fuzzing import play_with_hypothesis
 from verify.checking.judge import Judge
 from verify.checking.plan import Checked, Plan
 from verify.checking.proofs import prove_and_play, search_by_depth
-from verify.checking.reference_games import look_for_leaks, play_reference_games
+from verify.checking.reference_games import play_reference_games
+from verify.checking.secrecy.jobs import look_for_leaks, search_pairs
 from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.vacuity import look_for_vacuity
 from verify.engines.smt.attempt import Reason
-from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN
+from verify.language.built_in import COVERAGE, FAULTS, SECRECY
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
 from verify.results.engine_names import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3
@@ -65,8 +66,6 @@ def _first_round(task: Task, _: list[Findings]) -> Iterator[Job]:
         yield partial(prove_and_play, task, players)
     if is_wanted(HYPOTHESIS):
         yield partial(play_with_hypothesis, task)
-    if REFERENCE in task.plan.engines and {HIDDEN, FAIR_POLICIES} & set(task.subjects):
-        yield partial(look_for_leaks, task)
 
 
 def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
@@ -75,6 +74,8 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         judge = Judge(task, findings)
         unproved = [id for id in task.subjects if not judge.is_proved(id)]
         yield partial(play_reference_games, task, samples, unproved)
+        if set(SECRECY) & set(task.subjects):
+            yield partial(look_for_leaks, task, set(SECRECY).isdisjoint(unproved))
     elif PLAYOUTS in task.plan.engines and any(one.is_goal or one.unless for one in task.claims):
         # What is stored need not be searched for.
         yield partial(play_reference_games, task, [], [])
@@ -98,13 +99,16 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
             exhaust, replace(task, plan=replace(task.plan, properties=(*unsettled,))), True
         )
     claims = (task.model.properties[one.property] for one in own)
+    proved = [id for id in task.subjects if judge.is_proved(id)]
     if ids := [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]:
-        proved = [id for id in task.subjects if judge.is_proved(id)]
         stored = [trace for found in findings for trace in found.stored]
         yield partial(look_for_vacuity, task, ids, proved, stored)
     for one in verdicts:
-        if Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
-            counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
+        counts = [n for n in judge.counts if not judge.is_proved(one.property, (n,))]
+        if one.property in SECRECY:
+            if counts and REFERENCE in task.plan.engines:
+                yield partial(search_pairs, task, one.property, counts, proved)
+        elif Z3 in task.plan.engines and Z3 in task.subjects[one.property].engines:
             # A fault passes without a proof, but one that is near must not be missed.
             is_open = not one.is_ok() or (one.property in FAULTS and counts and not one.is_whole)
             if is_open and not _lacks_a_lemma(one.property, findings):
@@ -149,12 +153,11 @@ def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
 
 
 def _weighed(task: Task, findings: list[Findings]) -> Checked:
-    graphs = [found.graph for found in findings if found.graph]
+    graphs = [found.graph for found in findings if found.graph and found.engine == GRAPH]
     broken = {one.id for found in findings for one in found.candidates}
     return Checked(
         task.game,
         _verdicts(task, findings),
-        tuple(dict.fromkeys(reveal for found in findings for reveal in found.reveals)),
         max(graphs, key=lambda graph: graph.is_whole, default=None),
         tuple(trace for found in findings if found.exercised for trace in found.samples),
         sum((found.validation for found in findings), Validation()),

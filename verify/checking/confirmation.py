@@ -59,8 +59,10 @@ def _confirmed(subject: Subject, candidate: CandidateTrace, run: Replay) -> Conf
             f"If the rules allow that, say so by a @can_loop property{named}."
         )
         return Confirmed(candidate, whole, reason, run.actions[-1].move.where)
+    if candidate.twin and not replay(run.engine.model, candidate.twin).legal:
+        return None
     where = run.actions[-1].move.where if run.actions else subject.where
-    return Confirmed(candidate, whole, candidate.reason, where)
+    return Confirmed(candidate, whole, candidate.reason, candidate.where or where)
 
 
 def _how_broken(claim: Property, event: Event, steps: int) -> str:

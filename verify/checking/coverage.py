@@ -1,10 +1,10 @@
-"""Which moves, clauses, endings and options some real game has used, and what it has revealed."""
+"""Which moves, clauses, endings and options some real game has used."""
 
 from collections.abc import Collection, Iterable, Sequence
 
 from verify.checking.findings import Findings, Item
-from verify.checking.plan import Reveal
 from verify.engines.reference.engine import Engine, Event
+from verify.engines.reference.narration import describe
 from verify.engines.reference.playout import Dice
 from verify.engines.reference.recording import record_game
 from verify.engines.reference.replay import Replay
@@ -39,7 +39,6 @@ class Coverage:
         self.exercised: dict[str, set[Item]] = {id: set() for id in self._wanted}
         facts = (one for one in model.properties.values() if one.kind is ClaimKind.FACT)
         self.exercised[CLAUSES] = {clause.id for fact in facts for clause in fact.cites}
-        self.reveals: dict[Reveal, None] = {}
         self.samples: list[Trace] = []
         self.moves_played = 0
         self._branched: set[Question] = set()
@@ -58,7 +57,6 @@ class Coverage:
 
     def hand_to(self, found: Findings) -> None:
         found.exercised, found.samples = self.exercised, self.samples
-        found.reveals = list(self.reveals)
 
     def add(self, run: Replay) -> None:
         self._note(run.engine, run.actions, [event for step in run.events for event in step])
@@ -95,9 +93,8 @@ class Coverage:
         self.exercised[OPTIONS].update(option.reading for option in event.journal.consulted)
         if event.after.ended():
             self.exercised[ENDINGS].add(str(engine.ending(event.after)))
-        for text in event.journal.revealed:
-            where = move.where if move else self.model.where
-            self.reveals[Reveal(move.id if move else "set-up", text, where)] = None
+        if event.before and event.action:
+            describe(engine, event.before, event.action)  # A blank that faults is an error.
 
     def _read_by_guards(self, engine: Engine, event: Event) -> list[Question]:
         """What listing the legal moves consults or, at the end, naming the winners."""
@@ -117,4 +114,4 @@ class Coverage:
                 self._play(other, opening, Dice(len(self._branched)), MOVES_AFTER_A_QUESTION)
 
     def _size(self) -> int:
-        return sum(map(len, self.exercised.values())) + len(self.reveals)
+        return sum(map(len, self.exercised.values()))

@@ -42,7 +42,7 @@ def exhaust(task: Task, at_full_size: bool = False) -> Findings:
         scope = Scope.of(model, first)
         found.graph = summary = _search(task, first, limit, scope, found)
         for all_unknowns in (True, False) if model.unknowns and not is_resized else (False,):
-            setups = list(itertools.islice(_setups(task, plan, all_unknowns), MOST_SETUPS + 1))
+            setups = list(itertools.islice(every_setup(task, plan, all_unknowns), MOST_SETUPS + 1))
             is_small = summary.states * len(setups) <= MOST_STATES_AT_FULL_SIZE or not setups[1:]
             if summary.complete and is_small and 0 < len(setups) <= MOST_SETUPS:
                 unknowns = task.scope.unknowns if all_unknowns else scope.unknowns
@@ -64,7 +64,7 @@ def takes_mini(task: Task) -> bool:
     return MINI in task.model.game.variants and not (plan.variant or plan.settings or plan.unknowns)
 
 
-def _setups(task: Task, plan: Plan, all_unknowns: bool) -> Iterator[Setup]:
+def every_setup(task: Task, plan: Plan, all_unknowns: bool) -> Iterator[Setup]:
     """None at all if the unknowns have too many values to list."""
     model = task.model
     free = [question for question in model.questions if question not in plan.readings]

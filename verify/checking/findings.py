@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from verify.checking.plan import GraphSummary, Plan, Reveal
+from verify.checking.plan import GraphSummary, Plan
 from verify.checking.subjects import Subject, subjects
 from verify.engines.smt.prover import Attempt
 from verify.language.names import kebab
@@ -20,7 +20,7 @@ from verify.model.workspace import Workspace
 from verify.results.scope import Extent, Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
-from verify.support.errors import NumberTooLarge
+from verify.support.errors import Location, NumberTooLarge
 
 Item: TypeAlias = str | Reading
 """What a game can exercise: a move, a clause or an ending by its id, or an option."""
@@ -117,6 +117,7 @@ class CandidateTrace:
     engine: str
     reason: str = ""
     twin: Trace | None = None
+    where: Location | None = None
 
 
 @dataclass
@@ -142,14 +143,13 @@ class Findings:
     """The stored witnesses, as far as they replay."""
     exercised: dict[str, set[Item]] = field(default_factory=dict)
     """By the id of a coverage property, what some replayed game has used."""
-    reveals: list[Reveal] = field(default_factory=list)
     validation: Validation = field(default_factory=Validation)
     vacuous: dict[str, bool | None] = field(default_factory=dict)
     """By a property's id, whether its condition never arises; None if that is not known."""
     failure: str = ""
 
-    def add_trace(self, id: str, trace: Trace, reason: str = "", twin: Trace | None = None) -> None:
-        self.candidates.append(CandidateTrace(id, trace, self.engine, reason, twin))
+    def add_trace(self, id: str, trace: Trace, reason: str = "") -> None:
+        self.candidates.append(CandidateTrace(id, trace, self.engine, reason))
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.sheet import Reading
 from verify.model.members import Property
-from verify.results.engine_names import GRAPH, REFERENCE, Z3
+from verify.results.engine_names import REFERENCE, Z3
 from verify.results.scope import Amount, Extent, Scope, Unit
 from verify.results.verdict import Exclusion, Verdict
 
@@ -115,7 +115,7 @@ class Judge:
                 states = replace(found.graph.scope, effort=Amount(found.graph.states, Unit.STATES))
                 if states.readings is Extent.ALL:
                     states = replace(states, excluded=scope.excluded)
-                verdict = self._made(subject, Evidence.EXHAUSTED, states, GRAPH)
+                verdict = self._made(subject, Evidence.EXHAUSTED, states, found.engine)
                 yield replace(verdict, is_whole=found.graph.is_whole)
         depths = {one.players: one.depths[id] for one in self.findings if one.depths.get(id)}
         if depths and all(n in depths or self.is_proved(id, (n,)) for n in self.counts):
@@ -123,7 +123,7 @@ class Judge:
             yield self._made(subject, Evidence.BOUNDED, within, Z3)
         testers = [one for one in self.findings if one.games[id]]
         if testers and not self._doubts(subject):
-            unit = Unit.PAIRS if id in (HIDDEN, FAIR_POLICIES) else Unit.GAMES
+            unit = Unit.WITH_TWINS if id in (HIDDEN, FAIR_POLICIES) else Unit.GAMES
             sampled = replace(
                 scope,
                 readings=scope.readings and Extent.SAMPLED,

@@ -8,7 +8,6 @@ from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
-from verify.support.errors import Location
 
 ENGINES = Z3, PLAYOUTS, GRAPH, HYPOTHESIS, REFERENCE
 
@@ -21,15 +20,6 @@ class Plan(SetupChoice):
     engines: tuple[str, ...] = ENGINES
     seed: int = 0
     use_cache: bool = True
-
-
-@dataclass(frozen=True)
-class Reveal:
-    """Hidden information that the rules give away, as the model declares it."""
-
-    move: str
-    text: str
-    where: Location
 
 
 @dataclass(frozen=True)
@@ -47,7 +37,6 @@ class GraphSummary:
 class Checked:
     game: str
     verdicts: tuple[Verdict, ...]
-    reveals: tuple[Reveal, ...] = ()
     graph: GraphSummary | None = None
     samples: tuple[Trace, ...] = ()
     """Games that together exercise the moves, clauses, endings and options."""

@@ -13,7 +13,7 @@ from verify.engines.reference.recording import record_game
 from verify.engines.smt.bounded import bounded
 from verify.engines.smt.prover import prove
 from verify.engines.validation.validate import validate_translation
-from verify.language.built_in import ENDING_IN_REACH, FAULTS, NO_LOOP
+from verify.language.built_in import ENDING_IN_REACH, FAIR_POLICIES, FAULTS, NO_LOOP, SECRECY
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.language.moves import MoveKind
@@ -39,7 +39,8 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
         claims = task.model.properties.values()
         trusted = (it for it in claims if it.id in {*proved, *task.subjects} and not it.is_goal)
         shape = task.model.shape(task.plan.setup(task.model, players))
-        proofs.validation = validate_translation(shape, trusted)
+        policies = task.model.policies.values() if FAIR_POLICIES in proved else ()
+        proofs.validation = validate_translation(shape, trusted, policies)
     return findings
 
 
@@ -93,7 +94,7 @@ def _leaves_the_deal(engine: Engine, depth: int) -> bool:
 def _prove(task: Task, players: int) -> Findings:
     model, plan, subjects = task.model, task.plan, task.subjects
     setup = plan.setup(model, players)
-    wanted = [id for id in subjects if id in FAULTS]
+    wanted = [id for id in subjects if id in (*FAULTS, *SECRECY)]
     # A property that asks for less than a proof would only use up its budget, at each size.
     provable = [claim for claim in model.properties.values() if claim.needs is Evidence.PROVED]
     wanted += [claim.id for claim in provable if claim.id in subjects]

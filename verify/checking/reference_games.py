@@ -1,4 +1,4 @@
-"""Evidence from whole games on the reference engine: stored witnesses, coverage and secrecy."""
+"""Evidence from whole games on the reference engine: stored witnesses and coverage."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from verify.checking.coverage import Coverage
 from verify.checking.findings import Findings, Task, gathering
-from verify.checking.leaks import Secrecy, Twins
 from verify.checking.setups import in_turn
 from verify.checking.vacuity import is_proved
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.narration import listed
 from verify.engines.reference.playout import Dice
 from verify.engines.reference.replay import Replay, replay
-from verify.language.built_in import COVERAGE, FAIR_POLICIES, FAULTS, HIDDEN, MOVES
+from verify.language.built_in import COVERAGE, FAULTS, MOVES
 from verify.model.conditions import never_made
 from verify.model.members import Property
 from verify.results import trace_file
@@ -24,7 +23,6 @@ from verify.support.errors import VerifyError
 
 COVERAGE_MOVES = 60_000
 """Random play stops sooner, once all is covered."""
-SECRECY_STEPS = 8_000
 MOST_GAMES = 200
 
 
@@ -68,20 +66,6 @@ def _rule_out_moves(
         else:
             found.refuted[MOVES] = reason
             coverage.give_up(dead)
-
-
-def look_for_leaks(task: Task) -> Findings:
-    secrecy, dice = Secrecy(), Dice(task.plan.seed)
-    wanted = {HIDDEN, FAIR_POLICIES} & set(task.subjects)
-    with gathering(REFERENCE, task.setup.players) as found:
-        for setup in itertools.islice(in_turn(task, dice), MOST_GAMES):
-            if secrecy.steps > SECRECY_STEPS or set(secrecy.leaks) >= wanted:
-                break
-            Twins(Engine(task.model, setup), dice, secrecy).follow(most_steps=SECRECY_STEPS // 4)
-        found.games.update(dict.fromkeys((HIDDEN, FAIR_POLICIES), secrecy.pairs))
-        for id, leak in secrecy.leaks.items():
-            found.add_trace(id, leak.trace, leak.reason, leak.twin)
-    return found
 
 
 def _stored(task: Task, found: Findings) -> list[Replay]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from verify.checking.plan import Plan
 from verify.language.built_in import (
+    ANY_ORDER,
     BUILT_IN,
     COVERAGE,
     ENDING_IN_REACH,
@@ -12,6 +13,7 @@ from verify.language.built_in import (
     HIDDEN,
     NO_LOOP,
     OPTIONS,
+    SECRECY,
 )
 from verify.language.claims import ClaimKind, Evidence
 from verify.model.members import Property
@@ -54,6 +56,8 @@ def _own(claim: Property) -> Subject:
 def _built_in(model: Model, id: str) -> Subject:
     if id in FAULTS:
         engines = _SAFETY_ENGINES
+    elif id in SECRECY:
+        engines = frozenset({Z3, REFERENCE})
     else:
         engines = frozenset({GRAPH, PLAYOUTS} if id in (ENDING_IN_REACH, NO_LOOP) else {REFERENCE})
     needs = Evidence.WITNESSED if id in COVERAGE else Evidence.TESTED
@@ -66,7 +70,7 @@ def _applies(model: Model, id: str) -> bool:
     if id == OPTIONS:
         return bool(model.questions)
     if id in (HIDDEN, FAIR_POLICIES):
-        parameters = model.shape(model.setup()).parameters.values()
-        has_secrets = any(one.secret for of_move in parameters for one in of_move)
-        return has_secrets and (id == HIDDEN or bool(model.policies))
+        return model.shape(model.setup()).has_secrets and (id == HIDDEN or bool(model.policies))
+    if id == ANY_ORDER:
+        return any(move.is_simultaneous for move in model.moves.values())
     return True

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.conformance.judge import judge
 from verify.conformance.log import Log, read_log_of
 from verify.engines.reference.replay import Replay, replay

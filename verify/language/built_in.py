@@ -4,6 +4,8 @@ from verify.language.faults import FaultKind
 
 HIDDEN = "hidden-stays-hidden"
 FAIR_POLICIES = "policies-see-only-their-view"
+ANY_ORDER = "any-order-gives-the-same"
+SECRECY = HIDDEN, FAIR_POLICIES, ANY_ORDER
 ENDING_IN_REACH = "an-ending-stays-in-reach"
 NO_LOOP = "no-endless-play"
 MOVES, CLAUSES, ENDINGS, OPTIONS = COVERAGE = (
@@ -27,6 +29,7 @@ BUILT_IN = {
     NO_LOOP: "Play never comes back to a state that it has been in.",
     HIDDEN: "A player learns nothing hidden, except where the rules reveal it.",
     FAIR_POLICIES: "A policy decides by what its player sees.",
+    ANY_ORDER: "Choices that are made at once give the same result in any order.",
     MOVES: "Every move is made in some game.",
     CLAUSES: "Every clause is carried out in some game.",
     ENDINGS: "Every ending is reached in some game.",

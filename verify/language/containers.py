@@ -73,6 +73,7 @@ class Record:
     _namespace: ClassVar[dict[str, Any]] = {}
     _file: ClassVar[str] = ""
     _sorts: dict[str, Sort]
+    _fields: tuple[str, ...]
     _nested: tuple[str, ...]
 
     def __init_subclass__(cls) -> None:

@@ -3,23 +3,15 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
+from types import FunctionType
 from typing import Any, TypeAlias
 
+from verify.language.audiences import SeenBy, Visibility
 from verify.support.errors import Location, ModelError, is_toolkit
 
 Size: TypeAlias = int | Callable[[Any], int]
 """A number, or a function of the game that reads only its settings and `player_count`."""
 Lengths: TypeAlias = Size | tuple[Size, ...]
-
-
-class Visibility(Enum):
-    EVERYONE = "everyone"
-    OWNER = "its owner"
-    NOBODY = "nobody"
-
-
-EVERYONE, OWNER, NOBODY = Visibility
 
 
 def caller() -> Location:
@@ -30,6 +22,12 @@ def caller() -> Location:
     return Location.of(frame)
 
 
+def require_audience(argument: str, given: object, where: Location) -> None:
+    if not isinstance(given, Visibility | FunctionType):
+        fix = "use EVERYONE, OWNER, OTHERS, TEAM, NOBODY, or a function of the game and a seat."
+        raise ModelError(where, f"{argument}={given!r} does not say who sees this", fix)
+
+
 @dataclass(frozen=True)
 class Declaration:
     start: object = None
@@ -38,14 +36,13 @@ class Declaration:
     copies: Size | None = None
     capacity: Size | None = None
     length: Lengths = ()
-    seen_by: Visibility | None = None
+    seen_by: SeenBy | None = None
     label: str = ""
     where: Location = field(default_factory=caller)
 
     def __post_init__(self) -> None:
-        if self.seen_by not in (None, *Visibility):
-            reason = f"seen_by={self.seen_by!r} does not say who sees this"
-            raise ModelError(self.where, reason, "use EVERYONE, OWNER or NOBODY, from verify.")
+        if self.seen_by is not None:
+            require_audience("seen_by", self.seen_by, self.where)
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,7 @@ def state(
     start: object = None,
     *,
     length: Lengths = (),
-    seen_by: Visibility | None = None,
+    seen_by: SeenBy | None = None,
     label: str = "",
 ) -> Any:
     """A field of truths, seats, enums, pieces or records. `length` sizes each `Array` in it."""
@@ -83,7 +80,7 @@ def number(
     *,
     start: Size | None = None,
     length: Lengths = (),
-    seen_by: Visibility | None = None,
+    seen_by: SeenBy | None = None,
     label: str = "",
 ) -> Any:
     """A field of whole numbers from `low` to `high`, both included."""
@@ -95,7 +92,7 @@ def zone(
     copies: Size | None = None,
     capacity: Size | None = None,
     length: Lengths = (),
-    seen_by: Visibility | None = None,
+    seen_by: SeenBy | None = None,
     label: str = "",
 ) -> Any:
     """A field of bags or rows: at most `copies` of one kind, and in a row `capacity` in all."""

@@ -1,14 +1,26 @@
 """The base class of every model."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from verify.language.containers import Record
+from verify.language.containers import Indexed, Record
 from verify.language.faults import Fault, FaultKind
 from verify.language.sheet import Clause, Ending, Note, Question
 from verify.language.sorts import Seat
+from verify.language.zones import Zone
+
+
+class Revelation(NamedTuple):
+    """One call of `reveal`. Zones, arrays and records are tuples, as they were at the call."""
+
+    values: tuple[object, ...]
+    seats: tuple[int, ...]
+    namespace: dict[str, Any]
+    file: str
+    line: int
 
 
 @dataclass
@@ -16,7 +28,7 @@ class Journal:
     """What one step said and touched."""
 
     told: list[str] = field(default_factory=list)
-    revealed: list[str] = field(default_factory=list)
+    revealed: list[Revelation] = field(default_factory=list)
     cited: list[Clause] = field(default_factory=list)
     consulted: list[Question] = field(default_factory=list)
 
@@ -41,6 +53,7 @@ class Game(Record):
     seats: range
     _readings: Mapping[type[Question], Question]
     _guards: Mapping[str, Callable[..., int]]
+    _audiences: Mapping[str, Any]
     _outcome: Ending | Question | None
     _journal: Journal | None
 
@@ -121,12 +134,26 @@ class Game(Record):
         if self._journal:
             self._journal.told.append(sentence)
 
-    def reveal(self, what: str) -> None:
-        """Declare that this step gives hidden information away, and say what."""
+    def reveal(self, *values: object, to: Seat | tuple[Seat, ...] | None = None) -> None:
+        """Declare that a seat, or by default everyone, learns these values as they are now.
+
+        A text among them is no value. It says in words what they are.
+        """
         if self._journal:
-            self._journal.revealed.append(what)
+            frame, named = sys._getframe(1), to if isinstance(to, tuple) else (to,)
+            shown = tuple(_frozen(one) for one in values if not isinstance(one, str))
+            seats = tuple(seat for seat in self.seats if to is None or seat in named)
+            source = frame.f_globals, frame.f_code.co_filename, frame.f_lineno
+            self._journal.revealed.append(Revelation(shown, seats, *source))
 
     def _conclude(self, outcome: Ending | Question) -> None:
         if self._outcome not in (None, outcome):
             raise Fault(FaultKind.TWO_ENDINGS, "the game reaches two endings at once")
         self.__dict__["_outcome"] = outcome
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, Record):
+        return tuple(_frozen(vars(value)[name]) for name in value._fields)
+    items = value._items if isinstance(value, Indexed) else value
+    return tuple(map(_frozen, items)) if isinstance(items, Zone | list | tuple) else value

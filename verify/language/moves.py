@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, TypeAlias, TypeVar
 
+from verify.language.audiences import EVERYONE, OWNER, SeenBy
 from verify.language.sheet import Cites, Clause, cited
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., None])
 
 Secret: TypeAlias = Annotated[T, "secret"]
-"""A parameter that only the move's actor sees. The others see its back."""
+"""A parameter that only the move's `seen_by` see: by default its actor. The others see its back."""
 Subset: TypeAlias = frozenset[int]
 """A parameter that picks any of the positions that `among` gives for it."""
 
@@ -32,6 +33,9 @@ class MoveMark:
     during: tuple[Enum, ...] | None
     among: Among
     cites: tuple[Clause, ...]
+    seen_by: SeenBy = OWNER
+    noticed_by: SeenBy = EVERYONE
+    is_simultaneous: bool = False
 
 
 class Forbidden(Exception):
@@ -54,29 +58,56 @@ def weight(chances: int) -> None:
 
 
 def _marking(
-    kind: MoveKind, by: str | None, during: During, among: Among | None, cites: Cites
+    kind: MoveKind, by: str | None, during: During, among: Among | None, cites: Cites, *rest: Any
 ) -> Callable[[F], F]:
     steps = (during,) if isinstance(during, Enum) else None if during is None else tuple(during)
 
     def mark(method: F) -> F:
-        method.__dict__["move"] = MoveMark(kind, by, steps, among or {}, cited(cites))
+        method.__dict__["move"] = MoveMark(kind, by, steps, among or {}, cited(cites), *rest)
         return method
 
     return mark
 
 
 def decision(
-    *, by: str, cites: Cites, during: During = None, among: Among | None = None
+    *,
+    by: str,
+    cites: Cites,
+    during: During = None,
+    among: Among | None = None,
+    seen_by: SeenBy = OWNER,
+    noticed_by: SeenBy = EVERYONE,
 ) -> Callable[[F], F]:
     """A move that a player chooses. `by` names the field or property that holds the seat."""
-    return _marking(MoveKind.DECISION, by, during, among, cites)
+    return _marking(MoveKind.DECISION, by, during, among, cites, seen_by, noticed_by)
+
+
+def simultaneous(
+    *,
+    by: str,
+    cites: Cites,
+    during: During = None,
+    among: Among | None = None,
+    seen_by: SeenBy = OWNER,
+) -> Callable[[F], F]:
+    """A choice that seats make at once. `by` names a method: whether a seat has yet to choose.
+
+    The move's first parameter is the seat, and the others are secret.
+    """
+    return _marking(MoveKind.DECISION, by, during, among, cites, seen_by, EVERYONE, True)
 
 
 def chance(
-    *, cites: Cites, during: During = None, by: str | None = None, among: Among | None = None
+    *,
+    cites: Cites,
+    during: During = None,
+    by: str | None = None,
+    among: Among | None = None,
+    seen_by: SeenBy = OWNER,
+    noticed_by: SeenBy = EVERYONE,
 ) -> Callable[[F], F]:
-    """A move that luck picks, by `weight`. `by` is the seat that sees its secret parameters."""
-    return _marking(MoveKind.CHANCE, by, during, among, cites)
+    """A move that luck picks, by `weight`. `by` is the seat that it is made for."""
+    return _marking(MoveKind.CHANCE, by, during, among, cites, seen_by, noticed_by)
 
 
 def automatic(*, cites: Cites, during: During = None, by: str | None = None) -> Callable[[F], F]:

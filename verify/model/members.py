@@ -8,11 +8,14 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
+from verify.language.audiences import EVERYONE, OTHERS, TEAM
 from verify.language.claims import ClaimKind, ClaimMark, Evidence
+from verify.language.fields import require_audience
 from verify.language.moves import Among, MoveKind, MoveMark, weight
 from verify.language.names import kebab, summary
 from verify.language.sheet import Clause, Question
-from verify.model.source import Source, compiled, guard_calls, guard_of, source_of
+from verify.model.audiences import Audience, move_audience
+from verify.model.source import Source, compiled, guard_calls, guard_of, in_seat_order, source_of
 from verify.support.errors import Location, ModelError
 
 BLANK = re.compile(r"\{(\w+)\}")
@@ -31,6 +34,12 @@ class Move:
     parameters: tuple[str, ...]
     source: Source
     guard_source: Source
+    own_guard_source: Source
+    """For a simultaneous choice, without the part that takes the seats in their order."""
+    seen_by: Audience
+    """Who sees its secret parameters."""
+    noticed_by: Audience
+    is_simultaneous: bool
 
     @property
     def run(self) -> Callable[..., None]:
@@ -41,6 +50,20 @@ class Move:
     def guard(self) -> Callable[..., int]:
         """`guard(game, *arguments)` is the move's weight there, and 0 if it is illegal."""
         return compiled(self.guard_source)
+
+    @cached_property
+    def own_guard(self) -> Callable[..., int]:
+        return compiled(self.own_guard_source)
+
+    @property
+    def can_go_unnoticed(self) -> bool:
+        return self.noticed_by.declared is not EVERYONE
+
+    @property
+    def wording(self) -> str:
+        """Its narration, or what stands for one. A silent automatic step has none."""
+        plain = " ".join(["{actor}:", self.id, *(f"{{{name}}}" for name in self.parameters)])
+        return self.narration or ("" if self.kind is MoveKind.AUTOMATIC else plain)
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
@@ -114,14 +137,38 @@ def read_move(function: Any, mark: MoveMark) -> Move:
         if name not in parameters:
             reason = f"among= names '{name}', which is no parameter of this move"
             raise ModelError(source.where, reason, "use the parameter's name.")
+    guard = own_guard = guard_of(source)
+    if mark.is_simultaneous:
+        if not parameters or not str(mark.by).isidentifier():
+            fix = (
+                'write `@simultaneous(by="must_choose", …)` over `def choose(self, seat: Seat, …)`.'
+            )
+            raise ModelError(source.where, "this choice does not say whose it is", fix)
+        guard = in_seat_order(guard, str(mark.by))
+    terms = dict(vars(mark))
+    for name in ("seen_by", "noticed_by"):
+        require_audience(name, terms[name], source.where)
+        terms[name] = move_audience(terms[name], parameters, source.where)
+        if mark.by is None and terms[name].declared in (OTHERS, TEAM):
+            raise ModelError(source.where, f"{name} needs the move's seat", "name it with by=.")
     return Move(
         id=kebab(function.__name__),
         narration=summary(function),
         parameters=parameters,
         source=source,
-        guard_source=guard_of(source),
-        **vars(mark),
+        guard_source=guard,
+        own_guard_source=own_guard,
+        **terms,
     )
+
+
+def refuse_swapped_parameters(rating: Any, move: Move) -> None:
+    """A rating gets the move's arguments by position."""
+    names = rating.__code__.co_varnames[1 : rating.__code__.co_argcount]
+    for name, own in zip(names, move.parameters, strict=False):
+        if name != own and name in move.parameters:
+            fix = f"take ({', '.join(('game', *move.parameters))}), in this order."
+            raise ModelError(Location.of(rating), f"{name} would be given the move's {own}", fix)
 
 
 def read_properties(functions: Iterable[Any], moves: Mapping[str, Move]) -> dict[str, Property]:
@@ -167,6 +214,12 @@ def _read_property(
     if not fits or any(name not in move.parameters for move in moves for name in arguments):
         fix = "take (before, after), then parameters of the move." if moves else "take (game)."
         raise ModelError(source.where, "this property has the wrong parameters", fix)
+    if moves and (parameters[0] == "after" or parameters[1] == "before"):
+        reason = "the state before the step comes first, whatever it is called"
+        raise ModelError(source.where, reason, "take (before, after).")
+    if len(set(map(type, mark.under))) < len(set(mark.under)):
+        reason = "under= names two options of one question, and a game is played by one"
+        raise ModelError(source.where, reason, "write a property for each.")
     for used in using:
         if used.is_goal or used.kind is ClaimKind.TERMINATES:
             reason = f"{used.id} is not something that a proof can assume"

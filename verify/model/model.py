@@ -8,6 +8,7 @@ from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
+from verify.language.audiences import EVERYONE
 from verify.language.built_in import BUILT_IN
 from verify.language.containers import Record
 from verify.language.faults import MODEL_ERRORS, Fault
@@ -18,9 +19,17 @@ from verify.language.names import kebab, summary
 from verify.language.policies import Policy
 from verify.language.sheet import UNRULED, Clause, ClauseText, Ending, OptionText, Question
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
-from verify.model.members import Move, is_property, read_move, read_properties
+from verify.model.members import (
+    Move,
+    is_property,
+    read_move,
+    read_properties,
+    refuse_swapped_parameters,
+)
+from verify.model.secrets import check_secrecy
 from verify.model.setup import Setup
 from verify.model.source import class_lines, guard_calls, source_of
+from verify.model.spots import Spot, spots_of
 from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
 from verify.model.unknowns import UnknownRange, read_unknown
 from verify.support.errors import Location, ModelError, VerifyError, look_up, raised_at, suggestion
@@ -85,6 +94,11 @@ class Model:
     @cached_property
     def baseline(self) -> dict[str, str]:
         return {name: next(iter(question)).id for name, question in self.questions.items()}
+
+    @cached_property
+    def shows_mover(self) -> bool:
+        """Whether all see who moves next. That would give away a move that goes unnoticed."""
+        return not any(move.can_go_unnoticed for move in self.moves.values())
 
     def setup(
         self,
@@ -216,6 +230,10 @@ class Model:
                 fix = "give it two or more members, each written as option(…)."
                 raise ModelError(question.about().where, "this question lacks options", fix)
             self._by_id(f"options of {question.about().id}", ((one.id, one) for one in options))
+        for policy in self.policies.values():
+            for name, rating in policy.ratings.items():
+                if kebab(name) in self.moves and inspect.isfunction(rating):
+                    refuse_swapped_parameters(rating, self.moves[kebab(name)])
         for one in self.properties.values():
             if one.id in BUILT_IN:
                 raise ModelError(one.where, f"every game already has {one.id}", "rename this one.")
@@ -270,6 +288,7 @@ class Shape:
         actions_of = {}
         for move in model.moves.values():
             _check_move(move, structure)
+            check_secrecy(move, parameters[move], model.moves.values(), model.game)
             actions_of[move] = list(list_actions(move, parameters[move], len(actions)))
             actions += actions_of[move]
         for name in (name for line in model.game.table for name in line):
@@ -327,6 +346,21 @@ class Shape:
         return Setup(self.players, self.settings, defaults | given, read)
 
     @cached_property
+    def spots(self) -> tuple[Spot, ...]:
+        return tuple(spots_of(self.structure))
+
+    @cached_property
+    def hidden(self) -> tuple[Spot, ...]:
+        """The spots that some seat may not see."""
+        return tuple(one for one in self.spots if one.part.audience.declared is not EVERYONE)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        moves = self.parameters.items()
+        secret = (move.can_go_unnoticed or any(p.secret for p in ps) for move, ps in moves)
+        return bool(self.hidden) or any(secret)
+
+    @cached_property
     def width(self) -> int:
         """What budgets of moves in CPython are divided by, where listing the moves is slow."""
         return 1 + max([0, *(len(one) - USUAL_ACTIONS for one in self.actions_of.values())]) // 50
@@ -336,6 +370,7 @@ class Shape:
         game = build(self.structure)
         vars(game).update(vars(self.scale), _outcome=None, _journal=None)
         vars(game)["_guards"] = {one.run.__name__: one.guard for one in self.model.moves.values()}
+        vars(game)["_audiences"] = {one.part.name: one.part.audience for one in self.spots}
         return game
 
 
@@ -357,7 +392,7 @@ def _check_move(move: Move, structure: RecordOf) -> None:
         if not isinstance(step, Cell) or type(value) is not step.sort.of:
             fix = f"declare the field `step: {type(value).__name__}`."
             raise ModelError(move.where, "during= needs a field `step` of the same enum", fix)
-    if move.by is not None and move.by not in structure.fields:
+    if move.by is not None and move.by not in structure.fields and not move.is_simultaneous:
         names = [*structure.fields, *class_members(structure.of, property)]
         if move.by not in names:
             fix = suggestion(str(move.by), names)

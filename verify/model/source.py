@@ -61,8 +61,7 @@ def source_text(namespace: dict[str, Any], file: str) -> str:
 def _definitions(text: str) -> dict[int, ast.FunctionDef]:
     return {
         (node.decorator_list[0].lineno if node.decorator_list else node.lineno): node
-        for node in ast.walk(ast.parse(text))
-        if isinstance(node, ast.FunctionDef)
+        for node in nodes_of(text, ast.FunctionDef)
     }
 
 
@@ -77,6 +76,25 @@ def source_of(function: Any) -> Source:
         fix = "write it with `def`, in a file or in a cell of IPython or Jupyter."
         raise ModelError(Location.of(function), f"{code.co_name} has no source to read", fix)
     return Source(tree, function)
+
+
+def source_of_lambda(function: Any) -> Source:
+    """As if it were written with `def`. Of several on a line, the one that its code lies in."""
+    code = function.__code__
+    spans = [one for one in code.co_positions() if one[2] or one[3]]
+    nodes = nodes_of(source_text(function.__globals__, code.co_filename), ast.Lambda)
+    for node in reversed([one for one in nodes if one.lineno == code.co_firstlineno]):
+        start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
+        if all(start <= (one[0], one[2]) and (one[1], one[3]) <= end for one in spans):
+            [tree] = _statements("def seen_by(): return", node)
+            tree.args, tree.body[0].value = node.args, node.body
+            return Source(tree, function)
+    raise ModelError(Location.of(function), "this lambda has no source to read", "use `def`.")
+
+
+@functools.lru_cache(maxsize=256)
+def nodes_of(text: str, of: type[ast.AST]) -> list[Any]:
+    return [node for node in ast.walk(ast.parse(text)) if isinstance(node, of)]
 
 
 def class_lines(of: Any) -> Mapping[str, Location]:
@@ -121,6 +139,18 @@ def guard_of(move: Source) -> Source:
         *_statements(f"return {WEIGHT}", tree),
     ]
     return Source(ast.fix_missing_locations(rewritten), move.function)
+
+
+def in_seat_order(guard: Source, waits: str) -> Source:
+    """The guard of a simultaneous choice, which of the seats that wait lets the first choose."""
+    tree, (game, seat) = copy.copy(guard.tree), (one.arg for one in guard.tree.args.args[:2])
+    order = f"""
+for {WEIGHT} in {game}.seats:
+    if {WEIGHT} < {seat} and {game}.{waits}({WEIGHT}): return 0
+if not {game}.{waits}({seat}): return 0
+"""
+    tree.body = [*_statements(order, tree), *tree.body]
+    return Source(tree, guard.function)
 
 
 def compiled(source: Source) -> Callable[..., Any]:

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeAlias
 
+from verify.language.audiences import EVERYONE
 from verify.language.containers import Array, ByKind, BySeat, Record
 from verify.language.faults import Fault
-from verify.language.fields import EVERYONE, OWNER, Declaration, Setting, Unknown, Visibility
+from verify.language.fields import Declaration, Setting, Unknown
 from verify.language.game import Game
 from verify.language.sorts import Sort
 from verify.language.zones import Bag, Row
 from verify.model.annotations import Hint, kind_sort, read_hint, scalar_sort
+from verify.model.audiences import Audience, field_audience
 from verify.model.source import class_lines
 from verify.support.errors import Location, ModelError
 
@@ -25,7 +27,7 @@ class Part:
     name: str
     """The dotted path of field names, without indexes."""
     label: str
-    seen_by: Visibility
+    audience: Audience
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,8 @@ class RecordOf(Part):
     fields: "dict[str, Structure]"
 
 
-Structure: TypeAlias = Cell | BagOf | RowOf | ListOf | RecordOf
+Leaf: TypeAlias = Cell | BagOf | RowOf
+Structure: TypeAlias = Leaf | ListOf | RecordOf
 
 
 def build(part: Structure) -> Any:
@@ -82,7 +85,7 @@ def build(part: Structure) -> Any:
             sorts = {name: one.sort for name, one in fields.items() if isinstance(one, Cell)}
             nested = tuple(name for name in fields if name not in sorts)
             vars(record).update({name: build(one) for name, one in fields.items()})
-            vars(record).update(_sorts=sorts, _nested=nested)
+            vars(record).update(_sorts=sorts, _fields=tuple(fields), _nested=nested)
             return record
 
 
@@ -134,17 +137,17 @@ class StructureReader:
         self.open_records: list[type] = []
 
     def game(self) -> RecordOf:
-        return self.record(type(self.scale), Part("", "", EVERYONE), owned=False)
+        return self.record(type(self.scale), Part("", "", Audience(EVERYONE)), ())
 
-    def record(self, of: type[Record], part: Part, owned: bool) -> RecordOf:
+    def record(self, of: type[Record], part: Part, by_seat: tuple[bool, ...]) -> RecordOf:
         self.open_records.append(of)
         refuse_special_methods(of)
         fields: dict[str, Structure] = {}
         for name, hint, declared in _declared_fields(of):
             path = f"{part.name}.{name}".lstrip(".")
             label = declared.label or name.replace("_", " ")
-            own = Part(path, label, declared.seen_by or part.seen_by)
-            fields[name] = self.read(hint, declared, own, owned, of._namespace)
+            own = Part(path, label, Audience(declared.seen_by or part.audience.declared))
+            fields[name] = self.read(hint, declared, own, by_seat, of._namespace)
             if sum(map(cell_count, fields.values())) > MOST_CELLS:
                 reason = f"with {path} the state has more than {MOST_CELLS:,} numbers"
                 raise ModelError(declared.where, reason, "use fewer kinds or shorter arrays.")
@@ -152,7 +155,12 @@ class StructureReader:
         return RecordOf(**vars(part), of=of, fields=fields)
 
     def read(
-        self, hint: Hint, declared: Declaration, part: Part, owned: bool, names: dict[str, Any]
+        self,
+        hint: Hint,
+        declared: Declaration,
+        part: Part,
+        by_seat: tuple[bool, ...],
+        names: dict[str, Any],
     ) -> Structure:
         where, base = declared.where, hint.base
         is_record = isinstance(base, type) and issubclass(base, Record)
@@ -162,14 +170,14 @@ class StructureReader:
                 fix = "write it like Bag[Card] or ByKind[Suit, int]: not optional, not in itself."
                 raise ModelError(where, f"the type of {part.name} has no fixed size", fix)
         if is_record:
-            return self.record(base, part, owned)
+            return self.record(base, part, by_seat)
         if base in (Array, BySeat, ByKind):
             length, keys, declared = self.extent(hint, declared, part)
             inner = read_hint(hint.arguments[-1], names, where)
-            item = self.read(inner, declared, part, owned or base is BySeat, names)
+            item = self.read(inner, declared, part, (*by_seat, base is BySeat), names)
             return ListOf(**vars(part), container=base, length=length, keys=keys, item=item)
-        if part.seen_by is OWNER and not owned:
-            raise ModelError(where, f"{part.name} has no owner", "put it inside a BySeat[…].")
+        audience = field_audience(part.audience.declared, by_seat, part.name, where)
+        part = replace(part, audience=audience)
         if base in (Bag, Row):
             return self.zone(hint, declared, part)
         return self.cell(hint, declared, part)

@@ -52,8 +52,9 @@ def seated(machine: Machine, players: Sequence[Player]) -> tuple[Machine, list[P
     move_of = functools.cache(lambda word: LegalMove.of(choice_of(machine.shape, word)))
 
     def decider(seat: int, bot: Bot) -> Decider:
-        see, decode = viewer(machine.shape, seat), machine.memory.decode
-        return lambda state, words: ask(bot, see(decode(state)), list(map(move_of, words)))
+        see, decode = viewer(machine.shape, seat).of_cells, machine.memory.decode
+        setup = machine.setup
+        return lambda state, words: ask(bot, see(decode(state), setup), list(map(move_of, words)))
 
     bots = {s: decider(s, one) for s, one in enumerate(players) if not isinstance(one, Policy)}
     policies = [one if isinstance(one, Policy) else RANDOM for one in players]

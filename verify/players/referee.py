@@ -78,7 +78,7 @@ class Referee:
 
     def view(self, position: Position, seat: int | None) -> SeatView:
         self.engine.shape.require_seat(seat)
-        return viewer(self.engine.shape, seat)(self._cells(position))
+        return viewer(self.engine.shape, seat).of_cells(self._cells(position), self.engine.setup)
 
     def ending(self, position: Position) -> str | None:
         found = isinstance(position.state, bytes) and self._stepper.standing(position.state)

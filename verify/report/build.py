@@ -76,7 +76,7 @@ def build(
             UnknownEntry(name, one.about, str(one), usual.unknowns[name])
             for name, one in model.shape(usual).unknowns.items()
         ),
-        reveals=reveal_entries(model, checked),
+        reveals=reveal_entries(model.shape(comparisons.setups[-1])),
         endings={name: ending.text for name, ending in model.endings.items()},
         balance=balances(model, studied.samples),
         flow=to_mermaid(graph),

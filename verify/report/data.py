@@ -177,6 +177,9 @@ class RevealEntry:
     text: str
     clauses: tuple[str, ...]
     code: CodeLink
+    values: tuple[str, ...]
+    """As the model writes them."""
+    to: str | None
 
 
 @dataclass(frozen=True)

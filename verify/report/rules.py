@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.checking.explanation import vacuity
-from verify.checking.plan import Checked
 from verify.compare.witness_text import game_text
-from verify.engines.reference.narration import sentence
+from verify.compiler.lowering.lower import lower, says
+from verify.engines.reference.narration import listed, sentence
 from verify.engines.reference.replay import replay
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.names import kebab
-from verify.model.model import Model
+from verify.model.model import Model, Shape
+from verify.model.reveals import RevealText
 from verify.model.workspace import Workspace
 from verify.report.data import Breach, ClauseEntry, CodeLink, Example, PropertyEntry, RevealEntry
 from verify.report.questions import CitedTraces
 from verify.results.verdict import Verdict
+from verify.support.errors import Location
 
 
 def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...]:
@@ -79,13 +81,17 @@ def property_entry(model: Model, verdict: Verdict, cited: CitedTraces) -> Proper
     )
 
 
-def reveal_entries(model: Model, checked: Checked) -> tuple[RevealEntry, ...]:
-    entries: dict[str, RevealEntry] = {}
-    for one in checked.reveals:
-        cites = model.moves[one.move].cites if one.move in model.moves else ()
-        entry = entries.get(one.text, RevealEntry(one.text, (), CodeLink(one.move, *one.where)))
-        clauses = dict.fromkeys((*entry.clauses, *(clause.id for clause in cites)))
-        entries[one.text] = replace(entry, clauses=tuple(clauses))
+def reveal_entries(shape: Shape) -> tuple[RevealEntry, ...]:
+    """One for each call of `reveal` that the rules can get to."""
+    entries: dict[Location, RevealEntry] = {}
+    for move, code in lower(shape).moves.items():
+        for say in (one for one in says(code.effect) if one.hears):
+            values, about, to = say.text or RevealText()
+            text = f"{f'Seat {to}' if to else 'Everyone'} learns {about or listed(values)}"
+            new = RevealEntry(text, (), CodeLink(move.id, *say.where), values, to or None)
+            entry = entries.setdefault(say.where, new)
+            clauses = dict.fromkeys((*entry.clauses, *(clause.id for clause in move.cites)))
+            entries[say.where] = replace(entry, clauses=tuple(clauses))
     return tuple(entries.values())
 
 

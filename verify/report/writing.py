@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.checking.plan import Checked, Plan
-from verify.compiler.lowering.lower import validate
+from verify.compiler.lowering.whole import validate
 from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, MANIFEST, Folder
 from verify.report.provenance import narrowing, origin, refuse_replacing

@@ -22,7 +22,7 @@ class Unit(Enum):
     STATES = "states"
     MOVES = "moves"
     GAMES = "games"
-    PAIRS = "pairs of games"
+    WITH_TWINS = "games, each with twins"
 
 
 class Amount(NamedTuple):

@@ -12,7 +12,7 @@ from verify.api.prompt.partings import Parting, partings
 from verify.api.prompt.session import Session
 from verify.api.table_drawing import draw
 from verify.engines.reference.engine import Choice, Event
-from verify.engines.reference.narration import citation, describe, narrate
+from verify.engines.reference.narration import citation, describe, narrate, step_numbers
 from verify.language.moves import MoveKind
 from verify.language.sheet import Question
 from verify.model.members import Move
@@ -94,6 +94,9 @@ class Screen:
     def step(self, number: int, events: list[Event] | None = None) -> None:
         session = self.session
         if told := narrate(session.engine, events or session.events[number], session.seat):
+            if session.seat is not None:
+                steps = [*session.events[:number], events or session.events[number]]
+                number = step_numbers(session.engine, steps, session.seat)[-1]
             self.grid([(f"{number:>3}", " ".join(told))], ("dim", ""))
 
     def questions(self, steps: Iterable[int], afresh: bool = False) -> bool:

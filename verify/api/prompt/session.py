@@ -1,18 +1,16 @@
 """The table of the prompt: who plays by hand, what that person may see, and taking moves back."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.playout import Dice, pick, preferred
 from verify.engines.reference.replay import Replay
-from verify.language.fields import EVERYONE
 from verify.language.game import Game
 from verify.language.moves import MoveKind
 from verify.language.policies import Policy
 from verify.model.actions import Action
-from verify.model.structure import ListOf, RecordOf, Structure
 from verify.players.bots import Player, ask
 from verify.players.referee import Referee
 from verify.players.scenario import Scenario
@@ -73,9 +71,7 @@ class Session(Scenario[Any]):
 
     @property
     def has_secrets(self) -> bool:
-        shape = self.engine.shape
-        hidden = any(audience is not EVERYONE for audience in _audiences(shape.structure))
-        return hidden or any(one.secret for each in shape.parameters.values() for one in each)
+        return self.engine.shape.has_secrets
 
     def is_by_hand(self, state: Game) -> bool:
         mover = self.engine.mover(state, self.engine.legal(state))
@@ -122,7 +118,7 @@ class Session(Scenario[Any]):
             return False
         for before, action, after, journal, _ in (event for step in steps for event in step):
             assert before and action
-            if journal.revealed or after.over:
+            if any(self.seat in one.seats for one in journal.revealed) or after.over:
                 return True
             move = action.move
             if move.kind is MoveKind.CHANCE:
@@ -130,12 +126,3 @@ class Session(Scenario[Any]):
             if move.kind is MoveKind.DECISION and self.engine.actor(before, move) != self.seat:
                 return True
         return False
-
-
-def _audiences(part: Structure) -> Iterator[object]:
-    yield part.seen_by
-    if isinstance(part, ListOf):
-        yield from _audiences(part.item)
-    elif isinstance(part, RecordOf):
-        for field in part.fields.values():
-            yield from _audiences(field)

@@ -4,6 +4,7 @@ import ast
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from verify.model.workspace import Workspace
 from verify.support.errors import Location
@@ -27,8 +28,16 @@ _OPERATORS: dict[type, type] = {
     ast.And: ast.Or,
     ast.Or: ast.And,
 }
+_EVERYONE = ast.Name("EVERYONE")
 _FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _ONLY_WORDS = {"tell", "cite", "reveal", "__str__", "face", "back", "tint"}
+
+
+class SightChange(Enum):
+    """An edit that leaves play alone, and changes what seats see."""
+
+    SHOWS_MORE = auto()
+    DECLARES_LESS = auto()
 
 
 @dataclass(frozen=True)
@@ -39,31 +48,51 @@ class Edit:
     span: tuple[int, int]
     """Where `old` stands in the file's UTF-8 bytes."""
     is_statement: bool
+    sight: SightChange | None = None
 
     def applied(self, workspace: Workspace) -> Workspace:
         """Every line keeps its number."""
         source, (start, end) = workspace.files[self.where.file].encode(), self.span
         lines = "\n" * source.count(b"\n", start, end)
-        new = f"{self.new}{lines}" if self.is_statement else f"({self.new}{lines})"
+        new = self.new
+        if new == _EVERYONE.id and self.sight:
+            new = f"__import__('verify').{new}"  # The file need not have imported it.
+        new = f"{new}{lines}" if self.is_statement else f"({new}{lines})"
         text = (source[:start] + new.encode() + source[end:]).decode()
         return Workspace(workspace.root, {**workspace.files, self.where.file: text})
 
 
 def edits_of(workspace: Workspace, game: str) -> list[Edit]:
-    """In functions and constants; not in declarations, narration or policies."""
+    """In functions, constants and who sees what; not in narration or policies."""
     edits = []
     for file, text in sorted(workspace.rule_files(game).items()):
         tree, starts = ast.parse(text), [0]
         for line in text.encode().splitlines(keepends=True):
             starts.append(starts[-1] + len(line))
-        for node in _rule_nodes(tree):
+        of_play = ((node, new, None) for node in _rule_nodes(tree) for new in _variations(node))
+        for node, new, sight in (*of_play, *_changes_of_sight(tree)):
             assert node.end_lineno and node.end_col_offset is not None
             start = starts[node.lineno - 1] + node.col_offset
             span = start, starts[node.end_lineno - 1] + node.end_col_offset
-            where, old = Location(file, node.lineno), ast.unparse(node)
-            for new in map(ast.unparse, _variations(node)):
-                edits.append(Edit(where, old, new, span, isinstance(node, ast.stmt)))
+            texts, where = map(ast.unparse, (node, new)), Location(file, node.lineno)
+            edits.append(
+                Edit(where, next(texts), next(texts), span, isinstance(node, ast.stmt), sight)
+            )
     return edits
+
+
+def _changes_of_sight(
+    module: ast.Module,
+) -> Iterator[tuple[ast.stmt | ast.expr, ast.AST, SightChange]]:
+    for node in ast.walk(module):
+        match node:
+            case ast.Subscript(ast.Name("Secret") | ast.Attribute(attr="Secret"), inner):
+                yield node, inner, SightChange.SHOWS_MORE
+            case ast.keyword("seen_by" | "noticed_by", audience):
+                if not ast.unparse(audience).endswith("EVERYONE"):
+                    yield audience, _EVERYONE, SightChange.SHOWS_MORE
+            case ast.Expr() if _called(node) == "reveal":
+                yield node, ast.Pass(), SightChange.DECLARES_LESS
 
 
 def _rule_nodes(module: ast.Module) -> Iterator[ast.stmt | ast.expr]:

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 
 from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import CandidateTrace, Task
-from verify.checking.mutation.edits import Edit
+from verify.checking.mutation.edits import Edit, SightChange
+from verify.checking.secrecy.jobs import look_for_leaks, search_pairs
 from verify.checking.setups import drawn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import Playouts, playouts
@@ -15,6 +17,7 @@ from verify.engines.reference.engine import Engine
 from verify.engines.reference.narration import narrate
 from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.engines.reference.recording import record_game
+from verify.language.built_in import HIDDEN
 from verify.model.members import Property
 from verify.model.setup import Setup
 from verify.results.engine_names import PLAYOUTS
@@ -73,6 +76,8 @@ def seeded_batches(task: Task) -> list[GameBatch]:
 def try_mutant(task: Task, edit: Edit, batches: Sequence[GameBatch]) -> MutantResult:
     mutant, fate = replace(task, workspace=edit.applied(task.workspace)), Fate.SAME_PLAY
     try:
+        if edit.sight:
+            return _try_sight(task, mutant, edit, batches[0])
         for batch in _fitted(batches, task, mutant):
             played = _play(mutant, batch)
             if _digest(played) != batch.digest or _first_story(mutant, batch) != batch.story:
@@ -82,6 +87,24 @@ def try_mutant(task: Task, edit: Edit, batches: Sequence[GameBatch]) -> MutantRe
     except VerifyError:
         return MutantResult(edit, Fate.REFUSED)
     return MutantResult(edit, fate)
+
+
+def _try_sight(task: Task, mutant: Task, edit: Edit, batch: GameBatch) -> MutantResult:
+    """Play is the same, so it takes a leak, or a property that says who sees what."""
+    players = task.setup.players
+    mutant = replace(mutant, plan=replace(mutant.plan, players=players))
+    if id := _violated(mutant, batch):
+        return MutantResult(edit, Fate.CAUGHT, id)
+    if HIDDEN in mutant.subjects:
+        secrecy = replace(mutant, plan=replace(mutant.plan, properties=(HIDDEN,)))
+        searches = (
+            partial(look_for_leaks, secrecy),
+            partial(search_pairs, secrecy, HIDDEN, [players], []),
+        )
+        if any(search().candidates for search in searches):
+            return MutantResult(edit, Fate.CAUGHT, HIDDEN)
+    is_harmless = edit.sight is SightChange.DECLARES_LESS
+    return MutantResult(edit, Fate.SAME_PLAY if is_harmless else Fate.SURVIVED)
 
 
 def _fitted(batches: Sequence[GameBatch], task: Task, mutant: Task) -> Iterator[GameBatch]:

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from verify.compiler.ir.nodes import CellArray, Space
 from verify.language.game import Game
 from verify.model.model import Shape
 from verify.model.setup import Setup
-from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
-
-Leaf = Cell | BagOf | RowOf
+from verify.model.spots import Spot
+from verify.model.structure import BagOf, Cell, Leaf, ListOf, RecordOf, RowOf, Structure
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,17 @@ class Layout:
 
     def counts(self, zone: BagOf | RowOf) -> CellArray:
         return self.cells[zone] if isinstance(zone, BagOf) else self.rows[zone].counts
+
+    def arrays(self, part: Leaf) -> list[CellArray]:
+        """Of a cell; of a bag's counts; or of a row's length, slots and counts."""
+        if isinstance(part, RowOf):
+            return [self.rows[part].length, self.rows[part].slots, self.rows[part].counts]
+        return [self.cells[part]]
+
+    def positions(self, spot: Spot) -> list[int]:
+        arrays = self.arrays(spot.part)
+        inner = ((one, product(*map(range, one.shape[len(spot.at) :]))) for one in arrays)
+        return [array.position((*spot.at, *at)) for array, indexes in inner for at in indexes]
 
     def _place(self, part: Structure, outer: tuple[int, ...]) -> None:
         name, state = part.name, Space.STATE

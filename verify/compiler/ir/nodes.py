@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from types import CodeType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from verify.language.faults import FaultKind
+from verify.model.reveals import RevealText
 from verify.support.errors import Location
 
 UNBOUNDED = 2**63
@@ -157,6 +158,25 @@ class Mark:
     """Code may run ahead of the conditions that stand before it in the model."""
 
 
+@dataclass(eq=False)
+class Say:
+    """Seats learn something: a sentence that is told, or with a `form` what is revealed.
+
+    Equal codes mean equal sentences. `codes` is None for a sentence that cannot be followed.
+    """
+
+    codes: tuple[Expr, ...] | None
+    where: Location
+    hears: tuple[Expr, ...] = ()
+    """For a reveal, a truth for each seat."""
+    form: Any = None
+    """What the codes stand for: an `observations.Form`."""
+    text: RevealText | None = None
+
+    def __getstate__(self) -> object:
+        return self.codes, self.where, self.hears  # A model's classes cannot be pickled.
+
+
 @dataclass(eq=False, slots=True)
 class If:
     condition: Expr
@@ -185,7 +205,7 @@ class Exit:
     block: Block = field(repr=False)
 
 
-Stmt: TypeAlias = Assign | Load | Store | Check | Assume | Mark | If | For | Block | Exit
+Stmt: TypeAlias = Assign | Load | Store | Check | Assume | Mark | Say | If | For | Block | Exit
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +223,7 @@ class Draft:
     """What validation needs of a function that was lowered from Python."""
 
     body: list[Stmt]
-    """Before it was tidied, and with its marks. No other body has any."""
+    """Before it was tidied, and with its marks and what it says."""
     inlined: frozenset[CodeType]
 
 
@@ -246,6 +266,8 @@ def reads(statement: Stmt) -> tuple[Expr, ...]:
             return (statement.condition,)
         case For():
             return (statement.times,)
+        case Say():
+            return (*(statement.codes or ()), *statement.hears)
     return ()
 
 

@@ -1,6 +1,7 @@
 """Removing what a function does not need."""
 
 from collections import defaultdict
+from types import UnionType
 
 from verify.compiler.ir.nodes import (
     Assign,
@@ -11,7 +12,6 @@ from verify.compiler.ir.nodes import (
     If,
     Load,
     Local,
-    Mark,
     Stmt,
     bodies,
     locals_in,
@@ -30,21 +30,22 @@ def tidy(function: Function) -> Function:
     return function
 
 
-def unmarked(body: list[Stmt], blocks: dict[Block, Block]) -> list[Stmt]:
-    """A copy without the marks. `blocks` has the copy of each block around it."""
+def without(dropped: UnionType | type, body: list[Stmt], blocks: dict[Block, Block]) -> list[Stmt]:
+    """A copy without some kinds of statement. `blocks` has the copy of each block around it."""
     copied: list[Stmt] = []
     for statement in body:
         match statement:
             case If(condition, then, otherwise):
-                copied.append(If(condition, unmarked(then, blocks), unmarked(otherwise, blocks)))
+                arms = (without(dropped, arm, blocks) for arm in (then, otherwise))
+                copied.append(If(condition, *arms))
             case For(counter, times, inner):
-                copied.append(For(counter, times, unmarked(inner, blocks)))
+                copied.append(For(counter, times, without(dropped, inner, blocks)))
             case Block(inner):
                 copied.append(block := blocks.setdefault(statement, Block([])))
-                block.body = unmarked(inner, blocks)
+                block.body = without(dropped, inner, blocks)
             case Exit(target):
                 copied.append(Exit(blocks[target]))
-            case _ if not isinstance(statement, Mark):
+            case _ if not isinstance(statement, dropped):
                 copied.append(statement)
     return copied
 

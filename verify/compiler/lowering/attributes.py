@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr, If, Stmt
-from verify.compiler.lowering import storage
+from verify.compiler.lowering import saying, storage
 from verify.compiler.lowering.constants import certain, container, worked_out
 from verify.compiler.lowering.context import Context
 from verify.compiler.lowering.joins import join
@@ -31,7 +31,6 @@ from verify.compiler.lowering.values import (
     Value,
     as_scalar,
     is_none,
-    is_text,
     known,
     scalar,
     truth_value,
@@ -249,12 +248,12 @@ class GameCode:
         return NOTHING
 
     def tell(self, sentence: Value) -> Value:
-        if not is_text(usable(self.context, sentence)):
-            self.context.refuse("this is not a text", 'write it like f"Seat {seat} passes".')
+        saying.tell(self.context, sentence)
         return NOTHING
 
-    def reveal(self, what: Value) -> Value:
-        return self.tell(what)
+    def reveal(self, *values: Value, to: Value = NOTHING) -> Value:
+        saying.reveal(self.context, values, to)
+        return NOTHING
 
     def _ending(self, ending: Value) -> Expr:
         return ops.add(kind_code(self.context, ending, self.model.game.endings), ops.ONE)

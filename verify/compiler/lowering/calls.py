@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr
-from verify.compiler.lowering import folds, storage
+from verify.compiler.lowering import folds, saying, storage
 from verify.compiler.lowering.attributes import GameCode
 from verify.compiler.lowering.constants import certain, container
 from verify.compiler.lowering.context import Context
@@ -38,6 +38,7 @@ from verify.compiler.lowering.values import (
     scalar,
     truth_value,
 )
+from verify.language.audiences import sees
 from verify.language.moves import require, weight
 from verify.language.pieces import Piece
 from verify.model.annotations import is_kind_class
@@ -69,6 +70,9 @@ def call(context: Context, node: ast.Call) -> Value:
         return _method(context, callee, arguments, named)
     if inspect.ismethod(function) and inspect.isfunction(function.__func__):
         return _helper(context, function.__func__, [known(function.__self__), *arguments], named)
+    if function is sees:
+        is_seen = _checked_call(context, saying.seen, [context, *arguments], named)
+        return truth_value(context.truth(is_seen))
     if inspect.isfunction(function):
         return _helper(context, function, arguments, named)
     if isinstance(function, type) and issubclass(function, Piece):

@@ -19,6 +19,7 @@ from verify.support.errors import Location, ModelError
 
 MOST_STATEMENTS = 400_000
 MOST_ROUNDS = 20_000
+COMPREHENSION = "a comprehension"
 
 
 @dataclass
@@ -73,6 +74,9 @@ class Context(ABC):
     @abstractmethod
     def test(self, node: ast.expr) -> Expr:
         """The truth of an expression."""
+
+    @abstractmethod
+    def truth(self, value: Value) -> Expr: ...
 
     @abstractmethod
     def inline(

@@ -35,9 +35,10 @@ from verify.compiler.lowering.values import (
     Scalar,
     Span,
     Static,
-    Text,
     Value,
     as_scalar,
+    concatenated,
+    is_text,
     known,
     scalar,
     truth_value,
@@ -90,10 +91,12 @@ def evaluate(context: Context, node: ast.expr) -> Value:
                 lambda: context.evaluate(b),
             )
         case ast.JoinedStr(parts):
-            for part in parts:
-                if isinstance(part, ast.FormattedValue):
-                    formatted(context, part)
-            return Text()
+            return concatenated(
+                formatted(context, one)
+                if isinstance(one, ast.FormattedValue)
+                else evaluate(context, one)
+                for one in parts
+            )
     fix = ADVICE.get(type(node), "see the language reference for what is in it.")
     context.refuse(f"`{ast.unparse(node)[:60]}` is outside the rules language", fix)
     return None
@@ -114,6 +117,8 @@ def test(context: Context, node: ast.expr) -> Expr:
                     truth(context, context.evaluate(one))
                     fix = "compare with each, as in `suit in (Suit.A, Suit.B)`."
                     context.refuse(f"{ast.unparse(one)} on its own is no condition", fix)
+                if isinstance(one, ast.Constant) and is_text(Static(one.value)):
+                    context.refuse("a text is always true", "leave it out of the condition.")
             is_and, result = isinstance(operator, ast.And), context.test(first)
             for other in others:
                 result = _short_circuit(context, is_and, result, partial(context.test, other))
@@ -199,6 +204,8 @@ def _short_circuit(context: Context, is_and: bool, first: Expr, rest: Callable[[
 def _first_deciding(context: Context, is_and: bool, operands: Sequence[ast.expr]) -> Value:
     """`and` and `or` give one of their operands, which need not be a truth."""
     first = settled(context, context.evaluate(operands[0]))
+    if isinstance(first, Method):
+        truth(context, first)
     if not operands[1:]:
         return first
     is_true, deciding = truth(context, first), first

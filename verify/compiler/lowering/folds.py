@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr, Local, Stmt
-from verify.compiler.lowering.context import Context, faults_in, is_harmless
+from verify.compiler.lowering.context import COMPREHENSION, Context, faults_in, is_harmless
 from verify.compiler.lowering.iteration import Counted, Listed, bind, rounds
 from verify.compiler.lowering.joins import choose, codes_of, combine
 from verify.compiler.lowering.operators import less, number, settled, usable
@@ -141,7 +141,7 @@ def collected(context: Context, node: ast.expr) -> Value:
             if ops.FALSE not in tests:
                 visit(depth + 1)
 
-    with context.unchanging("a comprehension"):
+    with context.unchanging(COMPREHENSION):
         visit(0)
     context.frame.variables = outer
     return Group(tuple(items))
@@ -243,7 +243,7 @@ def _terms(
                 count = source.copies(n) if source.copies else ops.ONE
                 one_round(depth, source.item(n), count, copies, most * source.times.high)
 
-    with context.unchanging("a comprehension"):
+    with context.unchanging(COMPREHENSION):
         body, _ = context.attempt(lambda: visit(0, ops.ONE, 1))
     context.frame.variables, context.where = outer, where
     if len(faults_in(body)) > 1 and not rows_in_order:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TypeVar
 
 from verify.compiler.ir import nodes as ir
@@ -22,6 +23,7 @@ from verify.compiler.lowering.values import (
     is_text,
     same,
     scalar,
+    text_codes,
 )
 
 V = TypeVar("V")
@@ -39,7 +41,11 @@ def combine(values: Sequence[Value], unite: Callable[[list[Expr]], Expr]) -> Val
     if isinstance(first, Static) and all(same(first, one) for one in values):
         return first
     if all(map(is_text, values)):
-        return Text()
+        texts = [codes for one in values if (codes := text_codes(one)) is not None]
+        padded = zip_longest(*texts, fillvalue=ops.ZERO)
+        return Text(
+            tuple(unite(list(one)) for one in padded) if len(texts) == len(values) else None
+        )
     if len(scalars := [s for one in values if (s := as_scalar(one))]) == len(values):
         common = common_type(scalars)
         return scalar(unite([one.code for one in scalars]), *common) if common else MIXED

@@ -9,7 +9,7 @@ from verify.compiler.ir.nodes import UNBOUNDED, Expr, Local
 from verify.compiler.lowering.context import Arrival, Context, Target
 from verify.compiler.lowering.iteration import Counted, Listed, bind
 from verify.compiler.lowering.joins import codes_of, combine, join_variables
-from verify.compiler.lowering.values import NOTHING, Group, Scalar, Unusable, Value
+from verify.compiler.lowering.values import NOTHING, Group, Scalar, Text, Unusable, Value
 
 Run = Callable[[Sequence[ast.stmt]], None]
 
@@ -112,7 +112,14 @@ def _head(values: list[Value], unbounded: bool) -> Value:
             high = high if high == codes[0].high else UNBOUNDED
         return ir.Const(low) if low == high else Local("carried", low, high, joined=True)
 
-    return combine(values, variable)
+    return _without_codes(combine(values, variable))
+
+
+def _without_codes(head: Value) -> Value:
+    """A text may grow with each round."""
+    if isinstance(head, Group):
+        return Group(tuple(map(_without_codes, head.items)))
+    return Text() if isinstance(head, Text) else head
 
 
 def _form(head: Value) -> object:

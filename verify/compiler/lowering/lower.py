@@ -6,25 +6,26 @@ from types import NoneType
 from typing import Any
 
 from verify.compiler.ir import nodes as ir
+from verify.compiler.ir import ops
 from verify.compiler.ir.layout import Layout
 from verify.compiler.ir.nodes import Expr, Function, Local
 from verify.compiler.ir.program import MoveCode, Program
-from verify.compiler.ir.tidy import tidy, unmarked
+from verify.compiler.ir.tidy import tidy, without
 from verify.compiler.lowering.attributes import attribute
 from verify.compiler.lowering.context import Frame
 from verify.compiler.lowering.expressions import truth
-from verify.compiler.lowering.operators import number, usable
+from verify.compiler.lowering.operators import branch, number, usable
 from verify.compiler.lowering.statements import Lowerer
 from verify.compiler.lowering.storage import zone_code
-from verify.compiler.lowering.values import Group, Picked, Place, Value, as_scalar, scalar
+from verify.compiler.lowering.values import Group, Picked, Place, Static, Value, as_scalar, scalar
 from verify.language.claims import ClaimKind
 from verify.language.faults import FaultKind
 from verify.language.policies import Policy
-from verify.model.members import BLANK, Move, Property
-from verify.model.model import Model, Shape, class_members
+from verify.model.members import Move, Property
+from verify.model.model import Shape
 from verify.model.source import Source, source_of
 from verify.model.structure import Cell
-from verify.support.errors import Location, ModelError, suggestion
+from verify.support.errors import Location, ModelError
 
 Results = Callable[[Lowerer, Value], Sequence[Expr]]
 
@@ -47,6 +48,12 @@ def as_claim(lowerer: Lowerer, value: Value) -> list[Expr]:
     return results
 
 
+def _as_answer(lowerer: Lowerer, value: Value) -> list[Expr]:
+    if (one := as_scalar(usable(lowerer, value))) and one.optional:
+        lowerer.refuse("this does not always give a truth", "return one on every path.")
+    return as_truth(lowerer, value)
+
+
 def as_number(lowerer: Lowerer, value: Value) -> list[Expr]:
     return [number(lowerer, value)]
 
@@ -66,7 +73,7 @@ def lower(shape: Shape) -> Program:
         arguments = [Place(shape.structure), *map(scalar, seats)]
         return _function(layout, source_of(function), seats, arguments, results, function.__name__)
 
-    allows = hook(game.allows_unknowns, as_truth, False)
+    allows = hook(game.allows_unknowns, _as_answer, False)
     loaded = (one.array for one in ir.walk(allows.body) if isinstance(one, ir.Load))
     if any(one.space is ir.Space.STATE or one in layout.readings.values() for one in loaded):
         fix = "let it read only unknowns and settings."
@@ -96,7 +103,7 @@ def lower_property(program: Program, claim: Property, move: Move | None = None) 
     arguments: list[Value] = [Place(game)]
     if claim.moves:
         assert move is not None
-        codes, values = _parameters(program.shape, move)
+        codes, values = parameters_of(program.shape, move)
         given = dict(zip(move.parameters, values, strict=True))
         arguments = [Place(game, before=True), Place(game), *(given[n] for n in claim.arguments)]
     results = as_numbers if claim.kind is ClaimKind.TERMINATES else as_claim
@@ -117,24 +124,9 @@ def lower_rating(program: Program, policy: Policy, move: Move) -> Function | Non
     """Takes the move's codes. None if the policy does not rate the move."""
     if (rating := policy.ratings.get(move.run.__name__)) is None:
         return None
-    codes, values = _parameters(program.shape, move)
+    codes, values = parameters_of(program.shape, move)
     arguments = [Place(program.shape.structure), *values]
     return _function(program.layout, source_of(rating), codes, arguments, as_number, "a rating")
-
-
-def validate(model: Model, shape: Shape) -> list[Function]:
-    """Lower the rules, properties and policies, and so refuse whatever is outside the subset."""
-    program = lower(shape)
-    functions: list[Function | None] = [program.set_up, program.allows_unknowns]
-    functions += (program.score, program.wins)
-    for claim in model.properties.values():
-        functions.append(lower_hint(program, claim))
-        functions += (lower_property(program, claim, move) for move in claim.moves or (None,))
-    for move, code in program.moves.items():
-        _check_narration(shape, move)
-        functions += (code.guard, code.effect, code.actor)
-        functions += (lower_rating(program, policy, move) for policy in model.policies.values())
-    return list(filter(None, functions))
 
 
 def begin(layout: Layout, where: Location, frozen: str) -> Lowerer:
@@ -148,7 +140,8 @@ def finish(
     lowerer: Lowerer, name: str, codes: Sequence[Local], results: Sequence[Expr]
 ) -> Function:
     draft = ir.Draft(lowerer.body, frozenset(lowerer.inlined))
-    return tidy(Function(name, tuple(codes), unmarked(lowerer.body, {}), tuple(results), draft))
+    body = without(ir.Mark | ir.Say, lowerer.body, {})
+    return tidy(Function(name, tuple(codes), body, tuple(results), draft))
 
 
 def _function(
@@ -158,13 +151,15 @@ def _function(
     arguments: Sequence[Value],
     results: Results,
     frozen: str,
+    repeats_guards: bool = False,
 ) -> Function:
     lowerer = begin(layout, source.where, frozen)
+    lowerer.repeats_guards = repeats_guards
     value = lowerer.inline(source, arguments, {})
     return finish(lowerer, source.tree.name, codes, results(lowerer, value))
 
 
-def _parameters(shape: Shape, move: Move) -> tuple[list[Local], list[Value]]:
+def parameters_of(shape: Shape, move: Move) -> tuple[list[Local], list[Value]]:
     codes: list[Local] = []
     values: list[Value] = []
     for one in shape.parameters[move]:
@@ -177,31 +172,50 @@ def _parameters(shape: Shape, move: Move) -> tuple[list[Local], list[Value]]:
     return codes, values
 
 
-def _move(layout: Layout, move: Move) -> MoveCode:
-    shape = layout.shape
+def lower_guard(layout: Layout, move: Move, source: Source) -> Function:
+    codes, values = parameters_of(layout.shape, move)
+    arguments, frozen = (
+        [Place(layout.shape.structure), *values],
+        "the code up to a move's last guard",
+    )
+    return _function(layout, source, codes, arguments, as_number, frozen)
+
+
+def says(function: Function) -> list[ir.Say]:
+    return (
+        [one for one in ir.walk(function.draft.body) if isinstance(one, ir.Say)]
+        if function.draft
+        else []
+    )
+
+
+def actor_of(lowerer: Lowerer, move: Move) -> Expr:
+    shape = lowerer.layout.shape
+
+    def first_waiting(seat: int) -> Value:
+        waits = has_to_choose(lowerer, move, Static(seat)) if seat < shape.players else ops.TRUE
+        return branch(lowerer, waits, lambda: Static(seat), lambda: first_waiting(seat + 1))
+
     game = Place(shape.structure)
+    seat = first_waiting(0) if move.is_simultaneous else attribute(lowerer, game, str(move.by))
+    message = f"{move.by} is no seat"
+    return lowerer.checked(number(lowerer, seat), 0, shape.players - 1, FaultKind.RANGE, message)
 
-    def part(source: Source, results: Results, frozen: str) -> Function:
-        codes, values = _parameters(shape, move)
-        return _function(layout, source, codes, [game, *values], results, frozen)
 
+def has_to_choose(lowerer: Lowerer, move: Move, seat: Value) -> Expr:
+    shape = lowerer.layout.shape
+    method = source_of(getattr(shape.model.game, str(move.by)))
+    return truth(lowerer, lowerer.inline(method, [Place(shape.structure), seat], {}))
+
+
+def _move(layout: Layout, move: Move) -> MoveCode:
     actor = None
     if move.by is not None:
         lowerer = begin(layout, move.where, "`by`")
-        seat = number(lowerer, attribute(lowerer, game, move.by))
-        message = f"{move.by} is no seat"
-        seat = lowerer.checked(seat, 0, shape.players - 1, FaultKind.RANGE, message)
-        actor = finish(lowerer, move.by, [], [seat])
+        actor = finish(lowerer, move.by, [], [actor_of(lowerer, move)])
     during = frozenset(list(type(one)).index(one) for one in move.during or ())
-    guard = part(move.guard_source, as_number, "the code up to a move's last guard")
-    effect = part(move.source, lambda *_: (), "")
+    guard = lower_guard(layout, move, move.guard_source)
+    codes, values = parameters_of(layout.shape, move)
+    arguments = [Place(layout.shape.structure), *values]
+    effect = _function(layout, move.source, codes, arguments, lambda *_: (), "", bool(says(guard)))
     return MoveCode(move, None if move.during is None else during, guard, effect, actor)
-
-
-def _check_narration(shape: Shape, move: Move) -> None:
-    names = ["actor", *move.parameters, *shape.structure.fields, *vars(shape.scale)]
-    names += class_members(shape.model.game, property)
-    for name in BLANK.findall(move.narration):
-        if name not in names:
-            reason = f"the docstring names {{{name}}}, which is no parameter, field or property"
-            raise ModelError(move.where, reason, suggestion(name, names))

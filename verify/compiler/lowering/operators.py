@@ -18,11 +18,11 @@ from verify.compiler.lowering.values import (
     Method,
     Scalar,
     Static,
-    Text,
     Unusable,
     Value,
     as_scalar,
     codes_by_identity,
+    concatenated,
     is_none,
     is_text,
     same,
@@ -106,12 +106,13 @@ def arithmetic(context: Context, operator: ast.operator, left: Value, right: Val
     if isinstance(operator, ast.Add) and isinstance(left, Group) and isinstance(right, Group):
         return Group(left.items + right.items)
     if isinstance(operator, ast.Add) and is_text(left) and is_text(right):
-        return Text()
+        return concatenated((left, right))
     if isinstance(operator, ast.Pow):
         base, power = number(context, left), number(context, right)
         if isinstance(power, Const) and 0 <= power.value <= 62:
             factors = [ops.ONE, *[context.named(base)] * power.value]
             return scalar(functools.reduce(ops.mul, factors))
+        context.refuse("an exponent must be a constant from 0 to 62", "look it up in a tuple.")
     if type(operator) not in ARITHMETIC:
         fix = "use + - * // % on whole numbers, ** with a small constant, and and/or on truths."
         context.refuse("this operator is outside the rules language", fix)

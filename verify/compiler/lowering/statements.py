@@ -34,6 +34,9 @@ ADVICE = {
 
 
 class Lowerer(Context):
+    repeats_guards = False
+    """Whether an effect works out its guards' conditions, as it must if those say something."""
+
     def evaluate(self, node: ast.expr) -> Value:
         with self._at(node):
             return expressions.evaluate(self, node)
@@ -41,6 +44,9 @@ class Lowerer(Context):
     def test(self, node: ast.expr) -> Expr:
         with self._at(node):
             return expressions.test(self, node)
+
+    def truth(self, value: Value) -> Expr:
+        return expressions.truth(self, value)
 
     def inline(
         self, source: Source, arguments: Sequence[Value], named: Mapping[str, Value]
@@ -139,6 +145,8 @@ class Lowerer(Context):
             given = inspect.signature(guard.value).bind(*call.args, **named).arguments
         except TypeError as error:
             self.refuse(f"this call does not fit: {error}", "mend its arguments.")
+        if self.repeats_guards:
+            self.test(call.args[0])
         with self.unchanging("the reason of a guard"):
             for argument in (*call.args[1:], *named.values()):
                 one = as_scalar(self.evaluate(argument))

@@ -1,9 +1,10 @@
-"""Texts for narration and reasons. No engine needs them, but making one can fail."""
+"""Texts for narration and reasons. Making one can fail, and what it is made of can leak."""
 
 import ast
 import functools
 
 from verify.compiler.lowering.constants import certain
+from verify.compiler.lowering.contents import contents
 from verify.compiler.lowering.context import Context
 from verify.compiler.lowering.operators import (
     tabulate,
@@ -14,10 +15,13 @@ from verify.compiler.lowering.values import (
     Method,
     Place,
     Scalar,
+    Span,
     Static,
     Text,
     Value,
+    concatenated,
     is_text,
+    tag,
 )
 from verify.model.annotations import is_kind_class
 from verify.model.structure import ListOf, RecordOf
@@ -25,28 +29,37 @@ from verify.model.structure import ListOf, RecordOf
 
 def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
     """`template` is how Python formats the value."""
-    match usable(context, value):
+    match value := usable(context, value):
         case Scalar(of=of) as kind if is_kind_class(of):
-            tabulate(context, kind, lambda one: bool(template.format(one)), "this text")
+            return concatenated([tabulate(context, kind, template.format, "this text")])
         case Scalar(of=of, optional=optional):
             for sample in (of(0), *[None] * optional):
                 certain(context, "this format", functools.partial(template.format, sample))
         case Static(constant):
-            certain(context, "this format", lambda: template.format(constant))
+            return concatenated(
+                [certain(context, "this format", lambda: template.format(constant))]
+            )
         case Place(RecordOf() | ListOf(item=RecordOf())) | Method():
             context.refuse("this has no text", "name its fields one by one.")
         case other:
             certain(context, "this format", lambda: template.format("" if is_text(other) else ()))
-            for item in other.items if isinstance(other, Group) else ():
-                as_text(context, item, "{!r}")
-    return Text()
+    if isinstance(value, Text | Group):
+        items = value.items if isinstance(value, Group) else ()
+        inner = [as_text(context, item, "{!r}") for item in items] if items else [value]
+        ends = (Text((tag(template, type(value), end),)) for end in "()")
+        return concatenated([next(ends), *filter(is_text, inner), next(ends)])
+    if isinstance(value, Span):
+        return Text((tag(template, "range", value.step), value.start, value.times))
+    _, codes = contents(context, value)
+    what = value.part.name if isinstance(value, Place) else getattr(value, "of", "subset")
+    return Text((tag(template, what, len(codes), getattr(value, "optional", "")), *codes))
 
 
-def formatted(context: Context, part: ast.FormattedValue) -> None:
+def formatted(context: Context, part: ast.FormattedValue) -> Value:
     value = context.evaluate(part.value)
     parts = part.format_spec.values if isinstance(part.format_spec, ast.JoinedStr) else []
     if not all(isinstance(one, ast.Constant) for one in parts):
         context.refuse("a format that changes is outside the rules language", "drop the `:…`.")
     conversion = f"!{chr(part.conversion)}" if part.conversion > 0 else ""
     spec = "".join(ast.literal_eval(one) for one in parts)
-    as_text(context, value, f"{{{conversion}:{spec}}}")
+    return as_text(context, value, f"{{{conversion}:{spec}}}")

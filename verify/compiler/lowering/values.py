@@ -1,7 +1,7 @@
 """What a Python expression stands for while it is being lowered."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType
@@ -12,6 +12,7 @@ from verify.compiler.ir.nodes import Const, Expr
 from verify.language.sorts import NONE, Sort
 from verify.model.annotations import is_kind_class
 from verify.model.structure import Structure
+from verify.support.hashes import digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,13 @@ class Method:
 
 @dataclass(frozen=True)
 class Text:
-    """A string that is known only in play. It can be narrated, and nothing else."""
+    """A string that is known only in play. It can be narrated, and nothing else.
+
+    Equal codes mean equal strings: each piece is a tag, and then the codes that its tag calls for.
+    """
+
+    codes: tuple[Expr, ...] | None = None
+    """None if it is built up in a loop."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +159,21 @@ def same(a: Value, b: Value) -> bool:
 
 def is_text(value: Value) -> bool:
     return isinstance(value, Text) or (isinstance(value, Static) and isinstance(value.value, str))
+
+
+def tag(*words: object) -> Const:
+    """Never 0, which pads a shorter text."""
+    return Const(1 + int(digest(list(map(str, words)))[:12], 16))
+
+
+def text_codes(text: Value) -> tuple[Expr, ...] | None:
+    assert isinstance(text, Text | Static)
+    return text.codes if isinstance(text, Text) else (tag(text.value),)
+
+
+def concatenated(texts: Iterable[Value]) -> Text:
+    pieces = list(map(text_codes, texts))
+    return Text(None if None in pieces else tuple(code for one in pieces for code in one or ()))
 
 
 def is_none(value: Scalar) -> Expr:

@@ -104,10 +104,12 @@ class Engine:
         if move.by is None:
             return None
         with locating_faults():
-            seat: int | None = getattr(state, move.by)
+            seat: Any = getattr(state, move.by)
+            if move.is_simultaneous:
+                seat = next(filter(seat, state.seats), None)
         if seat is None or not 0 <= seat < self.shape.players:
             raise Fault(FaultKind.RANGE, f"{move.by} is {seat}, which is no seat", move.where)
-        return seat
+        return int(seat)
 
     def mover(self, state: Game, choices: Sequence[Choice]) -> int | None:
         """The seat that decides among these legal moves; None if chance does, or nobody."""
@@ -188,7 +190,12 @@ class Engine:
     ) -> tuple[Game, Action | None]:
         journal = vars(state)["_journal"] = Journal()
         self.step(state, action)
+        told, revealed = len(journal.told), len(journal.revealed)
         following = self.pending(state)
+        del (
+            journal.told[told:],
+            journal.revealed[revealed:],
+        )  # A guard that is only asked is silent.
         vars(state)["_journal"] = None
         after = copy.copy(state) if following else state
         see(Event(before, action, after, journal, following is None))

@@ -1,19 +1,20 @@
 """Moves and games in plain words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, zip_longest
 
+from verify.compiler.ir.observations import FaceDown, Notice, face_down
 from verify.engines.reference.engine import Engine, Event, locating_faults
 from verify.engines.reference.replay import Replay
+from verify.engines.reference.visibility import notice
 from verify.language.faults import Fault
-from verify.language.game import Game
-from verify.language.moves import MoveKind
+from verify.language.game import Game, Revelation
 from verify.language.names import words
-from verify.language.pieces import back_of
 from verify.language.sheet import Clause, Ending
 from verify.model.actions import Action, Parameter
-from verify.model.annotations import is_kind_class
 from verify.model.members import BLANK
+from verify.model.reveals import reveal_text
 from verify.model.structure import Cell
 from verify.support.errors import ModelError
 
@@ -23,8 +24,9 @@ def describe(engine: Engine, state: Game, action: Action, seat: int | None = Non
     move = action.move
     actor = engine.actor(state, move)
     blanks = {"actor": "chance" if actor is None else f"seat {actor}"}
+    sees_all = notice(engine, state, action, seat) is Notice.ALL
     for parameter, value in zip(engine.shape.parameters[move], action.arguments, strict=True):
-        is_seen = not parameter.secret or seat in (None, actor)
+        is_seen = sees_all or not parameter.secret
         blanks[parameter.name] = _argument(parameter, value) if is_seen else _back(parameter, value)
 
     def fill(match: re.Match[str]) -> str:
@@ -39,20 +41,19 @@ def describe(engine: Engine, state: Game, action: Action, seat: int | None = Non
             raise ModelError(move.where, reason, "narrate it with self.tell(…) instead.") from fault
         return f"seat {value}" if isinstance(field, Cell) and field.sort.is_seat else words(value)
 
-    plain = " ".join(["{actor}:", move.id, *(f"{{{name}}}" for name in move.parameters)])
-    return sentence(BLANK.sub(fill, move.narration or plain))
+    return sentence(BLANK.sub(fill, move.wording or f"{{actor}}: {move.id}"))
 
 
 def narrate(engine: Engine, events: Iterable[Event], seat: int | None = None) -> list[str]:
-    """The sentences of some steps. An automatic one with no docstring says only what it tells."""
+    """The sentences of some steps. An automatic one with no docstring says only what it tells.
+
+    With no seat all cards are face up, so what is revealed goes without saying.
+    """
     sentences = []
     for before, action, after, journal, _ in events:
-        if (
-            before
-            and action
-            and (action.move.narration or action.move.kind is not MoveKind.AUTOMATIC)
-        ):
+        if before and action and action.move.wording and notice(engine, before, action, seat):
             sentences.append(describe(engine, before, action, seat))
+        sentences += (_learnt(one) for one in journal.revealed if seat in one.seats)
         sentences += map(sentence, journal.told)
         if after.over:
             sentences.append(outcome(engine, after))
@@ -71,6 +72,16 @@ def outcome(engine: Engine, state: Game) -> str:
         result = f"Seat {winners[0]} wins" if winners else "Nobody wins"
     scores = listed(map(str, engine.scores(state)))
     return f"{sentence(reached.text)} {result}; the scores are {scores}."
+
+
+def step_numbers(engine: Engine, steps: Iterable[Sequence[Event]], seat: int | None) -> list[int]:
+    """The number of each step as a seat counts them: without those that it does not notice."""
+    firsts = (events[0] for events in steps if events)
+    noticed = (
+        bool(before and action and notice(engine, before, action, seat))
+        for before, action, *_ in firsts
+    )
+    return list(accumulate(map(int, noticed)))
 
 
 def story(run: Replay, seat: int | None = None) -> list[tuple[int, str]]:
@@ -108,4 +119,19 @@ def _argument(parameter: Parameter, value: object) -> str:
 
 
 def _back(parameter: Parameter, value: object) -> str:
-    return f"a face-down {back_of(value)}" if is_kind_class(parameter.sort.of) else "(secret)"
+    back = face_down(parameter, value)
+    return f"a {back}" if isinstance(back, FaceDown) else "(secret)"
+
+
+def _learnt(revelation: Revelation) -> str:
+    names = reveal_text(revelation.namespace, revelation.file, revelation.line).values
+    values = zip_longest(names[: len(revelation.values)], map(in_words, revelation.values))
+    return f"Revealed: {'; '.join(f'{name} = {it}' if name else it for name, it in values)}."
+
+
+def in_words(value: object) -> str:
+    """Of a value, or of a zone or an array as a view or a reveal gives it."""
+    if isinstance(value, tuple | frozenset):
+        items = value if isinstance(value, tuple) else sorted(value)
+        return f"[{', '.join(map(in_words, items))}]"
+    return words(value)

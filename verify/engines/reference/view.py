@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import starmap
 from typing import Any
 
-from verify.engines.reference.visibility import FaceDown, Unseen, layout_of, viewer
+from verify.compiler.ir.observations import FaceDown, Unseen
+from verify.engines.reference.visibility import viewer
 from verify.language.containers import BySeat
 from verify.language.game import Game
 from verify.language.names import words
@@ -58,7 +59,7 @@ class View:
 
 def view(shape: Shape, state: Game, seat: int | None = None) -> View:
     """With no seat, nothing is hidden."""
-    fields, seen = shape.structure.fields, viewer(shape, seat)(layout_of(shape).encode(state))
+    fields, seen = shape.structure.fields, viewer(shape, seat).of_state(state)
 
     def areas(*names: str) -> tuple[Area, ...]:
         parts = (fields[name] for name in names)

@@ -1,44 +1,30 @@
-"""What a seat sees of each field, as plain values that hold nothing of what is hidden."""
+"""What a seat sees of each field and move, as plain values that hold nothing of what is hidden."""
 
 import functools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Callable, Sequence, Set
 from itertools import chain, compress, repeat
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from verify.compiler.ir.layout import Layout
-from verify.language.containers import BySeat
-from verify.language.fields import EVERYONE, OWNER
-from verify.language.pieces import Piece, back_of
+from verify.compiler.ir.observations import Notice, face_down
+from verify.engines.reference.engine import Engine, locating_faults
+from verify.language.audiences import EVERYONE
+from verify.language.faults import Fault
+from verify.language.game import Game
+from verify.language.moves import MoveKind
+from verify.model.actions import Action
+from verify.model.audiences import Audience
 from verify.model.model import Shape
-from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
+from verify.model.setup import Setup
+from verify.model.spots import Spot
+from verify.model.structure import BagOf, Cell, Leaf, ListOf, RecordOf, RowOf, Structure
+from verify.support.errors import ModelError
 
 Reader: TypeAlias = Callable[[Sequence[int]], Any]
 """From the cells of a `Layout` to a value."""
 
 layout_of = functools.lru_cache(maxsize=64)(Layout)
-
-
-@dataclass(frozen=True)
-class FaceDown:
-    """A card of which only the back is seen."""
-
-    back: str
-
-    def __repr__(self) -> str:
-        return f"face-down {self.back}"
-
-
-class Unseen(Enum):
-    HIDDEN = "hidden"
-    """A value that is no card, and is not seen."""
-
-    def __repr__(self) -> str:
-        return "hidden"
-
-    __str__ = __repr__
 
 
 class SeenByKind(dict[Any, Any]):
@@ -77,46 +63,98 @@ class SeatView(SeenRecord):
     __hash__ = SeenRecord.__hash__
 
 
-@functools.lru_cache(maxsize=256)
-def viewer(shape: Shape, seat: int | None) -> Callable[[Sequence[int]], SeatView]:
+class Viewer:
     """With no seat, nothing is hidden."""
-    layout, fields = layout_of(shape), shape.structure.fields.items()
-    readers = [(name, _reader(layout, part, (), None, seat)) for name, part in fields]
 
-    def see(cells: Sequence[int]) -> SeatView:
-        view = SeatView(**{name: read(cells) for name, read in readers}, **vars(shape.scale))
-        view.seat = seat
+    def __init__(self, shape: Shape, seat: int | None) -> None:
+        self.shape, self.seat, self._layout = shape, seat, layout_of(shape)
+        hidden = () if seat is None else shape.hidden
+        self._changing = [spot for spot in hidden if not spot.part.audience.is_fixed]
+        self._unseen = self._unseen_of([s for s in hidden if s not in self._changing], None)
+        self._readers = functools.lru_cache(maxsize=256)(self._make_readers)
+
+    def of_state(self, state: Game) -> SeatView:
+        return self._view(self._layout.encode(state), self._unseen_of(self._changing, state))
+
+    def of_cells(self, cells: Sequence[int], setup: Setup) -> SeatView:
+        state = self._layout.decode(cells, setup) if self._changing else None
+        return self._view(cells, self._unseen_of(self._changing, state) if state else ())
+
+    def _view(self, cells: Sequence[int], also_unseen: tuple[Spot, ...]) -> SeatView:
+        fields = {name: read(cells) for name, read in self._readers(also_unseen)}
+        view = SeatView(**fields, **vars(self.shape.scale))
+        view.seat = self.seat
         return view
 
-    return see
+    def _unseen_of(self, spots: Sequence[Spot], state: Game | None) -> tuple[Spot, ...]:
+        return tuple(one for one in spots if not is_seen(one, state, self.seat or 0))
+
+    def _make_readers(self, also_unseen: tuple[Spot, ...]) -> list[tuple[str, Reader]]:
+        unseen = {(spot.part, spot.at) for spot in (*self._unseen, *also_unseen)}
+        fields = self.shape.structure.fields.items()
+        return [(name, _reader(self._layout, part, (), unseen)) for name, part in fields]
+
+
+viewer = functools.lru_cache(maxsize=256)(Viewer)
+
+
+def _includes(audience: Audience, state: Game | None, seat: int, given: Sequence[object]) -> bool:
+    if audience.is_fixed:
+        return audience.includes(state, seat, given)
+    try:
+        with locating_faults():
+            return audience.includes(state, seat, given)
+    except Fault as fault:
+        reason = f"it cannot be said who sees this, since {fault.message}"
+        raise ModelError(fault.where, reason, "let it give a truth in every state.") from fault
+
+
+def is_seen(spot: Spot, state: Game | None, seat: int) -> bool:
+    return _includes(spot.part.audience, state, seat, spot.keys)
+
+
+def notice(
+    engine: Engine,
+    state: Game,
+    action: Action,
+    seat: int | None,
+    includes: Callable[..., bool] = _includes,
+) -> Notice:
+    """Of a move that is about to be made. A seat sees all of its own decision."""
+    move = action.move
+    has_secrets = any(one.secret for one in engine.shape.parameters[move])
+    if seat is None or not (has_secrets or move.can_go_unnoticed):
+        return Notice.ALL
+    given = engine.actor(state, move), *action.arguments
+    notices, sees = (includes(one, state, seat, given) for one in (move.noticed_by, move.seen_by))
+    if move.kind is MoveKind.DECISION and given[0] == seat:
+        return Notice.ALL
+    return (Notice.BACKS if has_secrets and not sees else Notice.ALL) if notices else Notice.NOTHING
 
 
 def _reader(
-    layout: Layout, part: Structure, at: tuple[int, ...], owner: int | None, seat: int | None
+    layout: Layout, part: Structure, at: tuple[int, ...], unseen: Set[tuple[Leaf, tuple[int, ...]]]
 ) -> Reader:
-    is_seen = seat is None or part.seen_by is EVERYONE or (part.seen_by is OWNER and owner == seat)
     match part:
         case Cell():
-            place, look = layout.cells[part].position(at), _looks(part, is_seen)
+            place, look = layout.cells[part].position(at), _looks(part, (part, at) not in unseen)
             return lambda cells: look(cells[place])
         case RowOf():
-            row, look = layout.rows[part], _looks(part, is_seen)
+            row, look = layout.rows[part], _looks(part, (part, at) not in unseen)
             first, length = row.slots.position((*at, 0)), row.length.position(at)
             return lambda cells: tuple(map(look, cells[first : first + cells[length]]))
         case BagOf():
-            return _bag_reader(part, layout.cells[part].position((*at, 0)), is_seen)
+            return _bag_reader(
+                part, layout.cells[part].position((*at, 0)), (part, at) not in unseen
+            )
         case RecordOf():
-            fields = {n: _reader(layout, one, at, owner, seat) for n, one in part.fields.items()}
+            fields = {n: _reader(layout, one, at, unseen) for n, one in part.fields.items()}
             return lambda cells: SeenRecord(**{name: read(cells) for name, read in fields.items()})
-        case ListOf(item=Cell() as cell, keys=None) if part.container is not BySeat:
-            first, look = layout.cells[cell].position((*at, 0)), _looks(cell, is_seen)
+        case ListOf(item=Cell() as cell, keys=None) if cell.audience.declared is EVERYONE:
+            first, look = layout.cells[cell].position((*at, 0)), _looks(cell, True)
             return lambda cells: tuple(map(look, cells[first : first + part.length]))
         case ListOf(keys=keys):
-            is_owned = owner is None and part.container is BySeat
-            items = [
-                _reader(layout, part.item, (*at, index), index if is_owned else owner, seat)
-                for index in range(part.length)
-            ]
+            items = [_reader(layout, part.item, (*at, n), unseen) for n in range(part.length)]
             if keys:
                 by_kind = dict(zip(keys.kinds, items, strict=True))
                 return lambda cells: SeenByKind({key: read(cells) for key, read in by_kind.items()})
@@ -124,17 +162,10 @@ def _reader(
 
 
 @functools.lru_cache(maxsize=1024)
-def _looks(part: Cell | BagOf | RowOf, is_seen: bool) -> Callable[[int], Any]:
-    """From a code to what is seen. Whether a card lies in a place is public, like a zone's size."""
-    is_card = not isinstance(part, Cell) or issubclass(part.sort.of, Piece)
-
-    def look(code: int) -> Any:
-        value = part.sort.decode(code)
-        if is_seen or (is_card and value is None):
-            return value
-        return FaceDown(back_of(value)) if is_card else Unseen.HIDDEN
-
-    return functools.lru_cache(maxsize=1024)(look)
+def _looks(part: Leaf, is_seen: bool) -> Callable[[int], Any]:
+    """From a code to what is seen."""
+    decode = part.sort.decode
+    return functools.lru_cache(1024)(decode if is_seen else lambda n: face_down(part, decode(n)))
 
 
 def _bag_reader(part: BagOf, first: int, is_seen: bool) -> Reader:

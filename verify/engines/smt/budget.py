@@ -1,6 +1,7 @@
 """Bounding work by counting it, so that a result never depends on the machine or its load."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from verify.engines.smt.smtlib import Answer, solve
@@ -25,6 +26,15 @@ class SolverBudget:
         self.left -= units
         if self.left <= 0:
             raise OutOfBudget
+
+    @contextmanager
+    def share(self, one_in: int) -> Iterator["SolverBudget"]:
+        """A part of what is left, for work that is given up if it takes more."""
+        part = SolverBudget(self.left // one_in)
+        self.left -= part.left
+        with suppress(OutOfBudget):
+            yield part
+        self.left += part.left
 
     def solve(
         self,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verify.compiler.ir.layout import Layout
 from verify.language.names import words
 from verify.language.sorts import Sort
-from verify.model.structure import Cell, ListOf, RecordOf, RowOf, Structure
+from verify.model.structure import Cell, Leaf, RowOf
 
 
 class Label(NamedTuple):
@@ -22,27 +22,17 @@ class Label(NamedTuple):
 
 def labels(layout: Layout) -> dict[int, Label]:
     """By position. The outcome has none."""
-    return dict(sorted(_labels(layout, layout.shape.structure, "", ()), key=lambda pair: pair[0]))
+    found: dict[int, Label] = {}
+    for spot in layout.shape.spots:
+        found.update(zip(layout.positions(spot), _labels(spot.part, spot.name), strict=True))
+    return dict(sorted(found.items(), key=lambda pair: pair[0]))
 
 
-def _labels(
-    layout: Layout, part: Structure, path: str, indexes: tuple[int, ...]
-) -> Iterator[tuple[int, Label]]:
-    if isinstance(part, RecordOf):
-        for name, field in part.fields.items():
-            yield from _labels(layout, field, f"{path}.{name}" if path else name, indexes)
-    elif isinstance(part, ListOf):
-        for at in range(part.length):
-            key = words(part.keys.decode(at)) if part.keys else at
-            yield from _labels(layout, part.item, f"{path}[{key}]", (*indexes, at))
-    elif isinstance(part, Cell):
-        yield layout.cells[part].position(indexes), Label(path, part.sort)
-    else:
-        for at, kind in enumerate(part.sort.kinds):
-            label = Label(f"{path}.count({words(kind)})", zone=path)
-            yield layout.counts(part).position((*indexes, at)), label
-        if isinstance(part, RowOf):
-            row = layout.rows[part]
-            yield row.length.position(indexes), Label(f"len({path})")
-            for at in range(part.capacity):
-                yield row.slots.position((*indexes, at)), Label(f"{path}[{at}]", part.sort)
+def _labels(part: Leaf, name: str) -> Iterator[Label]:
+    if isinstance(part, Cell):
+        yield Label(name, part.sort)
+        return
+    if isinstance(part, RowOf):
+        yield Label(f"len({name})")
+        yield from (Label(f"{name}[{at}]", part.sort) for at in range(part.capacity))
+    yield from (Label(f"{name}.count({words(kind)})", zone=name) for kind in part.sort.kinds)

@@ -63,6 +63,13 @@ class Visit(NamedTuple):
     mark: ir.Mark
 
 
+class Said(NamedTuple):
+    reached: Term
+    codes: tuple[Term, ...]
+    hears: tuple[Term, ...]
+    say: ir.Say
+
+
 @dataclass
 class Execution:
     """`results` and `writes` mean something only where the run is `safe`."""
@@ -73,6 +80,9 @@ class Execution:
     trusted: list[Term] = field(default_factory=list)
     """What holds by the construction of rows."""
     visits: list[Visit] = field(default_factory=list)
+    said: list[Said] = field(default_factory=list)
+    reached: set[tuple[ir.CellArray, tuple[Term, ...]]] = field(default_factory=set)
+    """The arrays that are read or written, with the indexes."""
 
     @cached_property
     def safe(self) -> Term:
@@ -112,6 +122,7 @@ def execute(
     return machine.run
 
 
+_NOWHERE = ir.Local("", 0, 0)
 Changes = dict[int | ir.Local, Term]
 Path = tuple[Term, ...]
 
@@ -154,6 +165,7 @@ class _Machine:
                 self.assign(statement.target, self.value(statement.value))
             case ir.Load():
                 indexes = [self.value(index) for index in statement.indexes]
+                self.run.reached.add((statement.array, (*indexes,)))
                 self.assign(statement.target, self.load(statement, indexes, []))
             case ir.Store(array, indexes, value):
                 self.store(array, [self.value(index) for index in indexes], self.value(value))
@@ -166,6 +178,9 @@ class _Machine:
             case ir.Mark(value, _, when):
                 reached = every([*self.path, *map(self.value, when)])
                 self.run.visits.append(Visit(reached, self.value(value), statement))
+            case ir.Say(codes, _, hears):
+                values, seats = (tuple(map(self.value, one)) for one in (codes or (), hears))
+                self.run.said.append(Said(every(self.path), values, seats, statement))
             case ir.If(condition, then, otherwise):
                 return self.branch(self.value(condition), then, otherwise)
             case ir.For():
@@ -255,13 +270,18 @@ class _Machine:
         return self.before[at] if load.before else self.changed.get(at, self.state[at])
 
     def store(self, array: ir.CellArray, indexes: list[Term], value: Term) -> None:
+        self.run.reached.add((array, (*indexes,)))
         ways = [list(_hits(*pair)) for pair in zip(indexes, array.shape, strict=True)]
+        old = self.load(ir.Load(_NOWHERE, array, ()), indexes, [])
         for way in itertools.product(*ways):
             chosen = [at for at, _ in way]
             at, hit = array.position(chosen), every(hit for _, hit in way)
             known = dict(zip(indexes, chosen, strict=True)) | dict(fixes(one) for _, one in way)
             new = value if hit is TRUE else _knowing(value, known)
-            self.changed[at] = choose(hit, new, self.changed.get(at, self.state[at]))
+            cell = self.changed.get(at, self.state[at])
+            if old.kind is Kind.PICK and new.kind is Kind.SUM and old in new.parts:
+                new = add(cell, subtract(new, old))  # An index from a table hides behind its own.
+            self.changed[at] = choose(hit, new, cell)
 
 
 def _reach(index: Term, length: int) -> range:

@@ -83,19 +83,13 @@ class Induction:
         """The part of the invariant that needs induction, since it is no plain consequence."""
         facts = [*self.in_any_state(), *claim.trusted]
         goals, left = open_goals(claim.invariant, facts), list[Term]()
-        share = SolverBudget(budget.left // 2)
-        budget.left -= share.left
-        try:
+        with budget.share(2) as share:
             for _ in range(SIEVINGS):
                 if (values := counterexample(goals, facts, share)) is None:
                     return every(left)
                 value = Substitution.of_values(values, values.values())
                 left += [goal for goal in goals if value(goal) is not TRUE]
                 goals = [goal for goal in goals if value(goal) is TRUE]
-        except OutOfBudget:
-            pass
-        finally:
-            budget.left += share.left
         return every([*left, *goals])
 
     def _start(self, claim: Claim, invariant: Term, budget: SolverBudget) -> FailedInduction | None:

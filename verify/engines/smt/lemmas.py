@@ -4,6 +4,8 @@ This is Houdini (Flanagan and Leino, 2001), run lazily: a guess joins only when 
 state from which a step went wrong, and leaves for good when no guess can save it.
 """
 
+from collections.abc import Iterator, Sequence
+
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.candidate_lemmas import Guess, Guesser
 from verify.engines.smt.claims import Claim
@@ -61,10 +63,25 @@ def _rescue(
         return None
     value = system.valuation(failure.values)
     state = [value(step.before(cell)).low for cell in system.state]
-    at_fault = Substitution.of_values(
-        [*system.state, *system.config], [*state, *(value(cell).low for cell in system.config)]
-    )
+    config = [value(cell).low for cell in system.config]
     near = support_of(failure.goals)
     wider = near | support_of([culprit.invariant, step.before(system.enabled(step.move))])
-    guesses = (one for one in guesser.against(state, (near, wider)) if one.invariant not in dropped)
-    return next((one for one in guesses if at_fault(one.invariant) is FALSE), None)
+    guesses = ruling_out(guesser, state, config, (near, wider))
+    return next((one for one in guesses if one.invariant not in dropped), None)
+
+
+def ruling_out(
+    guesser: Guesser, state: Sequence[int], config: Sequence[int], rings: Sequence[int]
+) -> Iterator[Guess]:
+    system = guesser.system
+    value = Substitution.of_values([*system.state, *system.config], [*state, *config])
+    return (one for one in guesser.against(state, rings) if value(one.invariant) is FALSE)
+
+
+def is_invariant(
+    induction: Induction, guess: Guess, guesser: Guesser, budget: SolverBudget
+) -> bool:
+    """By itself, or together with further guesses."""
+    if (failure := induction.failure(claim := Claim(invariant=guess.invariant), budget)) is None:
+        return True
+    return strengthen(induction, claim, failure, guesser, budget) is not None

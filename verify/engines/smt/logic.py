@@ -235,7 +235,7 @@ def least(a: Term, b: Term) -> Term:
 
 
 def multiply(a: Term, b: Term) -> Term:
-    a, b = sorted((a, b), key=lambda one: (one.high - one.low, one.rank))
+    a, b = sorted((a, b), key=lambda one: (one.high - one.low, not one.is_truth, one.rank))
     if a.is_truth:
         return choose(a, b, ZERO)
     if a.high - a.low < SMALL:

@@ -15,9 +15,11 @@ from verify.engines.smt.faults import claim_against
 from verify.engines.smt.induction import Induction
 from verify.engines.smt.lemmas import strengthen
 from verify.engines.smt.logic import both
+from verify.engines.smt.secrecy.proof import SecrecyProof
 from verify.engines.smt.system import system_of
 from verify.engines.smt.termination import prove_stopping
 from verify.engines.smt.terms import TRUE, Term
+from verify.language.built_in import SECRECY
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.language.sheet import Question
@@ -47,7 +49,8 @@ def prove(
     prover = Prover(shape, budget, readings, unknowns)
     for name in prover.provable if wanted is None else wanted:
         prover.attempt(name)
-    return {name: prover.attempts[name] for name in prover.provable if name in prover.attempts}
+    tried = (name for name in (*prover.provable, *SECRECY) if name in prover.attempts)
+    return {name: prover.attempts[name] for name in tried}
 
 
 class Prover:
@@ -71,7 +74,9 @@ class Prover:
         self._guessers: dict[tuple[Question, ...], Guesser] = {}
 
     def attempt(self, name: str) -> Attempt:
-        if name not in self.attempts:
+        if name in SECRECY and name not in self.attempts:
+            self.attempts[name] = self._secrecy(name)
+        elif name not in self.attempts:
             one = look_up("property", name, self.provable)
             lemmas = self.proved(_used(one) if isinstance(one, Property) else self.assumable)
             began = time.process_time()
@@ -125,6 +130,22 @@ class Prover:
         runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
         measures = [number for run in runs for number in run.results]
         return prove_stopping(induction, measures, SolverBudget(self.budget))
+
+    def _secrecy(self, id: str) -> Attempt:
+        """Most need no lemma, so none is proved for them until one may help."""
+        began, budget = time.process_time(), SolverBudget(self.budget)
+        attempt = SecrecyProof(self.induction(TRUE, ()), budget).attempt(id)
+        seconds = time.process_time() - began
+        if attempt.reason is Reason.INDUCTION:
+            induction, began = (
+                self.induction(TRUE, self.proved(self.assumable)),
+                time.process_time(),
+            )
+            proof = SecrecyProof(induction, SolverBudget(budget.left // 2), self._guesser(()))
+            again = proof.attempt(id)
+            attempt = attempt if again.reason is Reason.BUDGET else again
+            seconds += time.process_time() - began
+        return replace(attempt, seconds=seconds)
 
     def _establish(
         self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool

@@ -17,9 +17,10 @@ from verify.engines.smt.terms import ZERO, Term, TooLarge, constant, limited
 from verify.engines.validation.branches import Branches
 from verify.engines.validation.functions import Translation
 from verify.engines.validation.points import Points, inputs_of
+from verify.engines.validation.speech import Speech
 from verify.engines.validation.tracing import line_that_changes, unread_calls
 from verify.language.faults import Fault
-from verify.language.game import Game
+from verify.language.game import Game, Journal
 from verify.language.names import words
 from verify.results.validation import Validation
 from verify.support.errors import Location, ModelError, raised_at
@@ -51,7 +52,9 @@ class Agreement:
         self._is_allowing = code.function is system.program.allows_unknowns
         assert code.function.draft
         self.draft = code.function.draft
-        self._read = self.draft.inlined | {move.guard.__code__ for move in system.program.moves}
+        guards = [move.guard for move in system.program.moves]
+        guards += [code.move.own_guard] if code.move and code.move.is_simultaneous else []
+        self._read = self.draft.inlined | {one.__code__ for one in guards}
         if code.move and code.is_effect and (guard := system.program.moves[code.move].guard.draft):
             self._read |= guard.inlined  # Python runs a move's guards again.
 
@@ -69,8 +72,11 @@ class Agreement:
             return Validation(1, 0, (self.code.where,))
         branches = Branches(self.inputs, marked, given, self.code.is_claim)
         values = Evaluation(branches.points, self.inputs.columns)
+        speech = Speech(marked.said)
         for at in self._each(values.points):
-            self._compare(self._evaluated(run, values, at))
+            journal = self._compare(self._evaluated(run, values, at))
+            if journal and (difference := speech.difference(journal, values, at)):
+                self._disagree(*difference)
         return Validation(1, branches.taken, tuple(branches.undecided))
 
     def _run(self, function: ir.Function) -> Execution:
@@ -117,8 +123,10 @@ class Agreement:
         except Fault as fault:
             return fault
 
-    def _compare(self, ours: _Outcome | Fault) -> None:
+    def _compare(self, ours: _Outcome | Fault) -> Journal | None:
+        """Gives what a move has said, if it has completed."""
         layout, (states, arguments) = self.system.layout, self._python_inputs()
+        journal = vars(states[-1])["_journal"] = Journal() if self.code.is_effect else None
         try:
             with locating_faults(), unread_calls(self._read) as unread:
                 result = self.code.python(*states, *arguments)
@@ -127,7 +135,7 @@ class Agreement:
                 self.system.shape.allows(layout.decode_setup(self._cells(self.system.config)))
             if not isinstance(ours, Fault) or ours.kind is not fault.kind:
                 self._disagree(fault.where, _said(fault), _said(ours))
-            return
+            return None
         except Exception as error:
             self._disagree(raised_at(error), f"raises {error!r}", _said(ours))
         for where, name in unread:
@@ -143,6 +151,7 @@ class Agreement:
             name, show = (label.text, label.show) if label else ("the outcome", str)
             left = f"leaves {name} at {show(theirs.cells[at])}"
             self._disagree(self._line_of(at), left, f"at {show(ours.cells[at])}")
+        return journal
 
     def _cells(self, terms: Sequence[Term]) -> list[int]:
         point, columns = self._point, self.inputs.columns

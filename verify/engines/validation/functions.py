@@ -8,10 +8,14 @@ from typing import Any
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.lower import lower_property, lower_rating
+from verify.compiler.lowering.observations import lower_observations, lower_out_of_turn
 from verify.engines.reference.engine import Engine
+from verify.engines.reference.visibility import notice
 from verify.language.claims import ClaimKind
 from verify.language.game import Game
 from verify.language.policies import Policy
+from verify.model.actions import Action
+from verify.model.audiences import Audience
 from verify.model.members import Move, Property
 from verify.model.setup import Setup
 from verify.model.source import source_of
@@ -47,6 +51,25 @@ def of_rules(program: Program) -> Iterator[Translation]:
             yield Translation(f"the mover of {move.id}", move.where, code.actor, actor)
 
 
+def of_observations(program: Program) -> Iterator[Translation]:
+    """What a move says is compared along with its effect."""
+    shape, observations = program.shape, lower_observations(program)
+    engine = Engine(shape.model, Setup(shape.players, shape.settings, {}, {}))
+    python: Callable[..., Any]
+    for spot, function in observations.seen.items():
+        python = partial(_for_each_seat, spot.is_seen)
+        yield Translation(f"who sees {spot.name}", shape.model.where, function, python)
+    for move, observed in observations.moves.items():
+        if observed.notice:
+            python = partial(_notices, engine, move)
+            yield Translation(f"who sees {move.id}", move.where, observed.notice, python, move)
+        if move.is_simultaneous:
+            waits, guard = lower_out_of_turn(program, move)
+            python = partial(_truth, getattr(shape.model.game, str(move.by)))
+            yield Translation(str(move.by), move.where, waits, python)
+            yield Translation(f"the guard of {move.id}", move.where, guard, move.own_guard, move)
+
+
 def of_property(program: Program, claim: Property) -> Iterator[Translation]:
     is_claim = claim.kind is not ClaimKind.TERMINATES
     python = partial(_truth, claim.function) if is_claim else claim.function
@@ -73,3 +96,12 @@ def _truth(function: Callable[..., object], *arguments: object) -> bool:
 def _of_step(claim: Property, move: Move, before: Game, after: Game, *arguments: object) -> bool:
     given = dict(zip(move.parameters, arguments, strict=True))
     return bool(claim.function(before, after, *(given[name] for name in claim.arguments)))
+
+
+def _for_each_seat(function: Callable[[Game, int], object], game: Game) -> tuple[object, ...]:
+    return tuple(function(game, seat) for seat in game.seats)
+
+
+def _notices(engine: Engine, move: Move, game: Game, *arguments: object) -> tuple[int, ...]:
+    action = Action(0, move, arguments, ())
+    return tuple(notice(engine, game, action, seat, Audience.includes) for seat in game.seats)

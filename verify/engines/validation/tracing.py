@@ -45,14 +45,21 @@ def unread_calls(read: Collection[CodeType]) -> Iterator[list[tuple[Location, st
 
 
 def line_that_changes(
-    read: Collection[CodeType], run: Callable[[], object], look: Callable[[], object]
+    read: Collection[CodeType] | None, run: Callable[[], object], look: Callable[[], object]
 ) -> Location | None:
-    """The last translated line after which `look` gives something new; else the last of all."""
+    """The last line of `read` (by default, of the model) that changes `look()`; else the last."""
     lines: list[tuple[Location, object]] = []
 
+    def is_read(frame: FrameType) -> bool:
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        is_own = frame.f_code in read if read else package not in sys.stdlib_module_names
+        return is_own and not is_toolkit(frame.f_globals)
+
     def watch(frame: FrameType, event: str, _: object) -> Any:
-        if event in ("line", "return") and frame.f_code in read and not is_toolkit(frame.f_globals):
+        if event in ("line", "return") and is_read(frame):
             lines.append((Location.of(frame), look()))
+            if event == "return" and frame.f_back and is_read(frame.f_back):
+                lines.append((Location.of(frame.f_back), look()))
         return watch
 
     earlier = sys.gettrace()

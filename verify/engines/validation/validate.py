@@ -8,7 +8,14 @@ from collections.abc import Iterable
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.lowering.lower import lower
-from verify.engines.validation.functions import Translation, of_policies, of_property, of_rules
+from verify.compiler.lowering.observations import lower_observations
+from verify.engines.validation.functions import (
+    Translation,
+    of_observations,
+    of_policies,
+    of_property,
+    of_rules,
+)
 from verify.language.policies import Policy
 from verify.model.digest import digest_of_code
 from verify.model.members import Property
@@ -31,9 +38,11 @@ def validate_translation(
 
 @functools.lru_cache(maxsize=64)
 def _of_rules(shape: Shape) -> Validation:
-    rules = list(of_rules(lower(shape)))
+    program = lower(shape)
+    rules = [*of_rules(program), *of_observations(program)]
     python = digest_of_code(shape.model.game)
-    lowered = hashlib.sha256(ir.pickled(one.function for one in rules)).hexdigest()
+    functions = [*(one.function for one in rules), *lower_observations(program).functions]
+    lowered = hashlib.sha256(ir.pickled(functions)).hexdigest()
     key = repr((sys.version, toolkit_fingerprint(), shape_digest(shape), python, lowered))
     if known := _cache.read(key):
         validation: Validation = pickle.loads(known)

@@ -1,0 +1,1 @@
+"""Real games that show a leak, a peeking policy, or choices whose order matters."""

@@ -1,0 +1,1 @@
+"""Proofs about hidden information, most of them over two copies of a game."""
