@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verify.engines.reference.replay import actions_in, engine_for, usable_setup
+from verify.engines.reference.replay import actions_in, engine_for, unsigned_actions, usable_setup
 from verify.language.names import one_line, plain_forms, printable
+from verify.model.actions import Action
 from verify.model.choice import SetupChoice
 from verify.model.members import Move
 from verify.model.model import Model, Shape
@@ -25,6 +26,9 @@ CLAIMS = ("scores", "ending", "winners")
 _BULLET = r"(?:[-+*>•·◦‣▪]+\s+|[-•·◦‣▪](?=[^\W\d]))"
 _NUMBERING = re.compile(rf"^{_BULLET}?(?:\d+[.)]\s*{_BULLET}?)?")
 _NUMBERED_TAIL = re.compile(r"(?:#[-+]?\d[^#]*)+")
+_SAVED_HEADING = re.compile(
+    r"\s*game: \S+\r?\nplayers: \d+\r?\n(?:(?:set|unknown|reading): \S+\r?\n)*\r?\n"
+)
 _SEAT = re.compile(r"(?:seat\s*)?(\d+)")
 
 
@@ -175,6 +179,7 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
         model, heading = resolve(stated.pop("game", None), SetupChoice(**stated))
         setup = _overruled(model, heading, given)
         shape = model.shape(model.setup(**vars(setup)))
+    former = _former_actions(shape, text, body)
     steps: list[Step] = []
     lines, claims = [], []
     late = next((entry.line for entry in body if entry.key in HEADINGS), 0)
@@ -190,12 +195,26 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
             seat = _SEAT.fullmatch(key or "")
             if key is not None and not seat:
                 look_up("heading", key, dict.fromkeys((*HEADINGS, *CLAIMS, "seat N")))
-            action = read_move(shape, value)
+            action = former.get(value) or read_move(shape, value)
             if seat and action.move.by:
                 claims.append(Assertion(len(steps), "mover", int(seat[1]), line, action.move))
-            steps.append(Step.of(action))
+            steps.append(Step.of(action).unsigned() if value in former else Step.of(action))
             lines.append(line)
     return Log(name, model, Trace(model.id, setup, tuple(steps)), tuple(lines), tuple(claims))
+
+
+def _former_actions(shape: Shape, text: str, body: list[_Entry]) -> dict[str, Action]:
+    """Moves without their cards' minus signs, in a log that the first release may have written.
+
+    In any other log, such a move names a card that the game does not have.
+    """
+    if not _SAVED_HEADING.match(text) or any(entry.key or entry.comment for entry in body):
+        return {}
+    named = (move for move in shape.model.moves.values() if move.id in text)
+    actions = [one for move in named for one in unsigned_actions(shape, move).values()]
+    if {entry.value for entry in body} & {str(Step.of(one)) for one in actions}:
+        return {}
+    return {str(Step.of(one).unsigned()): one for one in actions}
 
 
 def _entries(text: str, name: str) -> Iterator[_Entry]:

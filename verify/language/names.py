@@ -17,12 +17,21 @@ _PLAIN_FORMS = {
     **dict.fromkeys(map(ord, "“”„«»「」"), '"'),
     **{ord(mark): plain for mark, plain in {"…": "...", "、": ",", "。": "."}.items()},
 }
+_DASHES = {code: plain for code, plain in _PLAIN_FORMS.items() if plain == "-"}
+MINUS = re.compile(r"(?<![^\W_])-(?=\d)")
+"""A dash is a minus sign only in front of a number that starts a word."""
 
 
 def kebab(name: str) -> str:
     """`BustCheck`, `BUST_CHECK` and `Bust check` all give `bust-check`."""
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name)
     return "-".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def signed_kebab(name: str) -> str:
+    """`Red -2` gives `red--2`, and `Red-2` gives `red-2`."""
+    first, *negative = map(kebab, MINUS.split(name.translate(_DASHES)))
+    return "-".join(filter(None, [first, *(f"-{one}" for one in negative)]))
 
 
 def words(value: object) -> str:
@@ -36,7 +45,7 @@ def words(value: object) -> str:
 
 def id_of(kind: object) -> str:
     """How an enum member or a piece is written in traces and on the command line."""
-    return kebab(kind.name if isinstance(kind, Enum) else str(kind))
+    return signed_kebab(kind.name if isinstance(kind, Enum) else str(kind))
 
 
 def plain_forms(text: str) -> str:

@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verify.language.names import plain_forms
+from verify.language.names import MINUS, plain_forms
 from verify.support.errors import VerifyError
 
 Words = tuple[str, ...]
-# A dash is a minus sign only in front of a number that starts a word.
-_WORD = re.compile(r"((?<![^\W_])-\d+|[^\W_]+)")
+_WORD = re.compile(rf"({MINUS.pattern}\d+|[^\W_]+)")
 # Quotes and stars go in pairs. One alone may be part of a name, as in R' and A*.
 _QUOTED = re.compile(r"""(?<![^\W_])(['"`]|\*\*?)(?=\S)(.+?)(?<=\S)\1(?![^\W_])""")
 _BRACKETS = r"\s_()\[\]{}"

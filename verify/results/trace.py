@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify.language.names import id_of
+from verify.language.names import id_of, kebab
 from verify.model.actions import Action
 from verify.model.model import Model
 from verify.model.setup import Setup
@@ -21,6 +21,11 @@ class Step:
     def of(cls, action: Action) -> "Step":
         values = map(written, action.arguments)
         return cls(action.move.id, dict(zip(action.move.parameters, values, strict=True)))
+
+    def unsigned(self) -> "Step":
+        """As the first release wrote it, whose ids of cards lacked their minus signs."""
+        values = (kebab(one) if isinstance(one, str) else one for one in self.arguments.values())
+        return Step(self.move, dict(zip(self.arguments, values, strict=True)))
 
     def __str__(self) -> str:
         """As a person types it: `give 1`."""

@@ -3,7 +3,7 @@
 import copy
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from verify.engines.reference.engine import Engine, Event
@@ -12,7 +12,7 @@ from verify.language.claims import ClaimKind
 from verify.language.faults import Fault
 from verify.language.game import Game
 from verify.language.moves import Forbidden
-from verify.language.names import kebab, plain_forms, words
+from verify.language.names import MINUS, kebab, plain_forms, signed_kebab, words
 from verify.language.sheet import Clause
 from verify.model.actions import Action
 from verify.model.members import Move, Property
@@ -116,6 +116,8 @@ def replay(model: Model, trace: Trace) -> Replay:
     engine = engine_for(model, trace)
     actions, unknown_move = actions_in(engine.shape, trace)
     run = Replay(trace, engine, events=[[]], notes=usable_setup(model, trace)[1])
+    if any(unsigned_actions(engine.shape, move) for move in {one.move for one in actions}):
+        run.notes += _notes_on_signs(engine.shape, trace.steps[: len(actions)])
     try:
         run.states.append(engine.start(run.events[-1].append))
         for action in actions:
@@ -139,6 +141,11 @@ def replay(model: Model, trace: Trace) -> Replay:
 
 
 def action_of(shape: Shape, step: Step) -> Action:
+    return _looked_up(shape, step)[0]
+
+
+def _looked_up(shape: Shape, step: Step) -> tuple[Action, bool]:
+    """The action, and whether the step lacks a minus sign of it."""
     move = look_up("move", _id(step.move), shape.model.moves)
     names = {spelt: name for name in move.parameters for spelt in (_id(name.lower()), _id(name))}
     arguments = {names.get(_id(name)): value for name, value in step.arguments.items()}
@@ -146,12 +153,21 @@ def action_of(shape: Shape, step: Step) -> Action:
         raise VerifyError(f"{move.id} takes {', '.join(move.parameters) or 'no arguments'}.")
     given = tuple(_word(arguments[name]) for name in move.parameters)
     known = _actions_by_words(shape, move)
+    if given not in known and (action := unsigned_actions(shape, move).get(given)):
+        return action, True
     for position, name in enumerate(move.parameters if given not in known else ()):
         allowed = dict.fromkeys(one[position] for one in known)
         if (word := given[position]) not in allowed:
             hint = suggestion(word, allowed)
             raise VerifyError(f"'{word[:100]}' is no {name} of the move {move.id}. {hint}")
-    return known[given]
+    return known[given], False
+
+
+def _notes_on_signs(shape: Shape, steps: Iterable[Step]) -> list[str]:
+    found = ((step, *_looked_up(shape, step)) for step in steps)
+    read = {str(step): Step.of(action) for step, action, is_unsigned in found if is_unsigned}
+    why = "the first release wrote cards without their minus signs"
+    return [f"'{old}' is read as '{new}': {why}." for old, new in read.items()]
 
 
 def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
@@ -193,8 +209,11 @@ def _id(name: str) -> str:
 
 def _word(argument: object) -> str:
     if isinstance(argument, str):
-        is_name = any(map(str.isalpha, argument))
-        return _id(argument.lower()) if is_name else plain_forms(argument)
+        plain = plain_forms(argument).lower()
+        if not any(map(str.isalpha, plain)):
+            return plain
+        plain = plain.strip()
+        return signed_kebab(plain) if _PLAIN_NAME.fullmatch(MINUS.sub("", plain)) else plain
     if isinstance(argument, list) and all(type(item) is int for item in argument):
         return typed(sorted(argument))
     return typed(argument)
@@ -202,5 +221,16 @@ def _word(argument: object) -> str:
 
 @functools.lru_cache(maxsize=512)
 def _actions_by_words(shape: Shape, move: Move) -> Mapping[tuple[str, ...], Action]:
-    actions = shape.actions_of[move]
-    return {tuple(map(typed, Step.of(action).arguments.values())): action for action in actions}
+    return {_words(Step.of(action)): action for action in shape.actions_of[move]}
+
+
+@functools.lru_cache(maxsize=512)
+def unsigned_actions(shape: Shape, move: Move) -> Mapping[tuple[str, ...], Action]:
+    """By the words that the first release wrote for them, where these name nothing else."""
+    known = _actions_by_words(shape, move)
+    former = ((_words(Step.of(action).unsigned()), action) for action in known.values())
+    return {words: action for words, action in former if words not in known}
+
+
+def _words(step: Step) -> tuple[str, ...]:
+    return tuple(map(typed, step.arguments.values()))
