@@ -2,12 +2,13 @@
 
 import types
 import typing
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag
 from typing import Annotated, Any, get_args, get_origin
 
 from verify.language.names import id_of
-from verify.language.pieces import Piece
+from verify.language.pieces import Piece, fields_of
 from verify.language.sorts import Sort
 from verify.support.errors import Location, ModelError
 
@@ -54,6 +55,8 @@ def kind_sort(of: Any, optional: bool, where: Location) -> Sort:
         raise ModelError(where, reason, fix)
     try:
         ids = [id_of(kind) for kind in of]
+    except ModelError as error:
+        raise ModelError(error.where or where, error.reason, error.fix) from error
     except Exception as error:
         raise ModelError(where, f"cannot list the kinds: {error}", "mend `kinds`.") from error
     bases = dict.fromkeys(base for one in (of, *map(type, of)) for base in one.__mro__)
@@ -62,10 +65,32 @@ def kind_sort(of: Any, optional: bool, where: Location) -> Sort:
             if name in vars(base):
                 reason = f"{base.__name__} defines {name}, which only CPython would heed"
                 raise ModelError(where, reason, "give that method a plain name, and call it.")
+    for enum in dict.fromkeys(_enums_in(of)):
+        _refuse_aliases(enum, where)
     if not ids or len(set(ids)) < len(ids):
         fix = "list at least one, and let `__str__` give each its own letters and digits."
         raise ModelError(where, f"the kinds of {of.__name__} cannot be told apart by name", fix)
     return Sort.listing(of, optional)
+
+
+def _enums_in(values: Iterable[object]) -> Iterator[type[Enum]]:
+    for value in values:
+        if isinstance(value, Enum) and not isinstance(value, Flag):
+            yield type(value)
+        elif isinstance(value, Piece | tuple | frozenset):
+            yield from _enums_in(fields_of(value) if isinstance(value, Piece) else value)
+
+
+def _refuse_aliases(of: type[Enum], where: Location) -> None:
+    for name, member in of.__members__.items():
+        if name != member.name:
+            reason = f"{of.__name__}.{name} has the value of {member.name}, so the two are one kind"
+            fix = (
+                "give each member its own value, such as auto(), and keep points in a property "
+                f"or a dict. For a second name, write `{name} = {of.__name__}.{member.name}` "
+                "below the class."
+            )
+            raise ModelError(where, reason, fix)
 
 
 def scalar_sort(hint: Hint, players: int, bounds: tuple[int, int] | None, where: Location) -> Sort:
