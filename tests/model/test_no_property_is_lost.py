@@ -102,6 +102,11 @@ def inside(head):
         ("def runner(g): return g.runner < 0", "runner is not marked"),
         ("lost = lambda g: False", "lost is not marked"),
         (f"def lost(g): return False\n{FALSE}", "lost is replaced"),
+        ("def lost(g): return False\nALL = [lost, cards_stay]", "lost is not marked"),
+        ("def lost(g): return False\n_ALL: dict = {'a': (lost,)}", "lost is not marked"),
+        ("class Group:\n  def lost(g): return False", "lost is not marked"),
+        ("class Group:\n  @staticmethod\n  def lost(g): return False", "lost is not marked"),
+        (f"{MARK}def kept(g):\n  return True\n  def lost(g): return False", "lost is not marked"),
         ("bot = Policy('bot', 'Any.')", "the policy bot would not be offered"),
     ],
 )
@@ -117,6 +122,10 @@ def test_a_property_that_would_vanish_names_its_file(claims, message):
         f"def helper(g): return True\n{MARK}def kept(g): return helper(g)",
         f"def _spare(g): return False\n{MARK}def kept(g): return True",
         "def near(g): return 0\n@possible(cites=Rule.ONLY, hint=near)\ndef kept(g): return True",
+        "def near(g): return 0\nHINTS = {'a': [near]}\n"
+        "@possible(cites=Rule.ONLY, hint=HINTS['a'][0])\ndef kept(g): return True",
+        f"def helper(g): return True\nshort = helper\n{MARK}def kept(g): return short(g)",
+        f"class Help:\n  def holds(g): return True\n{MARK}def kept(g): return Help.holds(g)",
         f"if True:\n  {MARK}  def kept(g): return True",
         f"def make():\n  {MARK}  def kept(g): return True\n  return kept\none = make()",
         f"{INNER}{WRAPS}{MARK}@_on\ndef kept(g): return True",
@@ -154,6 +163,37 @@ def test_what_is_shared_needs_only_one_game_that_uses_it():
     workspace = with_files(files)
     assert list(workspace.load("sample").properties) == []
     assert list(workspace.load("other").properties) == ["lost", "ends"]
+
+
+def sharing(text):
+    return with_files(
+        {
+            "models/other.py": "from models.sample import *",
+            "properties/other.py": "from properties._shared import *",
+            "properties/_shared.py": f"{HEAD}{FALSE}def _help(g): return True",
+            "properties/_between.py": "from properties._shared import *\nlost = 0\nspare = 1",
+            PROPERTIES: HEAD + text,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"from properties._shared import *\n{MARK}def lost(g): return True",
+        "from ._shared import lost\ndef lost(n): return True",
+        "from properties._shared import lost as Card\nfrom models.sample import *",
+        "from properties._between import *",
+    ],
+)
+def test_an_import_is_not_replaced_though_another_game_checks_it(text):
+    with pytest.raises(ModelError, match=r"sample.py:3: .* imported from properties/_shared.py:3"):
+        sharing(text).load("sample")
+
+
+@pytest.mark.parametrize("text", ["_shared import _help", "_between import spare"])
+def test_a_game_need_not_import_all_that_is_shared(text):
+    assert not sharing(f"from properties.{text}").load("sample").properties
 
 
 MOVE = "    @automatic(cites=Rule.ONLY)\n    def {}(self): pass\n"

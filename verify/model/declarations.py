@@ -1,40 +1,35 @@
 """Finding what a game's files declare but its model lacks, so that nothing goes unchecked."""
 
-import ast
 import functools
+import importlib.util
 import inspect
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from verify.language.claims import DECORATORS
 from verify.language.policies import Policy
 from verify.model.members import is_property
 from verify.model.model import Model
+from verify.model.outline import outline_of
 from verify.model.paths import is_of
 from verify.support.errors import Location, ModelError
 
-_MOVE_DECORATORS = {"decision", "chance", "automatic"}
 _TOP_LEVEL = "define it at the top level of the file, under a name of its own, and do not wrap it."
-
-
-@dataclass
-class _Outline:
-    """What the text of a file shows. A function is known by its first line."""
-
-    properties: dict[int, str] = field(default_factory=dict)
-    moves: dict[int, str] = field(default_factory=dict)
-    slips: list[tuple[int, str, str]] = field(default_factory=list)
-    mentions: set[tuple[str, ...]] = field(default_factory=set)
-    """Each name that it uses, split at its dots."""
 
 
 def refuse_slips(files: Mapping[str, str], module: str) -> None:
     """Those that Python would accept, or explain badly."""
     for file in (file for file in files if is_of(file, module)):
-        for line, reason, fix in _outline(files[file]).slips:
+        for line, reason, fix in outline_of(files[file]).slips:
             raise ModelError(Location(file, line), reason, fix)
+
+
+def lost_move(where: Location, name: str) -> ModelError:
+    reason = f"the move {name} is not part of the game, or is replaced further down"
+    return ModelError(where, reason, "make it a plain method of the game, under a name of its own.")
 
 
 @dataclass(frozen=True)
@@ -67,11 +62,18 @@ class Declarations:
             for where, name in self._unchecked(file):
                 reason = f"the property {name} would not be checked"
                 raise ModelError(where, reason, self._mend(where))
-            for line, name in _outline(self.files[file]).moves.items():
+            for line, name in outline_of(self.files[file]).moves.items():
                 if Location(file, line) not in self._moves:
-                    fix = "make it a plain method of the game, under a name of its own."
-                    reason = f"the move {name} is not part of the game, or is replaced further down"
-                    raise ModelError(Location(file, line), reason, fix)
+                    raise lost_move(Location(file, line), name)
+        imports = _Imports(self.modules.values())
+        for file in (file for file in self.modules if is_of(file, self.module)):
+            for (name, one), line in imports.of(self.modules[file]).items():
+                if one not in self._functions:
+                    reason = f"{name} is imported from {Location.of(one)}, but then replaced"
+                    fix = (
+                        "rename one of the two, or import by name only what this game is to check."
+                    )
+                    raise ModelError(Location(file, line), f"the property {reason}", fix)
 
     def leftovers(self) -> dict[Location, ModelError]:
         """What is an error unless another game has it among its `used`."""
@@ -86,12 +88,12 @@ class Declarations:
             for where, name in unchecked.items()
         }
         for file in (file for file in shared if file in self.modules):
-            for line, name in _outline(self.files[file]).moves.items():
+            for line, name in outline_of(self.files[file]).moves.items():
                 if (where := Location(file, line)) not in self._moves:
                     fix = "let a game inherit from its class, or remove it."
                     found[where] = ModelError(where, f"no game has the move {name}", fix)
-        for name, function in self._helpers():
-            if (where := Location.of(function)) not in self.used:
+        for name, where in self._helpers():
+            if where not in self.used:
                 reason = f"{name} is not marked as a property, and no property uses it"
                 fix = (
                     f"add a decorator such as @always(cites=…). If it is a helper, name it _{name}."
@@ -102,15 +104,23 @@ class Declarations:
     @functools.cached_property
     def used(self) -> set[Location]:
         """The game's properties, and the other functions that its files mention."""
-        mentioned = []
+        mentioned: dict[int, object] = {}
         for file, module in self.modules.items():
-            for names in _outline(self.files.get(file, "")).mentions:
+            for names in outline_of(self.files.get(file, "")).mentions:
                 value: object = module
                 for name in names:
                     value = vars(value).get(name) if isinstance(value, ModuleType) else None
-                if not is_property(value):
-                    mentioned.append(value)
-        return {*self._checked, *self._moves, *_starts(mentioned)}
+                mentioned[id(value)] = value
+        functions = (one for one in _contents([*mentioned.values()]) if not is_property(one))
+        outlines = {file: outline_of(self.files.get(file, "")) for file in self.modules}
+        words = {word for one in outlines.values() for word in one.words}
+        inner = (
+            Location(file, line)
+            for file, one in outlines.items()
+            for line, name in one.inner.items()
+            if name in words
+        )
+        return {*self._checked, *self._moves, *_starts(functions), *inner}
 
     @functools.cached_property
     def _moves(self) -> set[Location]:
@@ -129,11 +139,11 @@ class Declarations:
         return set(_starts([*self._functions, *wrapped]))
 
     def _unchecked(self, file: str) -> Iterator[tuple[Location, str]]:
-        for line, name in _outline(self.files[file]).properties.items():
+        for line, name in outline_of(self.files[file]).properties.items():
             if Location(file, line) not in self._checked:
                 yield Location(file, line), name
 
-    def _helpers(self) -> Iterator[tuple[str, Any]]:
+    def _helpers(self) -> Iterator[tuple[str, Location]]:
         for file, module in self.modules.items():
             if file.startswith("properties/_") or (
                 file.startswith("properties/") and is_of(file, self.module)
@@ -141,7 +151,9 @@ class Declarations:
                 for name, one in vars(module).items():
                     is_own = inspect.isfunction(one) and one.__globals__ is vars(module)
                     if is_own and not is_property(one) and not name.startswith("_"):
-                        yield name, one
+                        yield name, Location.of(one)
+                for line, name in outline_of(self.files.get(file, "")).inner.items():
+                    yield name, Location(file, line)
 
     def _mend(self, where: Location) -> str:
         if where.file.startswith("models/"):
@@ -149,74 +161,43 @@ class Declarations:
         return _TOP_LEVEL
 
 
+class _Imports:
+    """The properties that a module imports, or would if none were replaced on the way."""
+
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
+        self._modules = {**sys.modules, **{one.__name__: one for one in modules}}
+        self._found: dict[int, dict[tuple[str, Any], int]] = {}
+
+    def of(self, module: ModuleType) -> dict[tuple[str, Any], int]:
+        """The line of the import, by the name that it binds and the property."""
+        if id(module) in self._found:
+            return self._found[id(module)]
+        found = self._found[id(module)] = {}
+        for line, origin, wanted, alias in outline_of(vars(module).get("__source__", "")).imports:
+            with suppress(ImportError):  # It is on a line that was not run.
+                origin = importlib.util.resolve_name(origin, module.__package__)
+            if wanted and (source := self._modules.get(origin)):
+                held = [(name, one) for name, one in vars(source).items() if is_property(one)]
+                for name, one in (*held, *self.of(source)):
+                    if name == wanted or (wanted == "*" and _is_exported(name, source)):
+                        found.setdefault((name if wanted == "*" else alias, one), line)
+        return found
+
+
+def _is_exported(name: str, module: ModuleType) -> bool:
+    return name in module.__all__ if hasattr(module, "__all__") else not name.startswith("_")
+
+
+def _contents(value: object) -> list[object]:
+    """With all that it lists."""
+    found, seen = [value], set()
+    for one in found:
+        if isinstance(one, list | tuple | set | dict) and id(one) not in seen:
+            seen.add(id(one))
+            found += (*one, *one.values()) if isinstance(one, dict) else one
+    return found
+
+
 def _starts(values: Iterable[object]) -> Iterator[Location]:
     functions = filter(inspect.isfunction, values)
     return (Location.of(one) for one in functions if "__source__" in one.__globals__)
-
-
-@functools.lru_cache(maxsize=256)
-def _outline(text: str) -> _Outline:
-    outline = _Outline()
-    try:
-        tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
-        return outline  # Running it says what is wrong.
-    functions = [one for one in tree.body if isinstance(one, ast.FunctionDef)]
-    marks = set(DECORATORS) - {one.name for one in functions}
-    for top in tree.body:
-        for one in top.body if isinstance(top, ast.ClassDef) else [top]:
-            name = _called(one.value) if isinstance(one, ast.Expr) else ""
-            if name in {*marks, *_MOVE_DECORATORS, "rates"}:
-                outline.slips.append((one.lineno, f"{name}(…) marks nothing", "put @ before it."))
-        own = _variables(top) if isinstance(top, ast.FunctionDef) else set()
-        for node in ast.walk(top):
-            if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
-                if (names := _dotted(node)) and names[0] not in own:
-                    outline.mentions.add(names)
-            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                _note_property(outline, node, marks)
-    classes = (one.body for one in tree.body if isinstance(one, ast.ClassDef))
-    outer = [one for body in (tree.body, *classes) for one in body]
-    methods = (one for one in outer if isinstance(one, ast.FunctionDef) and one not in functions)
-    nested = (n for one in methods for n in ast.walk(one) if isinstance(n, ast.FunctionDef))
-    for one in (*outer, *nested):
-        if isinstance(one, ast.FunctionDef) and _MOVE_DECORATORS & {
-            *map(_called, one.decorator_list)
-        }:
-            outline.moves[one.decorator_list[0].lineno] = one.name
-    latest = {one.name: one for one in functions}
-    for one in functions:
-        later = latest[one.name]
-        if not one.decorator_list and any(_called(mark) in marks for mark in later.decorator_list):
-            reason = f"{one.name} is replaced by the property on line {later.lineno}"
-            outline.slips.append((one.lineno, reason, "rename one."))
-    return outline
-
-
-def _variables(function: ast.FunctionDef) -> set[str]:
-    """The names that mean nothing else inside a function, its own among them."""
-    stored = (one for one in ast.walk(function) if isinstance(one, ast.Name))
-    names = {one.id for one in stored if isinstance(one.ctx, ast.Store)}
-    return {function.name, *names, *(one.arg for one in function.args.args)}
-
-
-def _note_property(
-    outline: _Outline, function: ast.FunctionDef | ast.AsyncFunctionDef, marks: set[str]
-) -> None:
-    for mark in function.decorator_list:
-        if (name := _called(mark)) in marks:
-            outline.properties[function.decorator_list[0].lineno] = function.name
-            if not isinstance(mark, ast.Call):
-                fix = f"write @{name}(cites=Rule.X)."
-                outline.slips.append((mark.lineno, f"@{name} lacks its parentheses", fix))
-
-
-def _called(node: ast.expr) -> str:
-    """The last part of the name of a decorator or a call."""
-    return "".join(_dotted(node.func if isinstance(node, ast.Call) else node)[-1:])
-
-
-def _dotted(node: ast.expr) -> tuple[str, ...]:
-    if isinstance(node, ast.Attribute) and (head := _dotted(node.value)):
-        return (*head, node.attr)
-    return (node.id,) if isinstance(node, ast.Name) else ()
