@@ -1,11 +1,14 @@
 """A model that is typed into IPython's cells."""
 
 import sys
+import textwrap
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
+import verify
 from tests.helpers.programs import HEAD
+from tests.helpers.race import race
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
@@ -55,3 +58,56 @@ def test_an_error_names_the_cell_and_its_line(shell):
     shell.run_cell(CLAIM.replace("< 5", "/ 5"), store_history=True)
     with pytest.raises(ModelError, match=r"^<ipython-input-6-\w+>:3: this operator"):
         verdict(Workspace.of(shell.user_ns["Sample"]))
+
+
+def properties_after(shell, *cells):
+    for cell in (*cells, "import verify\nloaded = verify.load(Sample)"):
+        shell.run_cell(cell, store_history=True).raise_error()
+    return list(shell.user_ns["loaded"].model.properties)
+
+
+HIGH = CLAIM.replace("low", "high")
+TWICE = RULES + RULES[RULES.index("    @chance") :]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message", "mended"),
+    [
+        (HIGH[1:], "this does not mark high", HIGH),
+        (HIGH + "\nhigh = 0.5", "high would not be checked", HIGH),
+        (HIGH + "\ndef high(n): return n", "high would not be checked", HIGH),
+        ("low = 0.5", "low would not be checked", "del low"),
+        ("class Group:\n" + textwrap.indent(HIGH, "  "), "high would not be", "class Group: pass"),
+        (TWICE, "the move throw is not part", RULES),
+        (RULES.replace("@chance", "chance"), "this does not mark throw", RULES),
+    ],
+)
+def test_what_would_be_lost_is_refused_until_its_cell_is_mended(shell, cell, message, mended):
+    with pytest.raises(ModelError, match=message):
+        properties_after(shell, cell)
+    properties_after(shell, mended)
+
+
+def test_cells_may_be_run_again(shell):
+    assert properties_after(shell, RULES, CLAIM, HEAD, RULES, CLAIM) == ["low"]
+    assert properties_after(shell, "def low(game): return True") == []
+
+
+def test_a_property_that_comes_after_the_load_counts(shell):
+    properties_after(shell)
+    shell.run_cell(HIGH, store_history=True)
+    assert list(shell.user_ns["loaded"].model.properties) == ["low", "high"]
+
+
+def test_the_caller_s_properties_count_if_they_cite_the_game(shell):
+    @verify.always(cites=shell.user_ns["Rule"].ONLY)
+    def local(game):
+        return True
+
+    @verify.always(cites=race().load("sample").game.clauses.ONLY)
+    def foreign(game):
+        return True
+
+    game = shell.user_ns["Sample"]
+    assert list(verify.load(game).model.properties) == ["low", "local"]
+    assert list(verify.load(game, properties=[local]).model.properties) == ["local"]

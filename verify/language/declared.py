@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import FunctionType
 from typing import Any
 
 _declared: ContextVar[list[object]] = ContextVar("declared")
@@ -17,6 +18,14 @@ def is_second(earlier: Any, function: Any) -> bool:
 
 def declare(one: object) -> None:
     _declared.get([]).append(one)
+    if isinstance(one, FunctionType):
+        latest_in(one.__globals__)[one.__qualname__] = one
+
+
+def latest_in(namespace: dict[str, Any]) -> dict[str, FunctionType]:
+    """The last property that a module or a notebook has made under each qualified name."""
+    latest: dict[str, FunctionType] = namespace.setdefault("__properties__", {})
+    return latest
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import functools
 import multiprocessing
 import os
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from verify.model.loading import Loaded, data_digests
 from verify.model.members import is_property
 from verify.model.model import Model, Shape
 from verify.model.paths import WITNESSES, game_modules, owner, refuse_misplaced
+from verify.model.surroundings import Surroundings, calling_frames
 from verify.support.errors import Location, ModelError, VerifyError, look_up
 from verify.support.hashes import digest, toolkit_fingerprint
 
@@ -71,13 +72,12 @@ class Workspace:
         properties: Iterable[Callable[..., Any]] = (),
         policies: Iterable[Policy] = (),
     ) -> "Workspace":
-        """One game of this process. By default with the properties and policies beside it."""
-        beside = list(game._namespace.values())
-        claims = tuple(properties) or tuple(filter(is_property, beside))
+        """One game of this process. By default with the properties and policies around it."""
+        claims = tuple(properties)
         if not all(map(is_property, claims)):
             raise VerifyError("properties= takes functions that are marked @always or the like.")
-        bots = tuple(policies) or tuple(one for one in beside if isinstance(one, Policy))
-        return _InProcess(Path.cwd(), {}, parts=(game, claims, bots))
+        around = Surroundings(game, claims, tuple(policies), () if claims else calling_frames())
+        return _InProcess(Path.cwd(), {}, around=around)
 
     @property
     def is_portable(self) -> bool:
@@ -144,12 +144,12 @@ class Workspace:
 
 @dataclass(frozen=True, eq=False)
 class _InProcess(Workspace):
-    parts: tuple[type[Game], Sequence[Callable[..., Any]], Sequence[Policy]] = field(kw_only=True)
+    around: Surroundings = field(kw_only=True)
 
     def __post_init__(self) -> None:
-        constants = digest_of_code(self.parts)
-        model = Model(*self.parts, fingerprint=digest_of_code(self.parts[0]))
-        self._loaded[model.id] = Loaded(model, {}, {}, constants)
+        parts = self.around.parts()
+        model = Model(*parts, fingerprint=digest_of_code(parts[0]))
+        self._loaded[model.id] = Loaded(model, {}, {}, digest_of_code(parts))
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise VerifyError("A game that is given as a class runs in this process. Use jobs=1.")
@@ -164,7 +164,7 @@ class _InProcess(Workspace):
 
     def refreshed(self) -> Workspace:
         [loaded] = self._loaded.values()
-        return self if loaded.constants == digest_of_code(self.parts) else replace(self)
+        return self if loaded.constants == digest_of_code(self.around.parts()) else replace(self)
 
     def rule_files(self, game: str) -> dict[str, str]:
         raise VerifyError(f"To edit the rules of {game}, put them into models/ of a workspace.")
