@@ -68,6 +68,70 @@ def test_so_does_one_that_is_read_only_when_a_size_is_needed(tmp_path, old, new)
     assert pickle.loads(sent).load("sample").setup().players == 2
 
 
+ASKED = {
+    "Card(Suit.RED, 1).worth": ("    def beats", "    @property\n{}    def beats"),
+    "Card(Suit.BLUE, 3).worth": (
+        "    def beats",
+        "    @functools.cached_property\n{}    def beats",
+    ),
+    "Suit.RED.worth": ("class Card", "    @property\n{}class Card"),
+    "HOUSE.worth": ("class Card", "class House:\n    @property\n{}HOUSE = House()\nclass Card"),
+}
+
+
+def asking(folder, asked, answer):
+    old, new = ASKED[asked]
+    edits = (
+        ("from enum", "import functools, os\nfrom enum"),
+        (old, new.format(f"    def worth(self): return int({answer})\n")),
+        ("int(seat == self.turn)", asked),
+    )
+    return Workspace.at(write_out(race(*edits), folder))
+
+
+@pytest.mark.parametrize("asked", ASKED)
+@pytest.mark.parametrize("answer", ["open('n.txt').read()", "os.environ['house'.upper()]"])
+def test_so_does_what_a_property_reads_when_it_is_asked(tmp_path, monkeypatch, asked, answer):
+    prints = []
+    for content in "889":
+        (tmp_path / "n.txt").write_text(content)
+        monkeypatch.setenv("HOUSE", content)
+        prints.append((workspace := asking(tmp_path, asked, answer)).fingerprint("sample"))
+        assert verify.load(workspace).start().game.score(0) == int(content)
+    assert prints[0] == prints[1] != prints[2]
+
+
+def test_a_file_that_a_card_misses_is_named_with_its_line(tmp_path):
+    with pytest.raises(ModelError, match=r"(?s)sample.py:\d+: .*n.txt.*the workspace's root"):
+        asking(tmp_path, "Suit.RED.worth", "open('n.txt').read()").load("sample")
+
+
+@pytest.mark.parametrize("edited", ["house.py", "house_rules.py", "n.txt"])
+def test_a_second_load_sees_an_edit_to_a_module_at_the_root(tmp_path, monkeypatch, edited):
+    texts = {
+        "house.py": "import house_rules\nN = house_rules.N + 2",
+        "house_rules.py": "N = int(open('n.txt').read()) + 2",
+        "n.txt": "2",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    write_out(race(("from enum", "import house\nfrom enum"), ("(8,", "(house.N,")), tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+
+    def length():
+        return Workspace.at(tmp_path).load("sample").settings["length"].default
+
+    try:
+        assert length() == 6
+        house = sys.modules["house"]
+        assert (length(), sys.modules["house"]) == (6, house)
+        (tmp_path / edited).write_text(texts[edited].replace("2", "3"))
+        assert length() == 7
+    finally:
+        del sys.modules["house"], sys.modules["house_rules"]
+
+
 def test_too_much_data_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("verify.model.data.MOST_BYTES", 10)
     with pytest.raises(ModelError, match=r"sample.py:\d+: with models/n.txt the game reads more"):

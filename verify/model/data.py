@@ -22,8 +22,8 @@ Data: TypeAlias = Mapping[str, bytes | None]
 
 
 class _Reads:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, by_imports: set[Path]) -> None:
+        self.root, self.by_imports = root, by_imports
         self.data: dict[str, bytes | None] = {}
         self.excess: ModelError | None = None
         self._sizes: dict[str, int] = {}
@@ -49,9 +49,10 @@ _reads: ContextVar[_Reads | None] = ContextVar("reads", default=None)
 
 
 @contextmanager
-def noting_reads(root: Path) -> Iterator[Data]:
+def noting_reads(root: Path, by_imports: set[Path]) -> Iterator[Data]:
+    """What other modules read there as they are imported is no data, and goes to `by_imports`."""
     _listen()
-    token = _reads.set(reads := _Reads(root))
+    token = _reads.set(reads := _Reads(root, by_imports))
     try:
         yield reads.data
     finally:
@@ -71,16 +72,22 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC):
         return
     path = Path(os.path.abspath(os.fsdecode(arguments[0] or ".")))
-    if not path.is_relative_to(reads.root) or not (where := _reader(sys._getframe())):
+    if not lies_in(reads.root, path):
         return
-    # A virtual environment often lies in the workspace.
-    if "site-packages" not in path.relative_to(reads.root).parts:
+    if not (where := _reader(sys._getframe())):
+        reads.by_imports.add(path)
+    else:
         token = _reads.set(None)
         try:
             with suppress(OSError):  # The game's own call fails too, and says so better.
                 reads.note(path, where)
         finally:
             _reads.reset(token)
+
+
+def lies_in(root: Path, path: Path) -> bool:
+    """A virtual environment is often in the workspace, but no part of it."""
+    return path.is_relative_to(root) and "site-packages" not in path.relative_to(root).parts
 
 
 def _reader(frame: FrameType | None) -> Location | None:

@@ -32,22 +32,31 @@ def digest_of_code(start: object, root: Path | str = "") -> str:
     return digest(sorted(found))
 
 
+def reached_from(start: object) -> list[object]:
+    """Each class, function and object that `digest_of_code` would come upon."""
+    walk = _Walk()
+    walk.of(start)
+    while walk.waiting:
+        walk.inside(walk.waiting.pop())
+    return [value for value, _ in walk.seen.values()]
+
+
 class _Walk:
     def __init__(self, root: str = "") -> None:
         self.root = root
         self.waiting: list[Any] = []
         """Classes and functions may name each other in circles, so their insides come later."""
-        self._seen: dict[int, tuple[object, str]] = {}
+        self.seen: dict[int, tuple[object, str]] = {}
 
     def of(self, value: object) -> str:
         if type(value) is str:
             return json.dumps(value.replace(self.root, ""))
         if value is None or type(value) in (bool, int, float, bytes, range):
             return repr(value)
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, "itself"
-            self._seen[id(value)] = value, digest(self._parts(value))
-        return self._seen[id(value)][1]
+        if id(value) not in self.seen:
+            self.seen[id(value)] = value, "itself"
+            self.seen[id(value)] = value, digest(self._parts(value))
+        return self.seen[id(value)][1]
 
     def inside(self, code: Any) -> str:
         if isinstance(code, FunctionType):
@@ -62,7 +71,7 @@ class _Walk:
 
     def _parts(self, value: Any) -> object:
         if isinstance(value, type | FunctionType):
-            if not _is_users(value):
+            if not is_users(value):
                 return value.__name__, self.of(vars(value).get("__wrapped__"))
             self.waiting.append(value)
             bound = _bound_to(value) if isinstance(value, FunctionType) else None
@@ -72,7 +81,7 @@ class _Walk:
         if isinstance(value, ModuleType):
             classes = (one for one in vars(value).values() if isinstance(one, type))
             return self.of([one for one in classes if _package(one) in PACKAGES])
-        kind = self.of(type(value)) if _is_users(type(value)) else None
+        kind = self.of(type(value)) if is_users(type(value)) else None
         if isinstance(value, Number | str):
             return kind, str(value)
         if isinstance(value, Mapping):
@@ -99,7 +108,7 @@ def _package(code: Any) -> str:
     return str(name).partition(".")[0]
 
 
-def _is_users(code: Any) -> bool:
+def is_users(code: Any) -> bool:
     if isinstance(code, FunctionType) and code.__code__.co_filename == "<string>":
         return False  # Made by a dataclass or a named tuple.
     return _package(code) != "verify" and _package(code) not in sys.stdlib_module_names
@@ -112,7 +121,7 @@ def _is_namespace(value: object) -> bool:
 def _is_declared(name: str, value: object) -> bool:
     """Whether a class has a member from its author, and not from Python or the toolkit."""
     if name.startswith("_") and name.endswith("_") and name != "__about__":
-        return inspect.isfunction(value) and _is_users(value) and "annotate" not in name
+        return inspect.isfunction(value) and is_users(value) and "annotate" not in name
     return name not in ("_namespace", "_file")
 
 

@@ -17,10 +17,16 @@ _importing = threading.RLock()
 
 
 def import_module(name: str) -> ModuleType:
+    with running_a_model():
+        return importlib.import_module(name)
+
+
+@contextmanager
+def running_a_model() -> Iterator[None]:
     try:
         # What a model prints must not get into the output of --json.
         with redirect_stdout(sys.stderr):
-            return importlib.import_module(name)
+            yield
     except VerifyError:
         raise
     except (Exception, SystemExit) as error:

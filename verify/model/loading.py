@@ -9,14 +9,16 @@ from types import ModuleType
 
 from verify.language.declared import noting_declarations
 from verify.language.game import Game
-from verify.language.pieces import PieceType
 from verify.language.policies import Policy
+from verify.model.annotations import is_kind_class
+from verify.model.answers import settle_answers
 from verify.model.data import Data, noting_reads
 from verify.model.declarations import Declarations, refuse_slips
 from verify.model.digest import digest_of_code
 from verify.model.importing import import_module, imports_from
 from verify.model.members import is_property
 from verify.model.model import Model
+from verify.model.neighbours import fresh_neighbours
 from verify.model.paths import game_modules, is_of, property_modules
 from verify.support.errors import Location, ModelError, VerifyError
 from verify.support.hashes import digest, digest_of_file
@@ -57,32 +59,31 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> tuple[Loaded, Decla
     refuse_slips(files, name)
     with (
         imports_from(root, files) as finder,
-        noting_reads(root) as data,
+        fresh_neighbours(root, finder) as read_by_imports,
+        noting_reads(root, read_by_imports) as data,
         noting_declarations() as declared,
     ):
         rules = import_module(f"models.{name}")
         game_class = _game_in(rules)
-        _list_kinds(finder.modules.values())
+        answers = settle_answers((game_class, _kind_classes(finder.modules.values())))
         fingerprint = digest(data_digests(data) | finder.texts)
         modules = [*map(import_module, property_modules(files, name)), rules]
         claims = [one for module in modules for one in vars(module).values() if is_property(one)]
         policies = [one for one in vars(rules).values() if isinstance(one, Policy)]
+        answers += settle_answers((claims, policies, _kind_classes(finder.modules.values())))
         model = Model(game_class, claims, policies, id=game, fingerprint=fingerprint)
         # A size may come from a file too. If it fails, it does so again when it is needed.
         with suppress(Exception):
             model.setup()
     declarations = Declarations(files, name, model, finder.modules, declared)
     declarations.refuse_losses()
-    constants = digest_of_code((game_class, claims, policies, modules), root)
+    constants = digest_of_code((game_class, claims, policies, modules, answers), root)
     return Loaded(model, finder.texts, data, constants), declarations
 
 
-def _list_kinds(modules: Iterable[ModuleType]) -> None:
-    """Now, while it is noticed if `kinds` reads a file."""
-    for one in [one for module in modules for one in vars(module).values()]:
-        if isinstance(one, PieceType):
-            with suppress(Exception):
-                len(one)
+def _kind_classes(modules: Iterable[ModuleType]) -> list[object]:
+    """Also those that only an annotation names."""
+    return [one for module in modules for one in vars(module).values() if is_kind_class(one)]
 
 
 def _game_in(rules: ModuleType) -> type[Game]:
