@@ -5,7 +5,7 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import DISTRICTS, NUMBERS, Card
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.terms import action_cards, copies, gains, number_cards, other, same
-from verify import across, always, fact, lemma
+from verify import across, always, fact, lemma, sees
 
 
 @fact(cites=(Rule.ACTION_CARDS, Rule.NUMBER_CARDS, Rule.TWO_PILES))
@@ -102,3 +102,9 @@ def starting_hands_are_dealt(before: CanalGrande, after: CanalGrande, card: Card
         and after.step is (Step.TURN_UP if done else Step.DEAL)
         and after.divider == 0
     )
+
+
+@always(cites=Rule.FACE_DOWN)
+def piles_lie_face_down(game: CanalGrande) -> bool:
+    """Nobody sees into either pile."""
+    return not any(sees(game, s, "pile") or sees(game, s, "number_pile") for s in game.seats)

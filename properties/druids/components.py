@@ -6,7 +6,7 @@ from models.druids.questions import PlaceSupplyEmpty
 from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.terms import OPENING, PAYOUT, gem_copies, place_copies, servant_copies
-from verify import always, fact, lemma
+from verify import always, fact, lemma, sees
 
 
 @fact(cites=(Rule.GEMS, Rule.SERVANTS, Rule.PLACE_COLOURS, Rule.PLAYERS, Rule.TRACK))
@@ -118,3 +118,9 @@ def _at_home(game: Druids, laid: LaidServant) -> int:
         for seat in game.seats
         if seat == laid.owner
     )
+
+
+@always(cites=Rule.ROW)
+def new_places_lie_face_down(game: Druids) -> bool:
+    """Nobody sees the places that are not yet in the row."""
+    return not any(sees(game, seat, "supply") for seat in game.seats)

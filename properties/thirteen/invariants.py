@@ -7,7 +7,7 @@ from models.thirteen.questions import BustCheck, ShortStack
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
 from properties.thirteen.terms import pluses, points_of, room
-from verify import across, always, at_rest, fact, lemma
+from verify import across, always, at_rest, fact, lemma, sees
 
 COUNTS = (
     *(Rule.PLAIN_COUNT, Rule.PLUS_COUNT, Rule.DRAW_COUNT, Rule.ARROW_COUNT),
@@ -23,6 +23,12 @@ def is_thinned(game: Thirteen) -> bool:
 def deck_is_complete(game: Thirteen) -> bool:
     """The families add up to 109 cards and 69 points."""
     return is_thinned(game) or (len(game.pile) == 109 and points_of(game.pile) == 69)
+
+
+@always(cites=(Rule.OTHER_ROWS, Rule.GIFT))
+def banks_lie_face_down(game: Thirteen) -> bool:
+    """Nobody sees another player's banked cards."""
+    return not any(sees(game, a, "banks", b) for a in game.seats for b in game.seats if a != b)
 
 
 def has_family(game: Thirteen, family: Family, cards: int, lowest: int, highest: int) -> bool:

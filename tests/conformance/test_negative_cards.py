@@ -68,6 +68,7 @@ def test_both_signs_are_told_apart(replayed, name, text, score):
     [
         ("", trace("2")),
         ("", SAVED + "lay 2"),
+        ("", TYPED + "lay 2"),
         ("Red ", trace("red-2")),
         ("Red ", SAVED + "lay red-2"),
     ],
@@ -78,7 +79,7 @@ def test_what_the_first_release_wrote_opens_with_a_note(replayed, name, text):
     assert "without their minus signs" in done["notes"][0]
 
 
-@pytest.mark.parametrize("text", [TYPED + "lay 2", SAVED + "lay -2\nlay 2", SAVED + "lay -1"])
+@pytest.mark.parametrize("text", [SAVED + "lay -2\nlay 2", SAVED + "lay -1"])
 def test_another_log_must_have_the_sign_right(replayed, text):
     done = replayed(text, (-2, 1))
     assert (done.status, "is no tile of the move lay" in done.err) == (2, True)

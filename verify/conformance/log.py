@@ -26,9 +26,6 @@ CLAIMS = ("scores", "ending", "winners")
 _BULLET = r"(?:[-+*>•·◦‣▪]+\s+|[-•·◦‣▪](?=[^\W\d]))"
 _NUMBERING = re.compile(rf"^{_BULLET}?(?:\d+[.)]\s*{_BULLET}?)?")
 _NUMBERED_TAIL = re.compile(r"(?:#[-+]?\d[^#]*)+")
-_SAVED_HEADING = re.compile(
-    r"\s*game: \S+\r?\nplayers: \d+\r?\n(?:(?:set|unknown|reading): \S+\r?\n)*\r?\n"
-)
 _SEAT = re.compile(r"(?:seat\s*)?(\d+)")
 
 
@@ -204,12 +201,10 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
 
 
 def _former_actions(shape: Shape, text: str, body: list[_Entry]) -> dict[str, Action]:
-    """Moves without their cards' minus signs, in a log that the first release may have written.
+    """Moves without their cards' minus signs, which is how the first release spelt them.
 
-    In any other log, such a move names a card that the game does not have.
+    In a log that also has such a sign, one of these names a card that the game does not have.
     """
-    if not _SAVED_HEADING.match(text) or any(entry.key or entry.comment for entry in body):
-        return {}
     named = (move for move in shape.model.moves.values() if move.id in text)
     actions = [one for move in named for one in unsigned_actions(shape, move).values()]
     if {entry.value for entry in body} & {str(Step.of(one)) for one in actions}:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.language.claims import DECORATORS
 
-_MOVE_DECORATORS = {"decision", "chance", "automatic"}
+_MOVE_DECORATORS = {"decision", "simultaneous", "chance", "automatic"}
 _BESIDES = {*_MOVE_DECORATORS, "rates"}
 """The decorators that make no property."""
 

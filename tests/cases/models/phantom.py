@@ -37,7 +37,7 @@ class Phantom(Game):
         self.tried[self.turn][square] = True
         self.attempts += 1
         if self.grid[square] is not None:
-            self.reveal(True, "that the square is taken", to=self.turn)
+            self.reveal(self.grid[square] is not None, "that the square is taken", to=self.turn)
             return
         self.grid[square] = self.turn
         if self.has_line(self.turn):

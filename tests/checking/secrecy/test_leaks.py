@@ -18,6 +18,8 @@ LEAKS = {
     "self.reveal(self.worth(0) > 9); self.mark = self.worth(0)": "sees `mark`",
     "self.reveal(self.hands[0], to=0); self.mark = self.worth(0)": "Seat 1 learns",
     "self.hands[0].move_all(self.shown); self.reveal(self.hands[0])": "sees `shown`",
+    "if self.worth(0) > 1: self.reveal(self.turn)": "only one gets to this reveal",
+    "if self.worth(0) > 1: self.reveal(self.hands[1], to=1)": "only one gets to this reveal",
 }
 HARMLESS = [
     "self.mark = len(self.pile) + len(self.hands[1])",
@@ -48,6 +50,24 @@ def test_no_leak_is_proved_away(body):
 @pytest.mark.parametrize("body", HARMLESS)
 def test_what_is_public_or_revealed_is_proved(body):
     assert judged(game(body)).verdict is Evidence.PROVED
+
+
+def test_cards_can_be_revealed_one_by_one():
+    body = """
+    for card in Card:
+        if card in self.hands[0]:
+            self.reveal(card)
+            self.mark = card.value
+    """
+    assert judged(game(body)).is_ok()
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("worth(1)", "proved"), ("turn", "violated")])
+def test_an_automatic_step_may_depend_on_what_it_reveals(value, verdict):
+    moves = MOVES["sees `mark`"].replace(
+        "self.mark = 1", f"self.mark = 1; self.reveal(self.{value})"
+    )
+    assert judged(game(moves=moves)).verdict.value == verdict
 
 
 def test_rounds_of_a_loop_cannot_be_told_apart():

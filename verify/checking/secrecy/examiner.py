@@ -9,6 +9,7 @@ from verify.checking.secrecy.carrying import carried
 from verify.checking.secrecy.games import Edge, Games, Node, Path
 from verify.checking.secrecy.leaks import differ, explain_leak
 from verify.checking.secrecy.order import drawn_choices, open_choices, order_matters
+from verify.checking.secrecy.reveals import tell_apart
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.narration import listed
 from verify.engines.reference.playout import Dice, preferred, rating
@@ -57,12 +58,15 @@ class Examiner:
         return after
 
     def stay_alike(self, seat: int, ours: Path, theirs: Path) -> bool:
-        """The games have looked the same, and their last moves have shown the seat the same."""
+        """The games have looked the same, and so have their last moves."""
         assert ours.edge and theirs.edge and ours.before
-        if ours.edge is not theirs.edge and differ(seat, ours.edge, theirs.edge, ours.before):
-            self._leak(seat, ours, theirs)
+        if ours.edge is theirs.edge:
+            return True
+        if tell_apart(self.engine, seat, ours.edge, theirs.edge):
             return False
-        return True
+        if is_leak := differ(seat, ours.edge, theirs.edge, ours.before):
+            self._leak(seat, ours, theirs)
+        return not is_leak
 
     def try_policies(self, seat: int, ours: Path, theirs: Path) -> None:
         nodes = ours.node, theirs.node

@@ -32,16 +32,8 @@ def look_for_leaks(task: Task, is_proved: bool = False) -> Findings:
     with _examining(task, [id for id in SECRECY if id in task.subjects]) as (examiner, found):
         if start := examiner.begin(Engine(task.model, task.setup)):
             compare_all(examiner, start, OPENINGS)
-        left = BESIDE_A_PROOF if is_proved else SAMPLED
-        for setup in itertools.islice(in_turn(task, examiner.dice), MOST_GAMES):
-            if (
-                left > 0
-                and not examiner.is_done
-                and (start := examiner.begin(Engine(task.model, setup)))
-            ):
-                follow(examiner, start, (), SAMPLED // 4 // task.model.shape(setup).width)
-                left -= examiner.games.work
-                found.games.update(examiner.wanted)
+        games = _sample(task, examiner, BESIDE_A_PROOF if is_proved else SAMPLED)
+        found.games.update(dict.fromkeys(examiner.wanted, games))
     return found
 
 
@@ -55,12 +47,27 @@ def search_pairs(task: Task, id: str, counts: Sequence[int], proved: list[str]) 
             found.exhausted = {id}
             return found
         if takes_mini(task) and not examiner.found:
-            _all_pairs(task, examiner, [replace(task.plan, variant=MINI).setup(task.model)])
+            # What is rare at full size is often common here.
+            mini = replace(task, plan=replace(task.plan, variant=MINI))
+            if not _all_pairs(mini, examiner, [mini.setup]):
+                _sample(mini, examiner, 2 * SAMPLED, most_games=10 * MOST_GAMES)
         if {Z3, PLAYOUTS} <= set(task.plan.engines):
             for players in dict.fromkeys((counts[0], counts[-1])):
                 if not examiner.found:
                     steer(task, examiner, id, players, proved)
     return found
+
+
+def _sample(task: Task, examiner: Examiner, work: int, most_games: int = MOST_GAMES) -> int:
+    """The number of games that were played with twins."""
+    games = 0
+    for setup in itertools.islice(in_turn(task, examiner.dice), most_games):
+        if work <= 0 or examiner.is_done:
+            break
+        if start := examiner.begin(Engine(task.model, setup)):
+            follow(examiner, start, (), SAMPLED // 4 // task.model.shape(setup).width)
+            work, games = work - examiner.games.work, games + 1
+    return games
 
 
 def _all_pairs(task: Task, examiner: Examiner, setups: Sequence[Setup]) -> int:

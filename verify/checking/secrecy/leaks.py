@@ -9,6 +9,7 @@ from typing import Any
 from verify.checking.secrecy.games import Edge, Path
 from verify.engines.reference.engine import Engine, Event
 from verify.engines.reference.narration import in_words, listed, sentence
+from verify.engines.reference.observation import revealed
 from verify.engines.reference.replay import why_not
 from verify.engines.reference.visibility import SeatView, viewer
 from verify.engines.validation.tracing import line_that_changes
@@ -18,6 +19,10 @@ from verify.results.trace import Step
 from verify.support.errors import Location
 
 MOST_NAMED = 3
+_UNNAMED = (
+    "of two games that have looked the same to it only one gets to this reveal, which does not "
+    "name what that depends on"
+)
 _FIX = "If the rules give this away, name the value in self.reveal(…) there."
 
 
@@ -60,6 +65,13 @@ def _symptoms(
     events = [event for edge in edges for event in reversed(edge.events)]
     heard = (edges[0].heard(seat), edges[1].heard(seat) if edges[1:] else [])
     spoken = [pair for pair in zip_longest(*heard) if pair[0] != pair[1]][:1]
+    for steps in zip_longest(*(edge.events for edge in edges)) if edges[1:] else ():
+        lines = [revealed(event, seat) if event else {} for event in steps]
+        for event, other in zip(steps, reversed(lines), strict=True):
+            for one in event.journal.revealed if event else ():
+                if seat in one.seats and (one.file, one.line) not in other:
+                    where = Location.within(one.namespace, one.file, one.line)
+                    yield _UNNAMED, event, where
     for spot in engine.shape.spots:
         if (faces := [_face(one.view, spot) for one in (first, second)])[0] != faces[1]:
             seen = _in_each(*(f"as {in_words(face)}" for face in faces))

@@ -67,11 +67,12 @@ def _keeps_up(examiner: Examiner, twin: _Twin, ours: Path) -> bool:
         made = action if is_kept else pick(alike, examiner.dice)
         alike = [one for one in alike if one.action is not made]
         theirs = examiner.made(twin.path, made)
-        if theirs and theirs.edge and theirs.edge.shown(twin.seat) == shown:
+        if not (theirs and theirs.edge and theirs.edge.shown(twin.seat) == shown):
+            continue
+        if shown is None or examiner.stay_alike(twin.seat, ours, theirs):
             twin.path = theirs
-            if is_alike := shown is None or examiner.stay_alike(twin.seat, ours, theirs):
-                examiner.try_policies(twin.seat, ours, theirs)
-            return is_alike and theirs.node is not ours.node
+            examiner.try_policies(twin.seat, ours, theirs)
+            return theirs.node is not ours.node
     return shown is None and not is_new  # It sits out a move that the seat does not notice.
 
 

@@ -28,20 +28,21 @@ def standing(engine: Engine, state: Game, choices: Sequence[Choice], seat: int) 
 
 
 def shown(engine: Engine, events: Sequence[Event], seat: int) -> Hashable:
-    """What a seat is meant to learn: the move as it sees it, and the reveals. None if nothing.
-
-    Whatever else it observes must follow from this, and from what it has observed before.
-    """
+    """The move as a seat sees it; or if that goes unnoticed, what is revealed, if anything."""
     before, action = events[0].before, events[0].action
     assert before and action
-    revealed = tuple(
-        (number, one.file, one.line, one.values)
-        for number, event in enumerate(events)
-        for one in event.journal.revealed
-        if seat in one.seats
-    )
-    look = look_of(engine, before, action, seat)
-    return (look, revealed) if look or revealed else None
+    if look := look_of(engine, before, action, seat):
+        return look
+    steps = [tuple(revealed(event, seat).items()) for event in events]
+    return tuple((number, step) for number, step in enumerate(steps) if step) or None
+
+
+def revealed(event: Event, seat: int) -> dict[tuple[str, int], tuple[object, ...]]:
+    """By line, in their order. The seat cannot tell in which round of a loop each came."""
+    lines: dict[tuple[str, int], tuple[object, ...]] = {}
+    for one in (one for one in event.journal.revealed if seat in one.seats):
+        lines[one.file, one.line] = (*lines.get((one.file, one.line), ()), one.values)
+    return lines
 
 
 def look_of(engine: Engine, state: Game, action: Action, seat: int) -> Hashable:

@@ -11,6 +11,7 @@ from verify.engines.smt.secrecy.copies import Copies, unifier
 from verify.engines.smt.secrecy.obligations import Obligation
 from verify.engines.smt.secrecy.sight import (
     Copy,
+    Equality,
     Sight,
     agree,
     back_of,
@@ -27,8 +28,6 @@ from verify.model.spots import Spot
 
 Known = Mapping[int | None, Collection[Spot]]
 """By the value of `step`, hidden spots that a seat can work out from what it has observed."""
-Equality = tuple[Term, Term, Term]
-"""A condition, and our term and theirs, which are equal under it."""
 
 
 class Pairs:
@@ -83,6 +82,10 @@ class Pairs:
         system, guard = self.system, self.system.guards[move]
         facts = [*case.facts, *map(case.in_both, guard.trusted)]
         facts += [case.first(self._is_own(move))] * (move.kind is MoveKind.DECISION)
+        for one in self.sight.revealed(move) if move.kind is MoveKind.AUTOMATIC else ():
+            facts.append(
+                implies(case.first(one.reached), agree(one.codes, case.first, case.second))
+            )
         declines = both(system.is_asked(move), guard.safe, negate(guard.results[0]))
         is_refused = case.second(either(declines, negate(system.fits(move))))
         situations = case.first(system.enabled(move)), TRUE
@@ -140,10 +143,11 @@ class Pairs:
         facts: list[Term],
         goals: dict[str, Term],
     ) -> Obligation:
-        """`given` is what the seat has seen of the move, and `own` the codes that may differ."""
+        """`given` is what the seat has seen of the move, if it has. `own` codes may differ."""
         sight, effects = self.sight, list(map(self.system.effect, moves))
         copies: tuple[Copy, Copy] = case.first, case.with_own(own)
-        given += same_reveals(*map(in_copy, map(sight.revealed, moves), copies))
+        reveals = list(map(in_copy, map(sight.revealed, moves), copies))
+        given += same_reveals(reveals[0], reveals[1], is_noticed=bool(given))
         facts += (implies(when, same(a, b)) for when, a, b in given)
         unified = unifier((a, b) for when, a, b in given if when is TRUE)
         if unified.changes:
@@ -152,6 +156,8 @@ class Pairs:
         for effect, copy in zip(effects, copies, strict=True):
             facts += map(copy, [effect.safe, *effect.trusted])
         after = list(map(self._after, moves, copies))
+        reveals = list(map(in_copy, map(sight.revealed, moves), copies))
+        goals["whether it gets to a reveal may show"] = same_sentences(*reveals)
         goals["its narration may tell"] = same_sentences(
             *map(in_copy, map(sight.told, moves), copies)
         )

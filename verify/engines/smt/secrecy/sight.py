@@ -8,7 +8,7 @@ from verify.compiler.ir.observations import Notice, backs
 from verify.compiler.lowering.observations import lower_observations
 from verify.engines.smt.execute import Execution, Said
 from verify.engines.smt.grouping import regroup
-from verify.engines.smt.logic import both, choose, equal, every, implies, negate, pick
+from verify.engines.smt.logic import both, choose, either, equal, every, implies, negate, pick, some
 from verify.engines.smt.system import System
 from verify.engines.smt.terms import (
     FALSE,
@@ -30,6 +30,8 @@ from verify.model.structure import BagOf, Cell, Leaf, RowOf
 
 Copy = Callable[[Term], Term]
 """Turns a term about `System.state` into one about a particular state."""
+Equality = tuple[Term, Term, Term]
+"""A condition, and our term and theirs, which are equal under it."""
 MOST_REORDERED = 30
 
 
@@ -132,12 +134,12 @@ class Sight:
 
 
 def in_copy(said: Iterable[Said], copy: Copy) -> list[Said]:
-    moved = (it._replace(reached=copy(it.reached), codes=(*map(copy, it.codes),)) for it in said)
-    return [one for one in moved if one.reached is not FALSE]
+    return [it._replace(reached=copy(it.reached), codes=(*map(copy, it.codes),)) for it in said]
 
 
 def same_sentences(ours: Sequence[Said], theirs: Sequence[Said]) -> Term:
     """More than equal narration needs: each sentence is told in both, or in neither."""
+    ours, theirs = ([one for one in side if one.reached is not FALSE] for side in (ours, theirs))
     if any(one.say.codes is None for one in (*ours, *theirs)):
         return FALSE
     if [(one.say.where, len(one.codes)) for one in ours] != [
@@ -150,10 +152,12 @@ def same_sentences(ours: Sequence[Said], theirs: Sequence[Said]) -> Term:
     )
 
 
-def same_reveals(ours: Sequence[Said], theirs: Sequence[Said]) -> Iterator[tuple[Term, Term, Term]]:
-    """No more than equal reveals give, as (condition, our term, their term).
+def same_reveals(
+    ours: Sequence[Said], theirs: Sequence[Said], is_noticed: bool
+) -> Iterator[Equality]:
+    """What holds unless the reveals tell the games apart, as `checking.secrecy.reveals` has it.
 
-    The seat hears each line's values in order, and cannot tell in which round of a loop.
+    Of a move that the seat does not notice, it also learns that there is a reveal at all.
     """
     for where in dict.fromkeys(one.say.where for one in (*ours, *theirs)):
         sides = [[one for one in side if one.say.where == where] for side in (ours, theirs)]
@@ -161,9 +165,14 @@ def same_reveals(ours: Sequence[Said], theirs: Sequence[Said]) -> Iterator[tuple
             [total(one.reached for one in side[:at]) for at in range(len(side) + 1)]
             for side in sides
         ]
-        yield TRUE, ranks[0][-1], ranks[1][-1]
+        first, second = (some(one.reached for one in side) for side in sides)
+        yield both(first, second) if is_noticed else TRUE, ranks[0][-1], ranks[1][-1]
         for (i, a), (j, b) in itertools.product(*map(enumerate, sides)):
             if a.say.form == b.say.form and (i == j or len(sides[0]) <= MOST_REORDERED):
                 when = both(a.reached, b.reached, same(ranks[0][i], ranks[1][j]))
+                if is_noticed and i == j:
+                    when = either(
+                        when, both(a.reached, negate(second)), both(b.reached, negate(first))
+                    )
                 pairs = zip(a.codes, b.codes, strict=True) if when is not FALSE else ()
                 yield from ((when, *pair) for pair in pairs)
