@@ -69,7 +69,7 @@ class GameProperties(pytest.Collector):
             # The other games still run, and no -k can hide this error.
             self.config.option.continue_on_collection_errors = True
             raise self.CollectError(printable(str(error))) from error
-        if not game.model.properties:
+        if not game.model.has_own_properties:
             self.warn(pytest.PytestWarning(f"{self.name} has no properties of its own."))
         for name, subject in found.items():
             yield PropertyTest.from_parent(self, name=name, game=self, subject=subject)

@@ -111,7 +111,7 @@ def check(
     for path, document in documents.items():
         write_atomically(path, document)
     self.go_on_despite(broken)
-    bare = [one.game for one in done if not workspace.load(one.game).properties]
+    bare = [one.game for one in done if not workspace.load(one.game).has_own_properties]
     return CheckResult(self, workspace, done, verdicts, bare, broken)
 
 

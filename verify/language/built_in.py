@@ -2,6 +2,8 @@
 
 from verify.language.faults import FaultKind
 
+CONSERVED = "components-are-conserved"
+"""Only a game with a box gets it, as a property like its own."""
 HIDDEN = "hidden-stays-hidden"
 FAIR_POLICIES = "policies-see-only-their-view"
 ANY_ORDER = "any-order-gives-the-same"

@@ -11,6 +11,8 @@ from verify.support.errors import Location, ModelError, is_toolkit
 
 Size: TypeAlias = int | Callable[[Any], int]
 """A number, or a function of the game that reads only its settings and `player_count`."""
+Box: TypeAlias = int | Callable[[Any, Any], int]
+"""The copies of each kind: a number, or a function of the game and a kind."""
 Lengths: TypeAlias = Size | tuple[Size, ...]
 
 
@@ -38,6 +40,8 @@ class Declaration:
     length: Lengths = ()
     seen_by: SeenBy | None = None
     label: str = ""
+    box: Box | None = None
+    marker: bool = False
     where: Location = field(default_factory=caller)
 
     def __post_init__(self) -> None:
@@ -69,9 +73,13 @@ def state(
     length: Lengths = (),
     seen_by: SeenBy | None = None,
     label: str = "",
+    marker: bool = False,
 ) -> Any:
-    """A field of truths, seats, enums, pieces or records. `length` sizes each `Array` in it."""
-    return Declaration(start, length=length, seen_by=seen_by, label=label)
+    """A field of truths, seats, enums, pieces or records. `length` sizes each `Array` in it.
+
+    A `marker` only names a card, and does not hold one.
+    """
+    return Declaration(start, length=length, seen_by=seen_by, label=label, marker=marker)
 
 
 def number(
@@ -94,9 +102,14 @@ def zone(
     length: Lengths = (),
     seen_by: SeenBy | None = None,
     label: str = "",
+    box: Box | None = None,
+    marker: bool = False,
 ) -> Any:
-    """A field of bags or rows: at most `copies` of one kind, and in a row `capacity` in all."""
-    return Declaration(None, None, None, copies, capacity, length, seen_by, label)
+    """A field of bags or rows: at most `copies` of one kind, and in a row `capacity` in all.
+
+    With `box`, the game starts with these components here, and none is ever lost or made.
+    """
+    return Declaration(None, None, None, copies, capacity, length, seen_by, label, box, marker)
 
 
 def setting(default: int, *, low: int, high: int, about: str) -> Any:

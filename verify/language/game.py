@@ -8,9 +8,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from verify.language.containers import Indexed, Record
 from verify.language.faults import Fault, FaultKind
-from verify.language.sheet import Clause, Ending, Note, Question
+from verify.language.sheet import ALL_WIN, Clause, Ending, Note, Question, SharedResult
 from verify.language.sorts import Seat
 from verify.language.zones import Zone
+
+
+class Unruled(BaseException):
+    """Leaves a step at the point for which the sheet has no rule."""
 
 
 class Revelation(NamedTuple):
@@ -65,7 +69,7 @@ class Game(Record):
 
     def wins(self, seat: Seat) -> bool:
         """Whether the seat is among the winners, once the game has ended."""
-        return self.score(seat) == max(self.scores)
+        return self._all_win() or (not self._all_lose() and self.score(seat) == max(self.scores))
 
     def allows_unknowns(self) -> bool:
         """What the unknowns and settings must satisfy, beyond their ranges and totals."""
@@ -118,6 +122,12 @@ class Game(Record):
             self._journal.consulted.append(chosen)
         return chosen is option
 
+    def goes_by(self, option: Question) -> bool:
+        """Like `reads`, but under the question's UNRULED option the game stops right here."""
+        if self.stop_if_unruled(type(option)):
+            raise Unruled
+        return self.reads(option)
+
     def stop_if_unruled(self, question: type[Question]) -> bool:
         """Stop the game if it is played by the question's UNRULED option, and say whether so."""
         if unruled := self.reads(question["UNRULED"]):
@@ -146,10 +156,36 @@ class Game(Record):
             source = frame.f_globals, frame.f_code.co_filename, frame.f_lineno
             self._journal.revealed.append(Revelation(shown, seats, *source))
 
+    def _is_winner(self, seat: Seat) -> bool:
+        """An ending that names the result overrules the model's own `wins`."""
+        return self._all_win() or (not self._all_lose() and bool(self.wins(seat)))
+
+    def _all_win(self) -> bool:
+        return isinstance(self._outcome, Ending) and self._outcome.result in ALL_WIN
+
+    def _all_lose(self) -> bool:
+        return isinstance(self._outcome, Ending) and self._outcome.result is SharedResult.LOST
+
     def _conclude(self, outcome: Ending | Question) -> None:
         if self._outcome not in (None, outcome):
             raise Fault(FaultKind.TWO_ENDINGS, "the game reaches two endings at once")
         self.__dict__["_outcome"] = outcome
+
+
+class TeamGame(Game):
+    """A game of teams. The seats of the team with the highest total win together."""
+
+    def team_of(self, seat: Seat) -> int:
+        """By default two teams, whose seats alternate."""
+        return seat % 2
+
+    def team_score(self, seat: Seat) -> int:
+        """Of this seat's team."""
+        return sum(self.score(one) for one in self.seats if self.team_of(one) == self.team_of(seat))
+
+    def wins(self, seat: Seat) -> bool:
+        is_best = all(self.team_score(seat) >= self.team_score(other) for other in self.seats)
+        return self._all_win() or (not self._all_lose() and is_best)
 
 
 def _frozen(value: object) -> object:

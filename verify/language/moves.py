@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from verify.language.audiences import EVERYONE, OWNER, SeenBy
 from verify.language.sheet import Cites, Clause, cited
+from verify.language.zones import Bag, Row, Zone
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., None])
@@ -55,6 +56,30 @@ def require(condition: object, clause: Clause | None = None, reason: str = "") -
 def weight(chances: int) -> None:
     """A guard of a chance move: how likely this outcome is beside the others. 0 rules it out."""
     require(chances > 0, reason="this outcome has no chance here")
+
+
+def draw(card: T, source: Zone[T], to: Bag[T] | Row[T] | None = None) -> None:
+    """The last guard of a chance move: each card of the zone is as likely, and this one leaves."""
+    weight(source.count(card))
+    _take(card, source, to)
+
+
+def pick(
+    card: T, source: Zone[T], to: Bag[T] | Row[T] | None = None, clause: Clause | None = None
+) -> None:
+    """The last guard of a decision: the card must be in the zone, and leaves it."""
+    require(card in source, clause, "that card is not there")
+    _take(card, source, to)
+
+
+def _take(card: T, source: Zone[T], to: Bag[T] | Row[T] | None) -> None:
+    if to is None:
+        source.remove(card)
+    else:
+        source.move(card, to)
+
+
+GUARDS = (require, weight, draw, pick)
 
 
 def _marking(

@@ -143,12 +143,51 @@ class Question(Named):
         return Reading(self.about().id, self.id)
 
 
+class SharedResult(Enum):
+    LOST = "Everyone loses"
+    WON = "Everyone wins"
+    DRAWN = "It is a draw"
+
+
+ALL_WIN = (SharedResult.WON, SharedResult.DRAWN)
+"""A draw is a win that all share."""
+
+
+class _EndingText(str):
+    result: SharedResult
+
+
+def _ending_with(result: SharedResult, text: str) -> Any:
+    ending = _EndingText(text)
+    ending.result = result
+    return ending
+
+
+def all_lose(text: str) -> Any:
+    """An ending without a winner."""
+    return _ending_with(SharedResult.LOST, text)
+
+
+def all_win(text: str) -> Any:
+    return _ending_with(SharedResult.WON, text)
+
+
+def all_draw(text: str) -> Any:
+    """An ending at which all share the win, whatever their scores."""
+    return _ending_with(SharedResult.DRAWN, text)
+
+
 class Ending(Named):
     """Subclass it with one member for each way to end, whose value says it in a sentence."""
 
     @property
     def text(self) -> str:
         return str(self.value)
+
+    @property
+    def result(self) -> SharedResult | None:
+        """None if `wins` decides."""
+        return self.value.result if isinstance(self.value, _EndingText) else None
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,14 @@ class Zone(Generic[K]):
             if count:
                 to.add(kind, count)
 
+    def remove(self, kind: K) -> None:
+        raise NotImplementedError
+
+    def move(self, kind: K, to: "Bag[K] | Row[K]") -> None:
+        """Take one card out, and put it into a bag or at the end of a row."""
+        self.remove(kind)
+        (to.append if isinstance(to, Row) else to.add)(kind)
+
     def __contains__(self, kind: K) -> bool:
         return self.count(kind) > 0
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from verify.language.audiences import EVERYONE, NOBODY, OTHERS, OWNER, TEAM, SeenBy, Visibility
-from verify.model.source import Source, source_of, source_of_lambda
+from verify.model.source import Source, source_of
 from verify.support.errors import Location, ModelError
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ class Audience:
 
     @property
     def source(self) -> Source:
-        return _source(self.function)
+        return source_of(self.function)
 
     @property
     def is_fixed(self) -> bool:
@@ -86,14 +86,10 @@ def move_audience(declared: SeenBy, parameters: Sequence[str], at: Location) -> 
     return Audience(declared, tuple(map(names.index, wanted)))
 
 
-def _source(function: Any) -> Source:
-    return source_of_lambda(function) if function.__name__ == "<lambda>" else source_of(function)
-
-
 def _further(declared: SeenBy) -> list[str]:
     if isinstance(declared, Visibility):
         return []
-    source = _source(declared)
+    source = source_of(declared)
     if len(names := [one.arg for one in source.tree.args.args]) < 2:
         fix = "write it like `lambda game, seat: game.over or seat == game.dealer`."
         raise ModelError(source.where, "this function must take the game and a seat", fix)

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from verify.language.declared import noting_declarations
-from verify.language.game import Game
+from verify.language.game import Game, TeamGame
 from verify.language.policies import Policy
 from verify.model.annotations import is_kind_class
 from verify.model.answers import settle_answers
@@ -88,7 +88,8 @@ def _kind_classes(modules: Iterable[ModuleType]) -> list[object]:
 
 def _game_in(rules: ModuleType) -> type[Game]:
     found = vars(rules).values()
-    classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)} - {Game}
+    classes = {one for one in found if inspect.isclass(one) and issubclass(one, Game)}
+    classes -= {Game, TeamGame}
     games = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
     if len(games) != 1:
         reason = f"{rules.__name__} holds {len(games)} subclasses of Game, not one"

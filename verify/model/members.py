@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -11,7 +12,8 @@ from typing import Any
 from verify.language.audiences import EVERYONE, OTHERS, TEAM
 from verify.language.claims import ClaimKind, ClaimMark, Evidence
 from verify.language.fields import require_audience
-from verify.language.moves import Among, MoveKind, MoveMark, weight
+from verify.language.game import Game, Unruled
+from verify.language.moves import Among, MoveKind, MoveMark, draw, pick, weight
 from verify.language.names import kebab, summary
 from verify.language.sheet import Clause, Question
 from verify.model.audiences import Audience, move_audience
@@ -45,6 +47,10 @@ class Move:
     def run(self) -> Callable[..., None]:
         function: Callable[..., None] = self.source.function
         return function
+
+    def make(self, game: Game, *arguments: object) -> None:
+        with suppress(Unruled):
+            self.run(game, *arguments)
 
     @cached_property
     def guard(self) -> Callable[..., int]:
@@ -97,6 +103,7 @@ class Property:
     variant: str | None = None
     is_lemma: bool = False
     hint: Source | None = None
+    is_built_in: bool = False
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -131,8 +138,12 @@ def read_move(function: Any, mark: MoveMark) -> Move:
         fix = "make it a @decision or a @chance."
         raise ModelError(source.where, "an automatic step cannot have parameters", fix)
     for called, call in guard_calls(source, source.tree):
-        if called is weight and mark.kind is not MoveKind.CHANCE:
-            raise ModelError(source.at(call), "only a chance move has a weight", "use require(…).")
+        if (called is weight or called is draw) and mark.kind is not MoveKind.CHANCE:
+            fix = "use require(…)." if called is weight else "use pick(…)."
+            raise ModelError(source.at(call), "only a chance move has a weight", fix)
+        if called is pick and mark.kind is MoveKind.CHANCE:
+            fix = "use draw(…), which counts the copies."
+            raise ModelError(source.at(call), "pick would make all kinds equally likely", fix)
     for name in mark.among:
         if name not in parameters:
             reason = f"among= names '{name}', which is no parameter of this move"

@@ -9,16 +9,25 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from verify.language.audiences import EVERYONE
-from verify.language.built_in import BUILT_IN
+from verify.language.built_in import BUILT_IN, CONSERVED
 from verify.language.containers import Record
 from verify.language.faults import MODEL_ERRORS, Fault
 from verify.language.fields import Setting, Unknown
 from verify.language.game import Game
-from verify.language.moves import MoveMark
+from verify.language.moves import GUARDS, MoveMark
 from verify.language.names import kebab, summary
 from verify.language.policies import Policy
-from verify.language.sheet import UNRULED, Clause, ClauseText, Ending, OptionText, Question
+from verify.language.sheet import (
+    UNRULED,
+    Clause,
+    ClauseText,
+    Ending,
+    OptionText,
+    Question,
+    SharedResult,
+)
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
+from verify.model.box import conservation, laying_out
 from verify.model.members import (
     Move,
     is_property,
@@ -30,7 +39,14 @@ from verify.model.secrets import check_secrecy
 from verify.model.setup import Setup
 from verify.model.source import class_lines, guard_calls, source_of
 from verify.model.spots import Spot, spots_of
-from verify.model.structure import Cell, RecordOf, StructureReader, build, refuse_special_methods
+from verify.model.structure import (
+    Cell,
+    RecordOf,
+    StructureReader,
+    boxes_of,
+    build,
+    refuse_special_methods,
+)
 from verify.model.unknowns import UnknownRange, read_unknown
 from verify.support.errors import Location, ModelError, VerifyError, look_up, raised_at, suggestion
 
@@ -86,6 +102,19 @@ class Model:
         self._shapes: dict[object, Shape] = {}
         self._check_references()
         self._check_variants()
+        boxes = boxes_of(game)
+        self.set_up = laying_out(game, boxes) if boxes else source_of(game.set_up)
+        if boxes:
+            if own := self.properties.get(CONSERVED):
+                raise ModelError(
+                    own.where, f"a game with a box has {CONSERVED}", "remove this one."
+                )
+            usual = self.shape(Setup(game.players[0], self._settings({}), {}, {}))
+            self.properties = {CONSERVED: conservation(usual.structure, boxes), **self.properties}
+
+    @property
+    def has_own_properties(self) -> bool:
+        return any(not one.is_built_in for one in self.properties.values())
 
     def options(self, question: str) -> dict[str, Question]:
         """The options of a question by id, the baseline first."""
@@ -94,6 +123,12 @@ class Model:
     @cached_property
     def baseline(self) -> dict[str, str]:
         return {name: next(iter(question)).id for name, question in self.questions.items()}
+
+    @cached_property
+    def lost(self) -> list[int]:
+        """The endings at which everyone loses, numbered from 1."""
+        endings = enumerate(self.endings.values(), 1)
+        return [number for number, one in endings if one.result is SharedResult.LOST]
 
     @cached_property
     def shows_mover(self) -> bool:
@@ -211,7 +246,7 @@ class Model:
         for name, member in methods.items():
             if hasattr(member, "move") or member.__code__.co_name == "<lambda>":
                 continue
-            may_guard = {"require", "weight"} & set(member.__code__.co_names)
+            may_guard = {one.__name__ for one in GUARDS} & set(member.__code__.co_names)
             signs = {
                 "replaces a move": any(
                     hasattr(vars(it).get(name), "move") for it in self.game.__mro__

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from verify.language.moves import require, weight
+from verify.language.moves import GUARDS, draw, pick, require
 from verify.support.errors import Location, ModelError
 
 WEIGHT = "_weight"
@@ -69,6 +69,8 @@ def source_of(function: Any) -> Source:
     if not inspect.isfunction(function):
         raise ModelError(None, f"{function!r:.80} is no plain function", "write it with `def`.")
     code = function.__code__
+    if code.co_name == "<lambda>":
+        return _source_of_lambda(function)
     tree = _definitions(source_text(function.__globals__, code.co_filename)).get(
         code.co_firstlineno
     )
@@ -78,7 +80,7 @@ def source_of(function: Any) -> Source:
     return Source(tree, function)
 
 
-def source_of_lambda(function: Any) -> Source:
+def _source_of_lambda(function: Any) -> Source:
     """As if it were written with `def`. Of several on a line, the one that its code lies in."""
     code = function.__code__
     spans = [one for one in code.co_positions() if one[2] or one[3]]
@@ -86,7 +88,7 @@ def source_of_lambda(function: Any) -> Source:
     for node in reversed([one for one in nodes if one.lineno == code.co_firstlineno]):
         start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
         if all(start <= (one[0], one[2]) and (one[1], one[3]) <= end for one in spans):
-            [tree] = _statements("def seen_by(): return", node)
+            [tree] = _statements("def lambda_(): return", node)
             tree.args, tree.body[0].value = node.args, node.body
             return Source(tree, function)
     raise ModelError(Location.of(function), "this lambda has no source to read", "use `def`.")
@@ -117,7 +119,7 @@ def guard_calls(source: Source, root: ast.AST) -> Iterator[tuple[object, ast.Cal
     for node in ast.walk(root):
         if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             called = source.resolve(call.func)
-            if called is require or called is weight:
+            if any(called is guard for guard in GUARDS):
                 yield called, call
 
 
@@ -132,6 +134,12 @@ def guard_of(move: Source) -> Source:
     for node in ast.walk(tree):
         if isinstance(node, ast.Return):
             raise ModelError(move.at(node), "a move returns before its last guard", "use if/else.")
+    calls = sorted(guard_calls(move, tree), key=lambda one: (one[1].lineno, one[1].col_offset))
+    for called, call in calls:
+        is_last = call is calls[-1][1] and getattr(tree.body[-1], "value", None) is call
+        if (called is draw or called is pick) and not is_last:
+            fix = "put it after all other guards, and outside any `if` or `for`."
+            raise ModelError(move.at(call), "this moves a card, so it must be the last guard", fix)
     rewritten = _GuardsToReturns(move).visit(tree)
     rewritten.body = [
         *_statements(f"{WEIGHT} = 1", tree),
@@ -151,6 +159,16 @@ if not {game}.{waits}({seat}): return 0
 """
     tree.body = [*_statements(order, tree), *tree.body]
     return Source(tree, guard.function)
+
+
+def generated(text: str, names: Mapping[str, object], of: Any, line: int) -> Source:
+    """A function that the toolkit writes for a game class, as if it stood on one of its lines."""
+    [tree] = _statements(
+        text, ast.Pass(lineno=line, col_offset=0, end_lineno=line, end_col_offset=0)
+    )
+    namespace = {"__name__": of._namespace["__name__"], **names}
+    exec(compile(ast.Module([tree], []), of._file, "exec"), namespace)
+    return Source(tree, namespace[tree.name])
 
 
 def compiled(source: Source) -> Callable[..., Any]:
@@ -180,11 +198,19 @@ class _GuardsToReturns(ast.NodeTransformer):
             if not call.args:
                 fix = "pass it first, without a keyword."
                 raise ModelError(self.move.at(node), "a guard needs a value", fix)
-            if called is require:
+            value = call.args[0]
+            if called is draw or called is pick:
+                if len(call.args) < 2:
+                    fix = "write draw(card, self.pile, to=…), with no keyword before the zone."
+                    raise ModelError(self.move.at(node), "this guard needs a card and a zone", fix)
+                [count] = _statements("_.count(_)", node)
+                count.value.func.value, count.value.args[0] = call.args[1], value
+                value = count.value
+            if called is require or called is pick:
                 [test] = _statements("if not _: return 0", node)
-                test.test.operand = call.args[0]
+                test.test.operand = value
                 return test
             steps = _statements(f"{WEIGHT} *= _\nif {WEIGHT} <= 0: return {WEIGHT}", node)
-            steps[0].value = call.args[0]
+            steps[0].value = value
             return steps
         return node

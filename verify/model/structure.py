@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from verify.language.audiences import EVERYONE
 from verify.language.containers import Array, ByKind, BySeat, Record
-from verify.language.faults import Fault
+from verify.language.faults import MODEL_ERRORS, Fault
 from verify.language.fields import Declaration, Setting, Unknown
 from verify.language.game import Game
 from verify.language.sorts import Sort
@@ -28,6 +29,7 @@ class Part:
     """The dotted path of field names, without indexes."""
     label: str
     audience: Audience
+    is_marker: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,9 +137,10 @@ class StructureReader:
     def __init__(self, scale: Game) -> None:
         self.scale = scale
         self.open_records: list[type] = []
+        self.boxes = boxes_of(type(scale))
 
     def game(self) -> RecordOf:
-        return self.record(type(self.scale), Part("", "", Audience(EVERYONE)), ())
+        return self.record(type(self.scale), Part("", "", Audience(EVERYONE), False), ())
 
     def record(self, of: type[Record], part: Part, by_seat: tuple[bool, ...]) -> RecordOf:
         self.open_records.append(of)
@@ -145,8 +148,12 @@ class StructureReader:
         fields: dict[str, Structure] = {}
         for name, hint, declared in _declared_fields(of):
             path = f"{part.name}.{name}".lstrip(".")
+            if declared.box is not None and part.name:
+                fix = "give box= to a field of the game itself, and move the cards on in set_up."
+                raise ModelError(declared.where, f"the components cannot start in {path}", fix)
             label = declared.label or name.replace("_", " ")
-            own = Part(path, label, Audience(declared.seen_by or part.audience.declared))
+            audience = Audience(declared.seen_by or part.audience.declared)
+            own = Part(path, label, audience, declared.marker or part.is_marker)
             fields[name] = self.read(hint, declared, own, by_seat, of._namespace)
             if sum(map(cell_count, fields.values())) > MOST_CELLS:
                 reason = f"with {path} the state has more than {MOST_CELLS:,} numbers"
@@ -200,11 +207,18 @@ class StructureReader:
             if declared.capacity is not None:
                 fix = "give copies= alone, and state the limit as a property."
                 raise ModelError(declared.where, "only a row has a capacity", fix)
-            copies = self.count(declared.copies, "copies", declared, part)
+            copies = self.count(declared.copies or self.in_box(sort), "copies", declared, part)
             return BagOf(**vars(part), sort=sort, copies=copies)
         capacity = self.count(declared.capacity, "capacity", declared, part)
         copies = self.count(declared.copies or capacity, "copies", declared, part)
         return RowOf(**vars(part), sort=sort, copies=min(copies, capacity), capacity=capacity)
+
+    def in_box(self, sort: Sort) -> int | None:
+        """The most copies of a kind, unless that depends on an unknown."""
+        boxes = [one for one in self.boxes if one.of is sort.of]
+        with suppress(*MODEL_ERRORS):
+            return max(sum(one.copies(self.scale, kind) for one in boxes) for kind in sort.kinds)
+        return None
 
     def cell(self, hint: Hint, declared: Declaration, part: Part) -> Cell:
         where = declared.where
@@ -227,6 +241,38 @@ class StructureReader:
             fix = f"declare it like `{maker}({what}=5)`, with a number from 1 to {MOST_CELLS:,}."
             raise ModelError(declared.where, f"{part.name} needs its {what}", fix)
         return value
+
+
+class BoxField(NamedTuple):
+    """A field in which the components start."""
+
+    name: str
+    of: Any
+    is_by_seat: bool
+    declared: Declaration
+
+    def copies(self, game: Game, kind: object) -> int:
+        box: Any = self.declared.box
+        return int(box(game, kind) if callable(box) else box) * (
+            game.player_count if self.is_by_seat else 1
+        )
+
+
+def boxes_of(game: type[Game]) -> list[BoxField]:
+    boxes = []
+    for name, hint, declared in _declared_fields(game):
+        if declared.box is None:
+            continue
+        bag = (
+            read_hint(hint.arguments[0], game._namespace, declared.where)
+            if hint.base is BySeat
+            else hint
+        )
+        if bag.base is not Bag or len(bag.arguments) != 1:
+            fix = "give it to a Bag[…] or a BySeat[Bag[…]], and move the cards on in set_up."
+            raise ModelError(declared.where, f"the components cannot start in {name}", fix)
+        boxes.append(BoxField(name, bag.arguments[0], hint.base is BySeat, declared))
+    return boxes
 
 
 def refuse_special_methods(of: type[Record]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.compiler.ir import ops
-from verify.compiler.ir.nodes import Const, Expr, If, Stmt
+from verify.compiler.ir.nodes import Const, Exit, Expr, If, Stmt
 from verify.compiler.lowering import saying, storage
 from verify.compiler.lowering.constants import certain, container, worked_out
 from verify.compiler.lowering.context import Context
@@ -38,7 +38,7 @@ from verify.compiler.lowering.values import (
 from verify.language.faults import FaultKind
 from verify.language.fields import Unknown
 from verify.language.names import kebab
-from verify.language.sheet import Ending, Question
+from verify.language.sheet import ALL_WIN, Ending, Question, SharedResult
 from verify.language.sorts import NONE
 from verify.model.annotations import is_kind_class
 from verify.model.source import source_of
@@ -176,7 +176,8 @@ class GameCode:
     """The methods of `Game` that are not written in the subset themselves."""
 
     METHODS = (
-        *("end", "ended", "stopped", "reads", "stop_if_unruled"),
+        *("end", "ended", "stopped", "reads", "goes_by", "stop_if_unruled"),
+        *("_all_win", "_all_lose"),
         *("weight_of", "is_legal", "cite", "tell", "reveal"),
     )
 
@@ -218,6 +219,26 @@ class GameCode:
         with self.context.when(unruled):
             self._conclude(self._code(option))
         return truth_value(unruled)
+
+    def goes_by(self, option: Value) -> Value:
+        context, one = self.context, as_scalar(option)
+        if context.frozen or context.step is None:
+            fix = "use it after a move's last guard. Elsewhere, use self.reads(…)."
+            context.refuse("goes_by may stop the game, which only a move's effect can do", fix)
+        with context.when(number(context, self.stop_if_unruled(Static(one and one.of)))):
+            context.emit(Exit(context.step))
+        return self.reads(option)
+
+    def _all_win(self) -> Value:
+        return self._has_result(ALL_WIN)
+
+    def _all_lose(self) -> Value:
+        return self._has_result((SharedResult.LOST,))
+
+    def _has_result(self, results: Sequence[SharedResult]) -> Value:
+        endings = [one for one in self.model.endings.values() if one.result in results]
+        is_each = [ops.eq(self.outcome(), self._code(one)) for one in endings]
+        return truth_value(functools.reduce(ops.either, [ops.FALSE, *is_each]))
 
     def weight_of(self, move: Value, *arguments: Value) -> Value:
         context, function = self.context, move.value if isinstance(move, Static) else None

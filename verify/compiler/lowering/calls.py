@@ -39,7 +39,8 @@ from verify.compiler.lowering.values import (
     truth_value,
 )
 from verify.language.audiences import sees
-from verify.language.moves import require, weight
+from verify.language.game import Game
+from verify.language.moves import GUARDS
 from verify.language.pieces import Piece
 from verify.model.annotations import is_kind_class
 from verify.model.source import source_of
@@ -56,7 +57,7 @@ def call(context: Context, node: ast.Call) -> Value:
     ):
         context.refuse("* and ** in a call are outside the rules language", "list the arguments.")
     function = callee.value if isinstance(callee, Static) else None
-    if function is require or function is weight:
+    if any(function is guard for guard in GUARDS):
         fix = "let a helper return a truth, and call require(…) on it at the head of the move."
         context.refuse("a guard must be a statement of the move itself", fix)
     if len(node.args) == 1 and (folded := _fold(context, function, node)):
@@ -168,7 +169,7 @@ def _checked_call(
 def _helper(
     context: Context, function: Any, arguments: Sequence[Value], named: Mapping[str, Value]
 ) -> Value:
-    if is_toolkit(function.__globals__) and not function.__qualname__.startswith("Game."):
+    if is_toolkit(function.__globals__) and function.__module__ != Game.__module__:
         context.refuse(f"{function.__name__} cannot be called in play", "use it in a declaration.")
     if hasattr(function, "move"):
         fix = "put the shared code into a helper without a decorator."

@@ -64,6 +64,8 @@ class Context(ABC):
         self.loops = 0
         self.frozen = ""
         """Names the code that is being lowered, if it must not change the state."""
+        self.step: ir.Block | None = None
+        """Around a move's effect. A point without a rule leaves it."""
         self.inlined: set[CodeType] = set()
         self._statements = 0
         self._tables: dict[tuple[int, ...], ir.CellArray] = {}

@@ -84,10 +84,10 @@ def lower(shape: Shape) -> Program:
         shape,
         layout,
         layout.cells[step] if isinstance(step, Cell) else None,
-        _function(layout, source_of(game.set_up), [], [Place(shape.structure)], lambda *_: (), ""),
+        _function(layout, shape.model.set_up, [], [Place(shape.structure)], lambda *_: (), ""),
         {move: _move(layout, move) for move in shape.model.moves.values()},
         hook(game.score, as_number, True),
-        hook(game.wins, as_truth, True),
+        hook(game._is_winner, as_truth, True),
         allows,
     )
 
@@ -151,10 +151,8 @@ def _function(
     arguments: Sequence[Value],
     results: Results,
     frozen: str,
-    repeats_guards: bool = False,
 ) -> Function:
     lowerer = begin(layout, source.where, frozen)
-    lowerer.repeats_guards = repeats_guards
     value = lowerer.inline(source, arguments, {})
     return finish(lowerer, source.tree.name, codes, results(lowerer, value))
 
@@ -216,6 +214,10 @@ def _move(layout: Layout, move: Move) -> MoveCode:
     during = frozenset(list(type(one)).index(one) for one in move.during or ())
     guard = lower_guard(layout, move, move.guard_source)
     codes, values = parameters_of(layout.shape, move)
-    arguments = [Place(layout.shape.structure), *values]
-    effect = _function(layout, move.source, codes, arguments, lambda *_: (), "", bool(says(guard)))
+    lowerer = begin(layout, move.where, "")
+    lowerer.repeats_guards, lowerer.step = bool(says(guard)), ir.Block([])
+    lowerer.emit(lowerer.step)
+    with lowerer.into(lowerer.step.body):
+        lowerer.inline(move.source, [Place(layout.shape.structure), *values], {})
+    effect = finish(lowerer, move.source.tree.name, codes, ())
     return MoveCode(move, None if move.during is None else during, guard, effect, actor)

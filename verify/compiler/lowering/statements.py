@@ -14,8 +14,8 @@ from verify.compiler.lowering.iteration import rounds, unpacked
 from verify.compiler.lowering.joins import join, join_variables
 from verify.compiler.lowering.loops import counted_loop, unrolled_loop
 from verify.compiler.lowering.operators import arithmetic, settled
-from verify.compiler.lowering.values import NOTHING, Place, Static, Value, as_scalar, known
-from verify.language.moves import require, weight
+from verify.compiler.lowering.values import NOTHING, Place, Static, Value, as_scalar, known, same
+from verify.language.moves import GUARDS, draw, pick
 from verify.language.sheet import Clause
 from verify.model.members import plain_parameters
 from verify.model.source import Source, guard_calls
@@ -139,12 +139,15 @@ class Lowerer(Context):
     def _held_guard(self, call: ast.Call) -> None:
         """An effect runs only once its guards have held, but Python still builds their reasons."""
         guard, named = self.evaluate(call.func), {str(k.arg): k.value for k in call.keywords}
-        if not isinstance(guard, Static) or guard.value not in (require, weight):
+        if not isinstance(guard, Static) or guard.value not in GUARDS:
             self.refuse("a variable has the name of a guard", "rename it.")
         try:
             given = inspect.signature(guard.value).bind(*call.args, **named).arguments
         except TypeError as error:
             self.refuse(f"this call does not fit: {error}", "mend its arguments.")
+        if guard.value is draw or guard.value is pick:
+            self._take({name: settled(self, self.evaluate(one)) for name, one in given.items()})
+            return
         if self.repeats_guards:
             self.test(call.args[0])
         with self.unchanging("the reason of a guard"):
@@ -154,6 +157,14 @@ class Lowerer(Context):
                 if argument is given.get("clause") and not is_clause:
                     fix = "join conditions with `and`, and give words as reason='…'."
                     self.refuse("a guard's second argument is a clause", fix)
+
+    def _take(self, given: Mapping[str, Value]) -> None:
+        if (source := storage.zone_code(self, given["source"])) is None:
+            self.refuse("this is not a bag or a row", "name the zone that the card leaves.")
+        if same(to := given.get("to", NOTHING), NOTHING):
+            source.remove(given["card"])
+        else:
+            source.move(given["card"], to)
 
     def _jump(self, target: Target | None, value: Value = NOTHING) -> None:
         assert target is not None

@@ -60,7 +60,7 @@ def item(context: Context, place: Place, index: Value) -> Place:
 class ZoneCode:
     """The methods of a bag, and those that a row shares."""
 
-    METHODS: tuple[str, ...] = ("add", "remove", "count", "clear", "move_all")
+    METHODS: tuple[str, ...] = ("add", "remove", "count", "clear", "move", "move_all")
 
     def __init__(self, context: Context, place: Place) -> None:
         assert isinstance(place.part, BagOf | RowOf)
@@ -92,6 +92,12 @@ class ZoneCode:
     def clear(self) -> Value:
         self._zero(self.counts, self.kinds)
         return NOTHING
+
+    def move(self, kind: Value, to: Value) -> Value:
+        if (target := zone_code(self.context, to)) is None:
+            self.context.refuse("a card can only be moved to a bag or a row", "assign it instead.")
+        self.remove(kind)
+        return target.append(kind) if isinstance(target, RowCode) else target.add(kind)
 
     def move_all(self, to: Value) -> Value:
         if (
@@ -147,7 +153,7 @@ class ZoneCode:
 class RowCode(ZoneCode):
     """Each operation keeps the counts in step with the slots, which provers take on trust."""
 
-    METHODS = ("append", "pop", "remove", "remove_last", "count", "clear", "move_all")
+    METHODS = ("append", "pop", "remove", "remove_last", "count", "clear", "move", "move_all")
 
     def __init__(self, context: Context, place: Place) -> None:
         super().__init__(context, place)

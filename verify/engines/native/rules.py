@@ -27,6 +27,7 @@ def compiled_rules(program: Program, quick: bool) -> Rules:
     steps = range(memory.step.low, memory.step.high + 1) if memory.step else [None]
     used_bits = memory.bits_of(program.layout.state)
     bit_counts = np.bitwise_count(used_bits.view(np.uint64))
+    no_winner = code_of(FaultKind.NO_WINNER, "the ending has no winner", model.where)
     return Rules(
         set_up=CompiledMove(number=0, effect=set_up, listing=set_up, actor=set_up),
         move_of=PointerArray(moves[action.move] for action in shape.actions),
@@ -35,7 +36,9 @@ def compiled_rules(program: Program, quick: bool) -> Rules:
         wins=routine(memory, program.wins, quick),
         players=shape.players,
         endings=len(model.endings),
-        no_winner=code_of(FaultKind.NO_WINNER, "the ending has no winner", model.where),
+        no_winner=Words.of(
+            [no_winner * (n not in model.lost) for n in range(len(model.endings) + 1)]
+        ),
         words=memory.words,
         blank=Words(memory.encode(program.layout.blank)),
         used_bits=Words(used_bits),

@@ -127,7 +127,7 @@ class Engine:
 
     def winners(self, state: Game) -> list[int]:
         with locating_faults():
-            return [seat for seat in state.seats if state.ended() and state.wins(seat)]
+            return [seat for seat in state.seats if state.ended() and state._is_winner(seat)]
 
     def consulted_at(self, state: Game) -> Journal:
         """What it takes to list a state's moves or, at the end, its scores and winners."""
@@ -154,9 +154,9 @@ class Engine:
         """Change a state by one step alone; with no action, by `set_up`."""
         with locating_faults():
             if action is None:
-                state.set_up()
+                self.model.set_up.function(state)
             else:
-                action.move.run(state, *action.arguments)
+                action.move.make(state, *action.arguments)
 
     def moves_during(self, state: Any) -> tuple[list[Move], list[Move]]:
         """The automatic steps and the other moves whose `during` fits the state."""
@@ -181,7 +181,7 @@ class Engine:
         else:
             message = f"automatic steps go on past the limit of {MOST_AUTOMATIC_STEPS}"
             raise Fault(FaultKind.ENDLESS_STEPS, message, action.move.where if action else None)
-        if state.ended() and not self.winners(state):
+        if state.ended() and not self.winners(state) and not state._all_lose():
             message = f"the ending {self.ending(state)} has no winner"
             raise Fault(FaultKind.NO_WINNER, message, self.model.where)
 

@@ -66,11 +66,16 @@ def outcome(engine: Engine, state: Game) -> str:
     if not isinstance(reached, Ending):
         return f"The game stops, because the rules do not say: {reached.about().text}"
     winners = engine.winners(state)
-    if len(winners) > 1:
+    if reached.result:
+        result = reached.result.value
+    elif len(winners) > 1:
         result = f"Seats {listed(map(str, winners))} share the win"
     else:
         result = f"Seat {winners[0]} wins" if winners else "Nobody wins"
     scores = listed(map(str, engine.scores(state)))
+    if engine.shape.players == 1 and reached.result:
+        result = f"The game is {reached.result.name.lower()}"
+        return f"{sentence(reached.text)} {result}; the score is {scores}."
     return f"{sentence(reached.text)} {result}; the scores are {scores}."
 
 

@@ -7,7 +7,17 @@ from typing import NamedTuple
 from verify.engines.reference.engine import MOST_WEIGHT
 from verify.engines.smt.claims import Claim
 from verify.engines.smt.execute import Execution
-from verify.engines.smt.logic import at_most, both, choose, equal, every, implies, negate, some
+from verify.engines.smt.logic import (
+    at_most,
+    both,
+    choose,
+    equal,
+    every,
+    has_value,
+    implies,
+    negate,
+    some,
+)
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System
 from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant, total
@@ -29,7 +39,9 @@ def claim_against(system: System, kind: FaultKind) -> Claim:
         demands += _one_mover(system)
     elif kind is FaultKind.NO_WINNER:
         wins = [system.run(system.program.wins, [seat]) for seat in _seats(system)]
-        demands.append(implies(system.ended, some(implies(r.safe, r.results[0]) for r in wins)))
+        lost = [has_value(system.outcome, outcome) for outcome in system.model.lost]
+        has_winner = some(implies(run.safe, run.results[0]) for run in wins)
+        demands.append(implies(system.ended, some([has_winner, *lost])))
     return Claim(
         invariant=every(demands),
         set_up=system.set_up.avoids(kind),

@@ -39,13 +39,16 @@ class Translation:
 def of_rules(program: Program) -> Iterator[Translation]:
     shape, game = program.shape, program.shape.model.game
     engine = Engine(shape.model, Setup(shape.players, shape.settings, {}, {}))
-    for name in ("set_up", "allows_unknowns", "score", "wins"):
-        hook, is_truth = getattr(game, name), name in ("allows_unknowns", "wins")
-        python = partial(_truth, hook) if is_truth else hook
+    set_up = shape.model.set_up
+    yield Translation("set_up", set_up.where, program.set_up, set_up.function)
+    for name in ("allows_unknowns", "score", "wins"):
+        hook = getattr(game, name)
+        python = game._is_winner if name == "wins" else hook
+        python = python if name == "score" else partial(_truth, python)
         yield Translation(name, source_of(hook).where, getattr(program, name), python)
     for move, code in program.moves.items():
         yield Translation(f"the guard of {move.id}", move.where, code.guard, move.guard, move)
-        yield Translation(move.id, move.where, code.effect, move.run, move, is_effect=True)
+        yield Translation(move.id, move.where, code.effect, move.make, move, is_effect=True)
         if code.actor:
             actor = partial(engine.actor, move=move)
             yield Translation(f"the mover of {move.id}", move.where, code.actor, actor)

@@ -144,4 +144,4 @@ def _find_winners(run: Runner, state: Words) -> int:
             return fault
         run.winners[seat] = ended and run.out[0]
         winners += run.winners[seat]
-    return run.rules.no_winner if ended and not winners else 0
+    return run.rules.no_winner[outcome_of(state)] if ended and not winners else 0

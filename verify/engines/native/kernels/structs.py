@@ -40,7 +40,8 @@ class Rules(Struct):
     wins: Routine
     players: int
     endings: int
-    no_winner: int
+    no_winner: Words
+    """By outcome, the fault if nobody wins; 0 where that is meant."""
     words: int
     """The size of a state."""
     blank: Words
