@@ -88,13 +88,12 @@ def simultaneous(
     cites: Cites,
     during: During = None,
     among: Among | None = None,
-    seen_by: SeenBy = OWNER,
 ) -> Callable[[F], F]:
     """A choice that seats make at once. `by` names a method: whether a seat has yet to choose.
 
     The move's first parameter is the seat, and the others are secret.
     """
-    return _marking(MoveKind.DECISION, by, during, among, cites, seen_by, EVERYONE, True)
+    return _marking(MoveKind.DECISION, by, during, among, cites, OWNER, EVERYONE, True)
 
 
 def chance(

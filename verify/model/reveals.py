@@ -22,7 +22,11 @@ def reveal_text(namespace: dict[str, Any], file: str, line: int) -> RevealText:
 @functools.lru_cache(maxsize=256)
 def _calls(text: str) -> dict[int, RevealText]:
     calls = (one for one in nodes_of(text, ast.Call) if getattr(one.func, "attr", "") == "reveal")
-    return {call.func.end_lineno: _read(call) for call in calls}
+    found: dict[int, RevealText] = {}
+    for call in calls:  # Two on one line cannot be told apart.
+        line = call.func.end_lineno
+        found[line] = RevealText() if line in found else _read(call)
+    return found
 
 
 def _read(call: ast.Call) -> RevealText:

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from verify.language.audiences import OWNER
 from verify.language.game import Game
+from verify.language.pieces import back_of
 from verify.model.actions import Parameter
+from verify.model.annotations import is_kind_class
 from verify.model.members import Move
 from verify.support.errors import ModelError
 
@@ -30,6 +32,10 @@ def check_secrecy(
     for one in (one for one in choices if not one.secret):
         reason = f"a seat that is asked later would know {one.name}"
         raise ModelError(move.where, reason, "mark it as Secret[…], and reveal it afterwards.")
+    for one in (one for one in choices if is_kind_class(one.sort.of)):
+        if len(set(map(back_of, one.sort.kinds))) > 1:
+            reason = f"a seat that is asked later would see the back of {one.name}, and they differ"
+            raise ModelError(move.where, reason, "let it name a member of a plain Enum instead.")
     for other in (one for one in moves if one is not move and one.is_simultaneous):
         if not (move.during and other.during) or set(move.during) & set(other.during):
             reason = f"a seat that is asked later would know who chose {other.id} over {move.id}"

@@ -87,7 +87,8 @@ def reveal_entries(shape: Shape) -> tuple[RevealEntry, ...]:
     for move, code in lower(shape).moves.items():
         for say in (one for one in says(code.effect) if one.hears):
             values, about, to = say.text or RevealText()
-            text = f"{f'Seat {to}' if to else 'Everyone'} learns {about or listed(values)}"
+            what = about or listed(values or ["what this line reveals"])
+            text = f"Seat {to} learns {what}" if to else f"Everyone learns {what}"
             new = RevealEntry(text, (), CodeLink(move.id, *say.where), values, to or None)
             entry = entries.setdefault(say.where, new)
             clauses = dict.fromkeys((*entry.clauses, *(clause.id for clause in move.cites)))

@@ -6,10 +6,11 @@ import verify
 from tests.checking.secrecy.games import game, judged
 from verify import FaceDown
 from verify.engines.reference.narration import story
+from verify.engines.reference.refusals import why_not_for
 from verify.engines.reference.replay import replay
 from verify.language.built_in import ANY_ORDER
 from verify.language.claims import Evidence
-from verify.support.errors import ModelError
+from verify.support.errors import ModelError, VerifyError
 
 TEAMS = "def team_of(self, seat):\n    return seat % 2"
 AUDIENCES = {
@@ -149,6 +150,7 @@ def test_simultaneous_choices_are_proved_secret_and_free_of_order():
         ("pass", "self.last = bid", "leave `last` at"),
         ("require(bid == 0 or bid != self.bids[0])", "pass", "changes what seat"),
         ("pass", "if bid == 2: self.end(End.EARLY)", "no choice"),
+        ("pass", "self.reveal(bid, to=2)", "to seat 2, which has yet to choose"),
         (
             "pass",
             "if seat == 0 and self.has_chosen[1] and self.has_chosen[2]: self.last = 1",
@@ -179,3 +181,37 @@ def test_choices_whose_order_matters_are_violated(guard, then, words):
 def test_a_wrong_declaration_is_refused(parts, message):
     with pytest.raises(ModelError, match=message):
         judged(game(**parts))
+
+
+def test_a_choice_out_of_turn_is_refused_in_words():
+    table = dealt(auction()).play("choose 0 1")
+    for move, words in (("choose 2 0", "seat 1 is next"), ("choose 0 0", "no choice to make")):
+        with pytest.raises(VerifyError, match=words):
+            table.play(move)
+
+
+def test_an_empty_field_of_numbers_is_inferred_to_be_known():
+    moves = CHOOSE.replace("GUARD", "pass").replace("THEN", "self.sealed[seat] = bid")
+    moves = moves.replace("not self.has_chosen[seat]", "self.sealed[seat] is None")
+    fields = f"{BIDS}    sealed: BySeat[int | None] = number(0, 2, seen_by=OWNER)"
+    assert judged(game(moves=moves, fields=fields, players=3)).verdict is Evidence.PROVED
+
+
+@pytest.mark.parametrize(
+    ("reason", "told"),
+    [("f'seat 1 holds {self.hands[1]}'", None), ("f'you hold {len(self.hands[0])}'", "you hold 1")],
+)
+def test_a_seat_is_told_why_a_move_is_illegal_only_as_far_as_it_may_know(reason, told):
+    moves = f"""
+    @decision(during=Step.PLAY, by="turn", cites=Rule.ONLY)
+    def play(self, is_bold: bool):
+        require(not is_bold, reason={reason})
+        self.end(End.DONE)
+    """
+    model = (workspace := game(moves=moves)).load("sample")
+    run = replay(model, dealt(workspace).trace)
+    reasons = [
+        why_not_for(run.engine, run.states[-1], run.engine.shape.actions[-1], s).reason
+        for s in (0, 1)
+    ]
+    assert reasons == [told or "a guard of the move does not hold", "it is not your move"]

@@ -231,6 +231,26 @@ def test_a_public_card_that_goes_from_hiding_into_hiding_needs_a_reveal(then, ve
     assert (judged(workspace, engines=("z3",)).verdict is Evidence.PROVED) == found.is_ok()
 
 
+@pytest.mark.parametrize(
+    ("decorator", "then", "verdict"),
+    [
+        ("chance", "self.bought.add(card)", "violated"),
+        ("decision", "self.kept = card", "violated"),
+        ("decision", "self.bought.add(card)", "proved"),
+    ],
+)
+def test_a_card_from_no_zone_is_a_secret_unless_it_is_bought(decorator, then, verdict):
+    moves = DRAW.replace("chance", decorator).replace("THEN", then)
+    moves = "\n".join(line for line in moves.splitlines() if "self.pile" not in line)
+    fields = """
+    kept: Card | None = state(seen_by=NOBODY)
+    bought: Bag[Card] = zone(copies=1, seen_by=NOBODY)
+    """
+    workspace = game(moves=moves, fields=fields)
+    assert judged(workspace).verdict.value == verdict
+    assert judged(workspace, engines=("z3",)).is_ok() == (verdict == "proved")
+
+
 POLICY = """
     @decision(during=Step.PLAY, by="turn", cites=Rule.ONLY)
     def play(self, is_bold: bool):

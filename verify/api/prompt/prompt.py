@@ -12,7 +12,7 @@ from verify.conformance.judge import judge
 from verify.conformance.log import read_log_of
 from verify.engines.reference.narration import citation, sentence
 from verify.engines.reference.playout import MOST_MOVES
-from verify.engines.reference.replay import why_not
+from verify.engines.reference.refusals import why_not_for
 from verify.language.faults import Fault
 from verify.language.names import summary
 from verify.model.actions import Action
@@ -232,7 +232,7 @@ class Prompt:
         session = self.session
         if not session.offered and not session.over:
             raise VerifyError("It is not your move.")
-        if refusal := why_not(session.engine, session.state, action):
+        if refusal := why_not_for(session.engine, session.state, action, session.seat):
             self.screen.say(sentence(f"'{Step.of(action)}' is illegal: {refusal.reason}"), "red")
             for clause in refusal.clauses:
                 self.screen.say(citation(clause), indent=2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verify.compiler.ir.observations import holds_cards
+from verify.compiler.ir.observations import holds_cards, is_dealt, is_public_card
 from verify.engines.reference.engine import Engine, Event
 from verify.engines.reference.narration import listed
 from verify.engines.reference.visibility import is_seen, notice
@@ -17,7 +17,7 @@ def carried(engine: Engine, event: Event) -> Iterator[str]:
     before, action, after = event.before, event.action, event.after
     assert before and action
     for parameter, card in zip(engine.shape.parameters[action.move], action.arguments, strict=True):
-        if parameter.secret or card is None or not holds_cards(parameter):
+        if card is None or not is_public_card(action.move, parameter):
             continue
         own = [spot for spot in engine.shape.spots if spot.part.sort.of is parameter.sort.of]
         gains = {spot: _copies(spot, after, card) - _copies(spot, before, card) for spot in own}
@@ -27,13 +27,19 @@ def carried(engine: Engine, event: Event) -> Iterator[str]:
             targets = [spot for spot in others if _size(spot, after) > _size(spot, before)]
         routes = {}
         for seat in before.seats if targets else ():
-            source = next((one for one in sources if not is_seen(one, before, seat)), None)
-            target = next((one for one in targets if not is_seen(one, after, seat)), None)
+            source = next(
+                (f"from `{s.name}` " for s in sources if not is_seen(s, before, seat)), ""
+            )
+            hidden = [one for one in targets if not is_seen(one, after, seat)]
+            if not sources and hidden == targets:
+                hidden = [one for one in hidden if is_dealt(action.move, one)]
+            elif not source:
+                continue
             is_told = any(
                 seat in it.seats and _has(it.values, card) for it in event.journal.revealed
             )
-            if source and target and not is_told and notice(engine, before, action, seat):
-                routes[seat] = f"from `{source.name}` to `{target.name}`"
+            if hidden and not is_told and notice(engine, before, action, seat):
+                routes[seat] = f"{source}to `{hidden[0].name}`"
         if routes:
             who = (
                 f"Seats {listed(map(str, routes))} learn"
@@ -42,7 +48,7 @@ def carried(engine: Engine, event: Event) -> Iterator[str]:
             )
             name, route = parameter.name, routes[min(routes)]
             yield (
-                f"{who} that {words(card)} goes {route}, which are both hidden, since the "
+                f"{who} that {words(card)} goes {route}, out of sight, since the "
                 f"parameter {name} is public. Make it a Secret[…] or, if the rules show the card, "
                 f"call self.reveal({name})."
             )

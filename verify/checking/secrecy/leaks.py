@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.checking.secrecy.games import Edge, Path
 from verify.engines.reference.engine import Engine, Event
-from verify.engines.reference.narration import in_words, listed, sentence
+from verify.engines.reference.narration import in_words, listed, outcome, sentence
 from verify.engines.reference.observation import revealed
 from verify.engines.reference.replay import why_not
 from verify.engines.reference.visibility import SeatView, viewer
@@ -16,7 +16,7 @@ from verify.engines.validation.tracing import line_that_changes
 from verify.language.game import Game, Journal
 from verify.model.spots import Spot
 from verify.results.trace import Step
-from verify.support.errors import Location
+from verify.support.errors import Location, is_toolkit
 
 MOST_NAMED = 3
 _UNNAMED = (
@@ -39,23 +39,30 @@ def explain_leak(engine: Engine, seat: int, ours: Path, theirs: Path) -> tuple[s
     edges = [ours.edge] if theirs is ours.before else [ours.edge, theirs.edge or ours.edge]
     symptom, event, where = next(_symptoms(engine, seat, edges, ours, theirs))
     assert event.action
-    where = where or event.action.move.where
+    where, fix = where or event.action.move.where, _FIX
+    if event.action.move.is_simultaneous:
+        fix = "Keep the choice hidden until all have chosen, and reveal it then."
     if edges[1:] and theirs.before:
-        secret = f"something about {_secrets(engine, ours.before, theirs.before)}"
+        secret = f"something about {_secrets(engine, edges, ours.before, theirs.before)}"
+        if edges[0].action is not edges[1].action and symptom.startswith("it sees"):
+            fix += " If the seat is meant to see the move's secret, say so by its by= or seen_by=."
     else:
         secret = "of a move that it should not notice"
     place = f"step {len(ours.actions)}, in the move {event.action.move.id} ({where})"
-    return f"Seat {seat} learns {secret} at {place}: {symptom}. {_FIX}", where
+    return f"Seat {seat} learns {secret} at {place}: {symptom}. {fix}", where
 
 
-def _secrets(engine: Engine, ours: Path, theirs: Path) -> str:
+def _secrets(engine: Engine, edges: list[Edge], ours: Path, theirs: Path) -> str:
     views = [viewer(engine.shape, None).of_state(one.node.state) for one in (ours, theirs)]
     apart = [s for s in engine.shape.hidden if _face(views[0], s) != _face(views[1], s)]
     # A pile differs only because a hand does.
     apart.sort(
         key=lambda one: not any(one.is_seen(ours.node.state, n) for n in ours.node.state.seats)
     )
-    return listed(f"`{one.name}`" for one in apart[:MOST_NAMED]) if apart else "a secret argument"
+    first, second = (edge.action for edge in edges)
+    arguments = zip(first.move.parameters, first.arguments, second.arguments, strict=False)
+    names = [name for name, one, other in arguments if one != other] + [one.name for one in apart]
+    return listed(f"`{name}`" for name in names[:MOST_NAMED] or ["an unnoticed move"])
 
 
 def _symptoms(
@@ -82,7 +89,12 @@ def _symptoms(
         def said(game: Game, pair: tuple[str, str] = pair) -> object:
             return game._journal and [it for it in game._journal.told if sentence(it) in pair]
 
-        yield f"it hears {words}", *_cause(engine, events, said)
+        event, line = _cause(engine, events, said)
+        if ours.node.state.ended() and outcome(engine, ours.node.state) in pair:
+            scores = [engine.scores(path.node.state) for path in (ours, theirs)]
+            hook = engine.model.game.wins if scores[0] == scores[1] else engine.model.game.score
+            line = line or (None if is_toolkit(hook.__globals__) else Location.of(hook))
+        yield f"it hears {words}", event, line
     if first.mover != second.mover:
         movers = (
             "someone else" if one.mover is None else f"seat {one.mover}" for one in (first, second)

@@ -7,7 +7,7 @@ from verify.engines.reference.engine import Engine, locating_faults
 from verify.engines.reference.narration import in_words, listed
 from verify.engines.reference.playout import Dice
 from verify.language.faults import Fault
-from verify.language.game import Game
+from verify.language.game import Game, Journal
 from verify.model.actions import Action
 from verify.model.members import Move
 from verify.results.trace import Step
@@ -62,8 +62,16 @@ def _after(engine: Engine, state: Game, actions: Sequence[Action]) -> Game | str
     state, move = copy.copy(state), actions[0].move
     left = open_choices(engine, state, move)
     for action in actions:
+        journal = vars(state)["_journal"] = Journal()
         engine.step(state, action)
+        vars(state)["_journal"] = None
         del left[action.arguments[0]]
+        for seat in (seat for one in journal.revealed for seat in one.seats if seat in left):
+            return f"'{Step.of(action)}' reveals something to seat {seat}, which has yet to choose"
+        if left and (between := engine.pending(state)):
+            return (
+                f"after '{Step.of(action)}' the step {between.move.id} runs before all have chosen"
+            )
         now = open_choices(engine, state, move) if left else {}
         for seat in (seat for seat in left if now.get(seat) != left[seat]):
             what = "changes what seat {} may choose" if seat in now else "leaves seat {} no choice"

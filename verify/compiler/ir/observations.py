@@ -12,6 +12,8 @@ from enum import Enum, IntEnum
 from typing import Any, TypeAlias
 
 from verify.compiler.ir.nodes import Function
+from verify.language.audiences import EVERYONE
+from verify.language.moves import MoveKind
 from verify.language.pieces import Piece, back_of
 from verify.language.sorts import Sort
 from verify.model.actions import Parameter
@@ -62,6 +64,15 @@ def holds_cards(place: Leaf | Parameter) -> bool:
         if isinstance(place, Cell)
         else is_kind_class(place.sort.of)
     )
+
+
+def is_public_card(move: Move, parameter: Parameter) -> bool:
+    return holds_cards(parameter) and (not parameter.secret or move.seen_by.declared is EVERYONE)
+
+
+def is_dealt(move: Move, target: Spot) -> bool:
+    """Whether a card that comes from no zone is meant to be secret. One that is bought is not."""
+    return move.kind is MoveKind.CHANCE or isinstance(target.part, Cell)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -183,6 +183,13 @@ def why_not(engine: Engine, state: Game, action: Action) -> Refusal | None:
         wanted, now = " or ".join(map(words, move.during)), words(vars(state)["step"])
         reason = f"{move.id} belongs to the step '{wanted}', and the game is at '{now}'"
         return Refusal(reason, move.cites, move.where)
+    if move.is_simultaneous:
+        seat, due = action.arguments[0], engine.mover(state, engine.legal(state))
+        if not getattr(state, str(move.by))(seat):
+            return Refusal(f"seat {seat} has no choice to make", move.cites, move.where)
+        if seat != due:
+            reason = f"seat {due} is next, since choices made at once are taken in seat order"
+            return Refusal(reason, move.cites, move.where)
     try:
         engine.step(copy.copy(state), action)
     except Fault as fault:  # In the words of the reason.

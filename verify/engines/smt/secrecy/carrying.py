@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator
 
-from verify.compiler.ir.observations import Form, holds_cards, parts_of
+from verify.compiler.ir.observations import Form, holds_cards, is_dealt, is_public_card, parts_of
 from verify.engines.smt.grouping import regroup
-from verify.engines.smt.logic import both, equal, every, less, negate, pick, some
+from verify.engines.smt.logic import both, either, equal, every, less, negate, pick, some
 from verify.engines.smt.secrecy.obligations import Obligation
 from verify.engines.smt.secrecy.sight import Sight
 from verify.engines.smt.system import Transition
@@ -26,8 +26,8 @@ def of_single_steps(sight: Sight) -> Iterator[Obligation]:
         codes = iter(system.arguments[step.move])
         for parameter in system.shape.parameters[step.move]:
             card, *_ = itertools.islice(codes, len(parameter.slots))
-            if holds_cards(parameter) and not parameter.secret:
-                reason = f"{parameter.name} may go from one hidden place to another"
+            if is_public_card(step.move, parameter):
+                reason = f"{parameter.name} may be a forgotten secret"
                 goals[reason] = negate(_is_carried(sight, step, parameter, card))
         situation = step.before(system.enabled(step.move))
         facts = [*step.begins, *step.completes]
@@ -55,9 +55,14 @@ def _is_carried(sight: Sight, step: Transition, parameter: Parameter, card: Term
         for spot in own
         if spot in sight.covered
     )
-    if leaves is FALSE:
+    if not any(spot in sight.covered for spot in changed):
         return FALSE
     arrivals = {spot: less(ZERO, gain(copies(spot))) for spot in own}
+    is_new = both(
+        some(it for spot, it in arrivals.items() if is_dealt(step.move, spot)),
+        *(negate(both(step.after(sight.is_seen[spot]), it)) for spot, it in arrivals.items()),
+        *(negate(less(gain(copies(spot)), ZERO)) for spot in own),
+    )
     nowhere = negate(some(arrivals.values()))
     for spot in (one for one in changed if one not in own and holds_cards(one.part)):
         counts = [count for group in sight.by_back(spot) for count in group]
@@ -72,7 +77,11 @@ def _is_carried(sight: Sight, step: Transition, parameter: Parameter, card: Term
     )
     is_noticed = sight.notice(step.move)
     is_card = less(constant(-1), card)
-    return both(leaves, arrives, is_card, step.before(both(is_noticed, negate(is_revealed))))
+    return both(
+        either(both(leaves, arrives), is_new),
+        is_card,
+        step.before(both(is_noticed, negate(is_revealed))),
+    )
 
 
 def _sort_of(form: Form) -> object:

@@ -11,7 +11,6 @@ from verify.engines.smt.secrecy.sight import Copy, Sight, agree
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System
 from verify.engines.smt.terms import ZERO, Kind, Term, constant, spread, subtract, total, variable
-from verify.model.spots import Spot
 from verify.model.structure import RowOf
 
 MOST_CASES = 64
@@ -34,9 +33,9 @@ def steps_of(sight: Sight) -> list[int | None]:
 class Copies:
     """What the seat sees is one term in both, so that most goals hold by their form alone."""
 
-    def __init__(self, sight: Sight, step: int | None, known: Collection[Spot]) -> None:
+    def __init__(self, sight: Sight, step: int | None, known: Collection[str]) -> None:
         system = self.system = sight.system
-        apart = [spot for spot in sight.covered if spot not in known]
+        apart = [spot for spot in sight.covered if spot.name not in known]
         self._fixed = {system.outcome: ZERO} | (
             {} if step is None else {system.step: constant(step)}
         )
@@ -55,6 +54,7 @@ class Copies:
         self.first, self.second = Substitution(self._fixed), self.with_own(())
         self.facts += (sight.alike(spot, self.first, self.second) for spot in apart)
         self.facts.append(agree(sight.is_seen.values(), self.first, self.second))
+        self.facts += (agree(sight.knowable[name], self.first, self.second) for name in known)
         self.facts += map(self.in_both, system.trusted)
 
     def in_both(self, term: Term) -> Term:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from verify.engines.smt.secrecy.sight import Copy
 from verify.engines.smt.terms import Term
 from verify.model.members import Move
-from verify.model.spots import Spot
 
 
 @dataclass
@@ -20,5 +19,5 @@ class Obligation:
     situations: tuple[Term, ...]
     """For each copy, that it is about to take this step."""
     facts: list[Term]
-    kept: dict[tuple[int | None, Spot], Term] = field(default_factory=dict)
-    """That a spot which the seat knows in a step is still known after this one."""
+    kept: dict[tuple[int | None, str], Term] = field(default_factory=dict)
+    """That what the seat knows in a step is still known after this one."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from verify.compiler.lowering.observations import lower_out_of_turn
-from verify.engines.smt.logic import both, equal, every, implies, negate, truth
+from verify.compiler.lowering.observations import lower_observations, lower_out_of_turn
+from verify.engines.smt.logic import both, equal, every, implies, negate, pick, some, truth
 from verify.engines.smt.secrecy.copies import twin
 from verify.engines.smt.secrecy.obligations import Obligation
 from verify.engines.smt.secrecy.sight import agree, same
@@ -38,7 +38,10 @@ def _swappable(
     completes = first(both(is_legal, effects[1].safe))
     cells = agree(system.state, lambda cell: first(second(cell)), lambda cell: second(first(cell)))
     is_same = both(effects[1].safe, second(effects[0].safe), cells)
+    aloud = system.run(lower_observations(system.program).moves[move].effect, ours).said
+    is_told = some(both(it.reached, pick(theirs[0], it.hears)) for it in aloud if it.hears)
     goals = {
+        "something may be revealed to a seat that has yet to choose": negate(is_told),
         "one choice may end another seat's turn": first(is_due[1]),
         "one choice may change which others are legal": same(is_legal, first(is_legal)),
         "the result may depend on the order": implies(completes, is_same),

@@ -24,10 +24,9 @@ from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant
 from verify.language.moves import MoveKind
 from verify.model.members import Move
-from verify.model.spots import Spot
 
-Known = Mapping[int | None, Collection[Spot]]
-"""By the value of `step`, hidden spots that a seat can work out from what it has observed."""
+Known = Mapping[int | None, Collection[str]]
+"""By the value of `step`, the names of what a seat can work out from earlier play."""
 
 
 class Pairs:
@@ -189,13 +188,15 @@ class Pairs:
             for it in runs
         )
 
-    def _kept(self, first: Copy, second: Copy) -> dict[tuple[int | None, Spot], Term]:
+    def _kept(self, first: Copy, second: Copy) -> dict[tuple[int | None, str], Term]:
         system, kept = self.system, {}
-        for step, spots in self.known.items():
+        for step, names in self.known.items():
             is_there = TRUE if step is None else has_value(system.step, step)
             if (is_due := first(both(system.goes_on, is_there))) is not FALSE:
-                for spot in spots:
-                    kept[step, spot] = implies(is_due, agree(self.sight.cells[spot], first, second))
+                for name in names:
+                    kept[step, name] = implies(
+                        is_due, agree(self.sight.knowable[name], first, second)
+                    )
         return kept
 
     def _obligation(

@@ -24,7 +24,6 @@ from verify.engines.smt.secrecy.sight import Sight
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.terms import FALSE, TRUE, Kind, Term, below, support_of
 from verify.language.built_in import ANY_ORDER, FAIR_POLICIES, HIDDEN
-from verify.model.spots import Spot
 from verify.results.trace import Step
 
 MOST_GUESSES, TRIES = 24, 3
@@ -93,7 +92,7 @@ class SecrecyProof:
 
     def _infer(self, sight: Sight) -> list[str] | None:
         """Houdini again: suppose that the seat knows everything, and drop what a step may break."""
-        known = {step: dict.fromkeys(sight.covered) for step in steps_of(sight)}
+        known = {step: dict.fromkeys(sight.knowable) for step in steps_of(sight)}
         if next(self.counterexamples(of_single_steps(sight)), None):
             return None
         size = -1
@@ -102,16 +101,15 @@ class SecrecyProof:
                 for one in Pairs(sight, step, known).of_secrecy():
                     while (values := self._refute(one, one.kept.values(), False)) is not None:
                         value = valuation(values, one.kept.values())
-                        for at, spot in [k for k, it in one.kept.items() if value(it) is FALSE]:
-                            del one.kept[at, spot], known[at][spot]
+                        for at, name in [k for k, it in one.kept.items() if value(it) is FALSE]:
+                            del one.kept[at, name], known[at][name]
         pairs = (Pairs(sight, step, known) for step in known)
         if next(self.counterexamples(one for pair in pairs for one in pair.of_secrecy()), None):
             return None
-        spots: dict[Spot, None] = {spot: None for spots in known.values() for spot in spots}
-        always = [spot for spot in spots if all(spot in one for one in known.values())]
-        return [
-            f"seat {sight.seat} knows {s.name}{' in some steps' * (s not in always)}" for s in spots
-        ]
+        names = dict.fromkeys(name for own in known.values() for name in own)
+        at_times = (name for name in names if any(name not in own for own in known.values()))
+        when = dict.fromkeys(at_times, " in some steps")
+        return [f"seat {sight.seat} knows {name}{when.get(name, '')}" for name in names]
 
     def _refute(
         self, one: Obligation, goals: Iterable[Term], may_guess: bool = True

@@ -4,11 +4,22 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from verify.compiler.ir.observations import Notice, backs
+from verify.compiler.ir.observations import Notice, backs, holds_cards
 from verify.compiler.lowering.observations import lower_observations
 from verify.engines.smt.execute import Execution, Said
 from verify.engines.smt.grouping import regroup
-from verify.engines.smt.logic import both, choose, either, equal, every, implies, negate, pick, some
+from verify.engines.smt.logic import (
+    both,
+    choose,
+    either,
+    equal,
+    every,
+    implies,
+    less,
+    negate,
+    pick,
+    some,
+)
 from verify.engines.smt.system import System
 from verify.engines.smt.terms import (
     FALSE,
@@ -63,6 +74,10 @@ class Sight:
         self.cells = {s: [system.state[at] for at in system.layout.positions(s)] for s in spots}
         self.is_seen = {spot: self._is_seen(spot) for spot in spots}
         self.covered = [spot for spot in spots if self.is_seen[spot] is not TRUE]
+        self.knowable = {spot.name: self.cells[spot] for spot in self.covered}
+        """What is hidden, and may yet follow from earlier play."""
+        for spot in (s for s in self.covered if s.part.sort.optional and not holds_cards(s.part)):
+            self.knowable[f"whether {spot.name} is None"] = [less(self.cells[spot][0], ZERO)]
 
     def alike(self, spot: Spot, first: Copy, second: Copy) -> Term:
         if (is_seen := self.is_seen[spot]) is TRUE:
