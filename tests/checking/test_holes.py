@@ -71,8 +71,8 @@ def test_a_state_from_which_no_ending_can_be_reached_is_found():
 
 LEAKS = {
     "hears": (DRAW, f'{DRAW}\n        self.tell(f"It is worth {{card.value}}")'),
-    "sees 'hands": ("seen_by=OWNER", "seen_by=EVERYONE"),
-    "sees 'runner": (DRAW, f"{DRAW}\n        self.runner = card.value - 1"),
+    "sees `hands": ("seen_by=OWNER", "seen_by=EVERYONE"),
+    "sees `runner": (DRAW, f"{DRAW}\n        self.runner = card.value - 1"),
     "is legal in only one": (
         RUN,
         f"        require(spaces == 1 or Card(Suit.RED, 1) in self.pile)\n{RUN}",

@@ -97,7 +97,7 @@ def test_a_closed_pipe_is_no_violation(here, more):
     [
         ("variants = {'mini': 2}", "a variant is wrong"),
         ("variants = {'mini': {'lenght': 2}}", "Did you mean 'length'?"),
-        ("extra: Bag[Card] = zone(copies=1, seen_by='everyone')", "use EVERYONE, OWNER or NOBODY"),
+        ("extra: Bag[Card] = zone(copies=1, seen_by='everyone')", "use EVERYONE, OWNER, OTHERS"),
     ],
 )
 def test_a_wrong_declaration_is_refused_with_its_place(cli, tmp_path, line, message):

@@ -134,7 +134,10 @@ def test_a_game_with_no_questions_policy_or_variant_gets_a_report(cli, tmp_path)
 def test_declared_reveals_are_listed(cli, examples, tmp_path):
     cli("-C", examples.root, "report", "kuhn-poker", "--out", "out", *QUICKLY)
     text = (tmp_path / "out/kuhn-poker.md").read_text(encoding="utf-8")
-    assert "Both cards. ([Showdown, sentence 1]" in text.partition("## What play gives away")[2]
+    assert (
+        "Everyone learns both cards. (In the model: hands; [Showdown"
+        in text.partition("## What play gives away")[2]
+    )
 
 
 def test_a_vacuous_property_is_marked(cli, tmp_path):

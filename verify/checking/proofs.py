@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from verify.checking.confirmation import shortest_confirmed
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.random_play import play_at_random
+from verify.checking.secrecy.jobs import look_for_leaks
 from verify.checking.subjects import Subject
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice
@@ -100,9 +102,16 @@ def _prove(task: Task, players: int) -> Findings:
     wanted += [claim.id for claim in provable if claim.id in subjects]
     if {NO_LOOP, ENDING_IN_REACH} & set(subjects):
         wanted += [claim.id for claim in provable if claim.kind is ClaimKind.TERMINATES]
+
+    def leaks(id: str) -> bool:
+        narrowed = replace(task, plan=replace(plan, players=players, properties=(id,)))
+        return bool(look_for_leaks(narrowed, is_brief=True).candidates)
+
     with gathering(Z3, players) as found:
         shape = model.shape(setup)
-        found.attempts = prove(shape, wanted, readings=plan.readings, unknowns=task.fixed_unknowns)
+        found.attempts = prove(
+            shape, wanted, readings=plan.readings, unknowns=task.fixed_unknowns, is_refuted=leaks
+        )
         for id, attempt in found.attempts.items():
             if attempt.is_counterexample and attempt.setup:
                 found.add_trace(id, Trace.of(model, attempt.setup, ()))

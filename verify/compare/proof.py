@@ -75,7 +75,8 @@ def _sameness(system: System, setup: Setup, option: Reading) -> Claim:
         return every([ours(is_valid), theirs(is_valid), equal(*cross)])
 
     demands, trusted = [], []
-    for when, run, is_weight in calls_of(system, scores_when=system.ended):
+    calls = (one for one in calls_of(system, scores_when=system.ended) if one.decides_play)
+    for when, run, is_weight, _ in calls:
         or_else = in_proportion(run.results[0]) if is_weight else FALSE
         demands.append(implies(when, same(run, or_else)))
         trusted += run.trusted

@@ -21,18 +21,18 @@ from verify.model.model import MINI
 from verify.model.setup import Setup
 from verify.results.engine_names import PLAYOUTS, REFERENCE, Z3
 
-OPENINGS, BESIDE_A_PROOF, SAMPLED, ALL_PAIRS = 300, 1_500, 8_000, 60_000
+OPENINGS, BRIEF, SAMPLED, ALL_PAIRS = 300, 1_500, 8_000, 60_000
 """The moves that each kind of search may make."""
 MOST_GAMES = 200
 MOST_STATES = 20_000
 
 
-def look_for_leaks(task: Task, is_proved: bool = False) -> Findings:
-    """The shortest games, and then random ones. Beside a proof they are a second guard."""
+def look_for_leaks(task: Task, is_brief: bool = False) -> Findings:
+    """The shortest games, and then random ones. Beside a proof, a brief look is a second guard."""
     with _examining(task, [id for id in SECRECY if id in task.subjects]) as (examiner, found):
         if start := examiner.begin(Engine(task.model, task.setup)):
             compare_all(examiner, start, OPENINGS)
-        games = _sample(task, examiner, BESIDE_A_PROOF if is_proved else SAMPLED)
+        games = _sample(task, examiner, BRIEF if is_brief else SAMPLED)
         found.games.update(dict.fromkeys(examiner.wanted, games))
     return found
 

@@ -92,7 +92,9 @@ def _symptoms(
         event, line = _cause(engine, events, said)
         if ours.node.state.ended() and outcome(engine, ours.node.state) in pair:
             scores = [engine.scores(path.node.state) for path in (ours, theirs)]
-            hook = engine.model.game.wins if scores[0] == scores[1] else engine.model.game.score
+            hook: Any = (
+                engine.model.game.wins if scores[0] == scores[1] else engine.model.game.score
+            )
             line = line or (None if is_toolkit(hook.__globals__) else Location.of(hook))
         yield f"it hears {words}", event, line
     if first.mover != second.mover:

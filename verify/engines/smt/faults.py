@@ -54,6 +54,8 @@ class Call(NamedTuple):
     when: Term
     run: Execution
     gives_chances: bool = False
+    decides_play: bool = True
+    """The seat of a chance move or an automatic step does not."""
 
 
 def calls_of(system: System, scores_when: Term) -> Iterator[Call]:
@@ -62,7 +64,8 @@ def calls_of(system: System, scores_when: Term) -> Iterator[Call]:
         guard = _probe(system, move)
         yield Call(system.is_asked(move), guard, move.kind is MoveKind.CHANCE)
         if code.actor:
-            yield Call(both(system.is_asked(move), guard.holds), system.run(code.actor))
+            when, decides = both(system.is_asked(move), guard.holds), move.kind is MoveKind.DECISION
+            yield Call(when, system.run(code.actor), decides_play=decides)
     for seat in _seats(system):
         yield Call(scores_when, system.run(system.program.score, [seat]))
         yield Call(system.ended, system.run(system.program.wins, [seat]))

@@ -1,7 +1,7 @@
 """Proving a model's properties at one shape, for all readings and unknowns."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from verify.compiler.lowering.lower import lower_property
@@ -41,12 +41,15 @@ def prove(
     *,
     readings: Mapping[str, str] | None = None,
     unknowns: Mapping[str, Sequence[int]] | None = None,
+    is_refuted: Callable[[str], bool] = lambda _: False,
 ) -> dict[str, Attempt]:
     """By id: the wanted properties and those that they use; by default all that must hold.
 
     The given readings and unknowns are fixed. The proofs cover every value of the others.
+    `is_refuted` may save the longer tries at a property about hidden information.
     """
     prover = Prover(shape, budget, readings, unknowns)
+    prover.is_refuted = is_refuted
     for name in prover.provable if wanted is None else wanted:
         prover.attempt(name)
     tried = (name for name in (*prover.provable, *SECRECY) if name in prover.attempts)
@@ -70,6 +73,7 @@ class Prover:
         self.provable: dict[str, Property | FaultKind] = {**self.properties}
         self.provable |= {kind.value: kind for kind in FaultKind}
         self.attempts: dict[str, Attempt] = {}
+        self.is_refuted: Callable[[str], bool] = lambda _: False
         self._starts: dict[Term, bool] = {}
         self._guessers: dict[tuple[Question, ...], Guesser] = {}
 
@@ -136,7 +140,7 @@ class Prover:
         began, budget = time.process_time(), SolverBudget(self.budget)
         attempt = SecrecyProof(self.induction(TRUE, ()), budget).attempt(id)
         seconds = time.process_time() - began
-        if attempt.reason is Reason.INDUCTION:
+        if attempt.reason is Reason.INDUCTION and not self.is_refuted(id):
             induction, began = (
                 self.induction(TRUE, self.proved(self.assumable)),
                 time.process_time(),
