@@ -139,7 +139,11 @@ class Judge:
             claims = self.model.properties.values()
             ends = [c.id for c in claims if c.kind is ClaimKind.TERMINATES and not c.unless]
             needed = () if id == NO_LOOP else FAULTS
-            return any(map(self.is_proved, ends)) and all(map(self.is_proved, needed))
+            has_measure = any(map(self.is_proved, ends)) or self._has_proof(NO_LOOP, ())
+            return has_measure and all(map(self.is_proved, needed))
+        return self._has_proof(id, counts)
+
+    def _has_proof(self, id: str, counts: Sequence[int]) -> bool:
         proved = {f.players for f in self.findings if id in f.attempts and f.attempts[id].proved}
         return proved >= set(counts or self.counts)
 

@@ -101,7 +101,10 @@ def _prove(task: Task, players: int) -> Findings:
     provable = [claim for claim in model.properties.values() if claim.needs is Evidence.PROVED]
     wanted += [claim.id for claim in provable if claim.id in subjects]
     if {NO_LOOP, ENDING_IN_REACH} & set(subjects):
-        wanted += [claim.id for claim in provable if claim.kind is ClaimKind.TERMINATES]
+        measured = [claim for claim in provable if claim.kind is ClaimKind.TERMINATES]
+        wanted += [claim.id for claim in measured]
+        may_loop = any(claim.kind is ClaimKind.CAN_LOOP for claim in model.properties.values())
+        wanted += [NO_LOOP] * (not may_loop and all(claim.unless for claim in measured))
 
     def leaks(id: str) -> bool:
         narrowed = replace(task, plan=replace(plan, players=players, properties=(id,)))

@@ -48,6 +48,9 @@ _OPERATORS: dict[Operator, Callable[..., Term]] = {
 }
 
 
+Naming = Callable[[ir.CellArray, int, Term], Term]
+
+
 class Hazard(NamedTuple):
     """`avoided` says that the check passes, or is not reached."""
 
@@ -112,8 +115,11 @@ def execute(
     config: Sequence[Term],
     arguments: Sequence[Term] = (),
     before: Sequence[Term] = (),
+    name: Naming = lambda array, depth, index: index,
 ) -> Execution:
+    """`name` may put a variable for an index."""
     machine = _Machine(state, config, before)
+    machine.name = name
     for parameter, argument in zip(function.parameters, arguments, strict=True):
         machine.assign(parameter, argument)
     machine.body(function.body)
@@ -128,6 +134,8 @@ Path = tuple[Term, ...]
 
 
 class _Machine:
+    name: Naming
+
     def __init__(self, state: Sequence[Term], config: Sequence[Term], before: Sequence[Term]):
         self.state, self.config, self.before = state, config, before
         self.run = Execution()
@@ -149,6 +157,9 @@ class _Machine:
             return _OPERATORS[operator](*operands)
         return constant(MEANING[operator](*[one.low for one in operands]))
 
+    def indexes(self, array: ir.CellArray, indexes: Sequence[ir.Expr]) -> list[Term]:
+        return [self.name(array, depth, self.value(one)) for depth, one in enumerate(indexes)]
+
     def assign(self, local: ir.Local, value: Term) -> None:
         if local.joined:
             self.changed[local] = value
@@ -164,11 +175,11 @@ class _Machine:
             case ir.Assign():
                 self.assign(statement.target, self.value(statement.value))
             case ir.Load():
-                indexes = [self.value(index) for index in statement.indexes]
+                indexes = self.indexes(statement.array, statement.indexes)
                 self.run.reached.add((statement.array, (*indexes,)))
                 self.assign(statement.target, self.load(statement, indexes, []))
             case ir.Store(array, indexes, value):
-                self.store(array, [self.value(index) for index in indexes], self.value(value))
+                self.store(array, self.indexes(array, indexes), self.value(value))
             case ir.Check(condition):
                 if (avoided := self.on_path(self.value(condition))) is not TRUE:
                     self.run.hazards.append(Hazard(avoided, statement))

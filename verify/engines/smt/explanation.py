@@ -1,8 +1,10 @@
 """Telling a model's author where a proof stops, by the few fields that matter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from verify.engines.smt.amounts import source_of_value
 from verify.engines.smt.attempt import Attempt, Reason
+from verify.engines.smt.candidate_lemmas import Guess
 from verify.engines.smt.cells import labels
 from verify.engines.smt.claims import Claim
 from verify.engines.smt.decide import clauses
@@ -11,7 +13,9 @@ from verify.engines.smt.logic import conjuncts, every, negate
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System, Transition, cells_of
 from verify.engines.smt.terms import FALSE, TRUE, Kind, Term, support_of
+from verify.language.faults import FaultKind
 from verify.language.names import words
+from verify.model.members import Property
 from verify.results.trace import Step
 
 MOST_LINES = 24
@@ -44,6 +48,21 @@ def explain(system: System, claim: Claim, failure: FailedInduction, is_built_in:
     codes = tuple(value(code).low for code in system.arguments[step.move])
     action = next(one for one in system.shape.actions_of[step.move] if one.codes == codes)
     return Attempt(False, 0, Reason.INDUCTION, Step.of(action), "\n".join(lines), setup)
+
+
+def lemma_to_paste(system: System, one: Property | FaultKind, guesses: Iterable[Guess]) -> str:
+    """The likeliest fact that the state lacks, if there is any."""
+    if (guess := next((it for it in guesses if it.is_python), None)) is None:
+        return ""
+    cites = one.cites if isinstance(one, Property) else ()
+    clause = source_of_value([*cites, *system.model.clauses.values()][0])
+    return (
+        "No game seems to get there. This held in all that were played, but is not proved.\n"
+        "Put it above the property, and add what makes it true:\n"
+        f"@lemma(cites={clause})\n"
+        f"def missing_fact(game: {system.model.game.__name__}) -> bool:\n"
+        f"    return {guess.text}"
+    )
 
 
 def _deciding(root: Term, value: Substitution) -> int:

@@ -13,6 +13,7 @@ from verify.engines.smt.decide import (
 )
 from verify.engines.smt.logic import both, every
 from verify.engines.smt.substitution import Substitution
+from verify.engines.smt.symmetry import without_like_kinds
 from verify.engines.smt.system import System, Transition
 from verify.engines.smt.terms import TRUE, Term
 
@@ -128,6 +129,7 @@ class Induction:
         def afterwards() -> list[Term]:
             return split(map(step.after, [*self.invariants, *self.system.trusted, *self.trusted]))
 
+        goals = without_like_kinds(self.system, goals, facts, budget)
         values = counterexample(goals, facts, budget, afterwards)
         return None if values is None else FailedInduction(step, goals, values)
 

@@ -4,7 +4,8 @@ This is Houdini (Flanagan and Leino, 2001), run lazily: a guess joins only when 
 state from which a step went wrong, and leaves for good when no guess can save it.
 """
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.candidate_lemmas import Guess, Guesser
@@ -24,58 +25,63 @@ def strengthen(
     budget: SolverBudget,
 ) -> list[str] | None:
     """The guesses together with which the claim is inductive, if some are found."""
-    members: dict[Claim, str] = {claim: ""}
+    proved = guesser.proved.setdefault(induction.scope, {})
+    members: dict[Claim, Guess | None] = {claim: None}
     dropped: set[Term] = set()
     culprit, waiting = claim, [claim]
     for _ in range(MOST_ROUNDS):
         if budget.left <= 0:
             break
-        if guess := _rescue(induction, culprit, failure, guesser, dropped):
-            members[new := Claim(invariant=guess.invariant)] = guess.text
-            waiting.append(new)
+        guesses = missing(induction, culprit, failure, guesser)
+        if guess := next((one for one in guesses if one.invariant not in dropped), None):
+            members[new := Claim(invariant=guess.invariant)] = guess
+            waiting += [new] * (guess not in proved)
         elif culprit is claim:
             return None
         else:
             # The proofs so far may have assumed it.
             dropped.add(culprit.invariant)
             del members[culprit]
-            waiting = list(members)
+            waiting = [one for one, guess in members.items() if guess not in proved]
         alongside = [member.invariant for member in members]
         while waiting and not (found := induction.failure(waiting[-1], budget, alongside)):
             waiting.pop()
         if not waiting:
-            return [text for text in members.values() if text]
+            proved |= dict.fromkeys(filter(None, members.values()))
+            return [one.text for one in members.values() if one]
         assert found
         culprit, failure = waiting[-1], found
     return None
 
 
-def _rescue(
-    induction: Induction,
-    culprit: Claim,
-    failure: FailedInduction,
-    guesser: Guesser,
-    dropped: set[Term],
-) -> Guess | None:
-    """A guess that is false of the state before the step."""
+def missing(
+    induction: Induction, culprit: Claim, failure: FailedInduction, guesser: Guesser
+) -> Iterator[Guess]:
+    """Guesses that are false of the state before the step. Those that are proved come first."""
     system, step = induction.system, failure.transition
     if step is None or failure.values is None:
-        return None
+        return
     value = system.valuation(failure.values)
     state = [value(step.before(cell)).low for cell in system.state]
     config = [value(cell).low for cell in system.config]
     near = support_of(failure.goals)
     wider = near | support_of([culprit.invariant, step.before(system.enabled(step.move))])
-    guesses = ruling_out(guesser, state, config, (near, wider))
-    return next((one for one in guesses if one.invariant not in dropped), None)
+    known = guesser.proved.get(induction.scope, ())
+    yield from ruling_out(guesser, state, config, (near, wider), known)
 
 
 def ruling_out(
-    guesser: Guesser, state: Sequence[int], config: Sequence[int], rings: Sequence[int]
+    guesser: Guesser,
+    state: Sequence[int],
+    config: Sequence[int],
+    rings: Sequence[int],
+    known: Iterable[Guess] = (),
 ) -> Iterator[Guess]:
     system = guesser.system
     value = Substitution.of_values([*system.state, *system.config], [*state, *config])
-    return (one for one in guesser.against(state, rings) if value(one.invariant) is FALSE)
+    near = [one for one in known if one.invariant.support & rings[0]]
+    guesses = itertools.chain(near, guesser.against(state, rings))
+    return (one for one in guesses if value(one.invariant) is FALSE)
 
 
 def is_invariant(

@@ -1,5 +1,7 @@
 """Proving a model's properties at one shape, for all readings and unknowns."""
 
+import copy
+import itertools
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,16 +12,16 @@ from verify.engines.smt.attempt import Attempt, Reason
 from verify.engines.smt.budget import OutOfBudget, SolverBudget
 from verify.engines.smt.candidate_lemmas import Guesser
 from verify.engines.smt.claims import Claim, claim_of
-from verify.engines.smt.explanation import explain
+from verify.engines.smt.explanation import explain, lemma_to_paste
 from verify.engines.smt.faults import claim_against
 from verify.engines.smt.induction import Induction
-from verify.engines.smt.lemmas import strengthen
+from verify.engines.smt.lemmas import missing, strengthen
 from verify.engines.smt.logic import both
 from verify.engines.smt.secrecy.proof import SecrecyProof
 from verify.engines.smt.system import system_of
-from verify.engines.smt.termination import prove_stopping
+from verify.engines.smt.termination import prove_ending, prove_stopping
 from verify.engines.smt.terms import TRUE, Term
-from verify.language.built_in import SECRECY
+from verify.language.built_in import NO_LOOP, SECRECY
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.faults import FaultKind
 from verify.language.sheet import Question
@@ -52,7 +54,7 @@ def prove(
     prover.is_refuted = is_refuted
     for name in prover.provable if wanted is None else wanted:
         prover.attempt(name)
-    tried = (name for name in (*prover.provable, *SECRECY) if name in prover.attempts)
+    tried = (name for name in (*prover.provable, *SECRECY, NO_LOOP) if name in prover.attempts)
     return {name: prover.attempts[name] for name in tried}
 
 
@@ -78,7 +80,9 @@ class Prover:
         self._guessers: dict[tuple[Question, ...], Guesser] = {}
 
     def attempt(self, name: str) -> Attempt:
-        if name in SECRECY and name not in self.attempts:
+        if name == NO_LOOP and name not in self.attempts:
+            self.attempts[name] = self._no_loop()
+        elif name in SECRECY and name not in self.attempts:
             self.attempts[name] = self._secrecy(name)
         elif name not in self.attempts:
             one = look_up("property", name, self.provable)
@@ -119,12 +123,35 @@ class Prover:
         claim = claim_of(self.system, one)
         if not self._can_start(claim.scope):
             return Attempt(False, reason=Reason.NO_START)
-        missing = [used.id for used in _used(one) if used not in lemmas]
-        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not missing)
-        if missing and not attempt.proved and not attempt.is_counterexample:
-            hint = f"not proved: {', '.join(missing)}"
+        unproved = [used.id for used in _used(one) if used not in lemmas]
+        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not unproved)
+        may_help = attempt.reason is Reason.INDUCTION and not unproved and not self._is_broken(one)
+        if may_help and (more := [it for it in self._helpers(one) if it not in lemmas]):
+            again = self._establish(one, claim, self.induction(claim.scope, [*lemmas, *more]), True)
+            attempt = attempt if again.reason is Reason.BUDGET else again
+        if unproved and not attempt.proved and not attempt.is_counterexample:
+            hint = f"not proved: {', '.join(unproved)}"
             return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
         return attempt
+
+    def _helpers(self, one: Property) -> list[Property]:
+        """What a proof may assume unasked: the box's conservation, and the lemmas above it.
+
+        The box comes first, and so gets those lemmas that can be proved without it.
+        """
+        if one.is_built_in:
+            apart = copy.copy(self)
+            apart.attempts = {id: it for id, it in self.attempts.items() if it.proved}
+            apart.attempts[one.id] = Attempt(False)
+            lemmas = apart.proved(it for it in self.assumable if it.is_lemma and not it.unless)
+            self.attempts |= {it.id: apart.attempts[it.id] for it in lemmas}
+            return lemmas
+        above = itertools.takewhile(lambda it: it is not one, self.properties.values())
+        fitting = (it for it in above if set(it.unless) <= set(one.unless))
+        return self.proved(it for it in fitting if it.is_lemma or it.is_built_in)
+
+    def _is_broken(self, one: Property) -> bool:
+        return self._guesser(one.unless).has_seen_broken(one)
 
     def _built_in(self, kind: FaultKind, lemmas: list[Property]) -> Attempt:
         induction = self.induction(TRUE, lemmas)
@@ -134,6 +161,11 @@ class Prover:
         runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
         measures = [number for run in runs for number in run.results]
         return prove_stopping(induction, measures, SolverBudget(self.budget))
+
+    def _no_loop(self) -> Attempt:
+        induction, began = self.induction(TRUE, self.proved(self.assumable)), time.process_time()
+        attempt = prove_ending(induction, SolverBudget(self.budget // 8))
+        return replace(attempt, seconds=time.process_time() - began)
 
     def _secrecy(self, id: str) -> Attempt:
         """Most need no lemma, so none is proved for them until one may help."""
@@ -157,15 +189,18 @@ class Prover:
         budget = SolverBudget(self.budget)
         if (failure := induction.failure(claim, budget)) is None:
             return Attempt(True)
+        advice = ""
         if may_guess and failure.transition and failure.values is not None:
             guesser = self._guesser(one.unless if isinstance(one, Property) else ())
             if not guesser.has_seen_broken(one):
-                found = strengthen(
-                    induction, claim, failure, guesser, SolverBudget(budget.left // 8)
-                )
-                if found is not None:
+                share = SolverBudget(budget.left // 8)
+                if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
                     return Attempt(True, lemmas=tuple(found))
-        return explain(self.system, claim, failure, isinstance(one, FaultKind))
+                advice = lemma_to_paste(
+                    self.system, one, missing(induction, claim, failure, guesser)
+                )
+        attempt = explain(self.system, claim, failure, isinstance(one, FaultKind))
+        return replace(attempt, hint="\n".join(filter(None, [attempt.hint, advice])))
 
     def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
         if unless not in self._guessers:

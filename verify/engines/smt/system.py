@@ -5,22 +5,39 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from verify.compiler.ir.nodes import CellArray, Function
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.lower import lower
 from verify.engines.smt.budget import Values
-from verify.engines.smt.decide import clauses
+from verify.engines.smt.decide import MOST_CASES, clauses
 from verify.engines.smt.execute import Execution, execute
 from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
 from verify.engines.smt.substitution import Substitution
-from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, constant, total, variable
+from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, below, constant, total, variable
 from verify.language.moves import MoveKind
 from verify.language.sheet import Question
 from verify.model.members import Move
 from verify.model.model import Shape
 from verify.model.setup import Setup
-from verify.model.structure import BagOf
+from verify.model.spots import Spot
+from verify.model.structure import BagOf, Cell
+
+SEARCHED = 12
+"""An index of more terms than this is the result of a search."""
+OUTLINE_VARIABLES = 2
+"""Their numbers start at this multiple of `first_unused`, past those of a second copy."""
+
+
+class Outline(NamedTuple):
+    effect: Execution
+    names: Mapping[Term, Term]
+
+
+def _is_searched(index: Term) -> bool:
+    is_large = any(itertools.islice(below([index]), SEARCHED, None))
+    return is_large and index.high - index.low < MOST_CASES
 
 
 @functools.lru_cache(maxsize=4)
@@ -47,6 +64,7 @@ class System:
         self.goes_on = has_value(self.outcome, 0)
         self.ended = both(self.outcome, at_most(self.outcome, constant(len(self.model.endings))))
         self.automatic = [move for move in program.moves if move.kind is MoveKind.AUTOMATIC]
+        self.outlined = functools.cache(self._outlined)
         self.execution = functools.lru_cache(maxsize=1024)(self._execution)
 
     @cached_property
@@ -59,6 +77,46 @@ class System:
 
     def effect(self, move: Move) -> Execution:
         return self.run(self.program.moves[move].effect, self.arguments[move])
+
+    def container_indexes(self, run: Execution, spots: Iterable[Spot]) -> set[Term]:
+        """Those that pick one of these spots, and not a card in it."""
+        depths = self._depths(spots)
+        return {one for array, indexes in run.reached for one in indexes[: depths.get(array, 0)]}
+
+    def _depths(self, spots: Iterable[Spot]) -> dict[CellArray, int]:
+        return {array: len(spot.at) for spot in spots for array in self.layout.arrays(spot.part)}
+
+    @cached_property
+    def kinds(self) -> dict[Term, tuple[int, int]]:
+        """For each count of a state, the code of its kind and the last code of that class."""
+        zones = (spot for spot in self.shape.spots if not isinstance(spot.part, Cell))
+        return {
+            self.state[at]: (code, spot.part.sort.high)
+            for spot in zones
+            for code, at in enumerate(self.layout.positions(spot)[-len(spot.part.sort.kinds) :])
+        }
+
+    def _outlined(self, move: Move) -> "Outline":
+        """The effect, with a variable for each index that it has to search for.
+
+        Such an index would stand in the count of every kind, and hide that the counts cancel.
+        """
+        effect, first, names = (
+            self.effect(move),
+            OUTLINE_VARIABLES * self.first_unused,
+            dict[Term, Term](),
+        )
+        depths = self._depths(self.shape.spots)
+
+        def name(array: CellArray, depth: int, index: Term) -> Term:
+            if depth < depths.get(array, 0) and index not in names and _is_searched(index):
+                names[index] = variable(first + len(names), index.low, index.high)
+            return names.get(index, index)
+
+        if any(map(_is_searched, self.container_indexes(effect, self.shape.spots))):
+            code = self.program.moves[move].effect
+            effect = execute(code, self.state, self.config, self.arguments[move], self.state, name)
+        return Outline(effect, names)
 
     def _execution(
         self, function: Function, codes: tuple[Term, ...], is_of_step: bool
@@ -199,7 +257,7 @@ class Transition:
     @cached_property
     def cells(self) -> list[Term]:
         """Each cell after the step."""
-        writes, state = self.system.effect(self.move).writes, self.system.state
+        writes, state = self.system.outlined(self.move).effect.writes, self.system.state
         return [self.before(writes.get(at, cell)) for at, cell in enumerate(state)]
 
     @cached_property
@@ -218,14 +276,16 @@ class Transition:
     def begins(self) -> list[Term]:
         """What holds when the step is taken."""
         system, move = self.system, self.move
-        trusted = [*system.trusted, *system.guards[move].trusted, *system.effect(move).trusted]
+        effect, names = system.outlined(move)
+        trusted = [*system.trusted, *system.guards[move].trusted, *effect.trusted]
+        trusted += itertools.starmap(equal, names.items())
         facts = [*clauses(self.before(system.enabled(move))), *map(self.before, trusted)]
         return [*facts, *system.allowed]
 
     @cached_property
     def completes(self) -> list[Term]:
         """What also holds when the step does not stop with a fault."""
-        return list(clauses(self.before(self.system.effect(self.move).safe)))
+        return list(clauses(self.before(self.system.outlined(self.move).effect.safe)))
 
 
 def cells_of(array: CellArray, space: Sequence[Term]) -> Sequence[Term]:

@@ -1,10 +1,12 @@
-"""Proving that the engine's limit on automatic steps in a row is never passed."""
+"""Proving that steps come to a stop: the automatic ones within the engine's limit, or all."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import networkx as nx
 
 from verify.engines.reference.engine import MOST_AUTOMATIC_STEPS
+from verify.engines.smt.amounts import Amounts
 from verify.engines.smt.attempt import Attempt, Reason
 from verify.engines.smt.budget import OutOfBudget, SolverBudget
 from verify.engines.smt.decide import follows_easily, open_goals
@@ -15,30 +17,49 @@ from verify.engines.smt.terms import FALSE, TRUE, Term, scale, total
 from verify.language.moves import MoveKind
 from verify.results.trace import Step
 
+MOST_PAIRED = 8
 Edge = tuple[Transition, Transition]
 
 
 class _NoMeasure(Exception):
     def __init__(self, cycle: Sequence[Transition]) -> None:
-        self.cycle = cycle
+        names = ", ".join(dict.fromkeys(step.move.id for step in cycle))
+        hint = f"these steps may follow each other, and no field rises or falls steadily: {names}"
+        self.attempt = Attempt(False, 0, Reason.INDUCTION, Step(cycle[0].move.id), hint)
 
 
 def prove_stopping(induction: Induction, measures: Sequence[Term], budget: SolverBudget) -> Attempt:
     """Bound the longest run: by which step can follow which, and in a cycle by a falling number."""
     chains = _Chains(induction, [*measures, *_plain_measures(induction.system)], budget)
+    automatic = [it for it in induction.system.transitions if it.move.kind is MoveKind.AUTOMATIC]
     try:
-        longest = chains.longest(chains.graph())
+        longest = chains.longest(chains.graph(automatic))
     except OutOfBudget:
         return Attempt(False, reason=Reason.BUDGET)
     except _NoMeasure as stuck:
-        names = ", ".join(dict.fromkeys(step.move.id for step in stuck.cycle))
-        hint = f"these steps may follow each other, and no field rises or falls steadily: {names}"
-        return Attempt(False, 0, Reason.INDUCTION, Step(stuck.cycle[0].move.id), hint)
+        return stuck.attempt
     argument = f"at most {longest:,} automatic steps run in a row"
     if longest > MOST_AUTOMATIC_STEPS:
         hint = f"they stop, but all that is shown is that {argument}"
         return Attempt(False, reason=Reason.INDUCTION, hint=hint)
     return Attempt(True, argument=argument)
+
+
+def prove_ending(induction: Induction, budget: SolverBudget) -> Attempt:
+    """No game goes on for ever, since each cycle of steps uses up a zone, a board or a number."""
+    system = induction.system
+    amounts = list(Amounts(system).totals())
+    sizes = [one.term for one in amounts if one.term.is_count]
+    measures = [scale(one.term, sign) for one in amounts for sign in (1, -1)]
+    measures += map(total, itertools.combinations(sizes[:MOST_PAIRED], 2))
+    chains = _Chains(induction, measures, budget)
+    try:
+        chains.longest(chains.graph(system.transitions))
+    except OutOfBudget:
+        return Attempt(False, reason=Reason.BUDGET)
+    except _NoMeasure as stuck:
+        return stuck.attempt
+    return Attempt(True)
 
 
 def _plain_measures(system: System) -> Iterator[Term]:
@@ -55,8 +76,7 @@ class _Chains:
         self.measures = sorted(dict.fromkeys(measures), key=lambda one: one.high - one.low)
         self._shown: dict[tuple[Edge, Term], bool] = {}
 
-    def graph(self) -> "nx.DiGraph[Transition]":
-        steps = [one for one in self.system.transitions if one.move.kind is MoveKind.AUTOMATIC]
+    def graph(self, steps: Sequence[Transition]) -> "nx.DiGraph[Transition]":
         graph: nx.DiGraph[Transition] = nx.DiGraph()
         graph.add_nodes_from(steps)
         graph.add_edges_from((a, b) for a in steps for b in steps if not self.holds((a, b), FALSE))
@@ -72,7 +92,9 @@ class _Chains:
         first, second = edge
         step = second.before(self.system.step)
         fits = TRUE if step.support else has_value(self.system.step, step.low)
-        goal = implies(first.after(both(fits, self.system.enabled(second.move))), claim)
+        # The second step's arguments are not known, and must not be taken for the first's.
+        is_due = self.system.is_asked if second.move.parameters else self.system.enabled
+        goal = implies(first.after(both(fits, is_due(second.move))), claim)
         facts = [*self.induction.before(first), *self.induction.after(first)]
         goals = open_goals(goal, facts)
         return not goals or follows_easily(goals, facts, self.budget).impossible

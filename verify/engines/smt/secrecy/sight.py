@@ -100,9 +100,7 @@ class Sight:
 
     def selectors(self, run: Execution, mover: Term = ZERO) -> list[Term]:
         """The variables that the seat sees, and that say who moves or which hidden spot is used."""
-        depths = {a: len(s.at) for s in self.covered for a in self.system.layout.arrays(s.part)}
-        used = (indexes[: depths.get(array, 0)] for array, indexes in run.reached)
-        support = mover.support | support_of(index for indexes in used for index in indexes)
+        support = support_of([mover, *self.system.container_indexes(run, self.covered)])
         support &= ~support_of(cell for spot in self.covered for cell in self.cells[spot])
         codes = (code for codes in self.system.arguments.values() for code in codes)
         return [one for one in (*self.system.state, *codes) if one.support & support]
