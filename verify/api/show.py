@@ -11,7 +11,7 @@ from verify.api.page import Page
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
 from verify.language.claims import ClaimKind
 from verify.language.game import Game
-from verify.language.names import summary
+from verify.language.names import kebab, summary
 from verify.language.sheet import Clause, Ending, Question
 from verify.model.members import Move, Property
 from verify.model.model import Model, Shape, class_members
@@ -62,6 +62,7 @@ class ShowResult(Result):
     properties: Mapping[str, Property]
     settings: Mapping[str, int]
     variants: Mapping[str, Mapping[str, int]]
+    """The settings of each, at the chosen player count."""
     unknowns: Mapping[str, UnknownRange]
     policies: list[str]
     names: dict[str, str]
@@ -117,7 +118,7 @@ class ShowResult(Result):
         }
 
     def write(self, page: Page) -> None:
-        _print(page, self._json())
+        _print(page, self._json(), _variants_in_words(self._shape.model))
 
 
 @checked
@@ -136,7 +137,7 @@ def show(self: ChosenGame) -> ShowResult:
         model.moves,
         model.properties,
         shape.settings,
-        model.game.variants,
+        {name: model.preset(name, shape.players) for name in model.game.variants},
         shape.unknowns,
         ["random", *model.policies],
         _names(shape),
@@ -195,7 +196,20 @@ def _type_of(part: Structure) -> str:
             return f"{part.of.__name__}({', '.join(part.fields)})"
 
 
-def _print(page: Page, game: dict[str, Any]) -> None:
+def _variants_in_words(model: Model) -> str:
+    def values(given: int | Mapping[int, int]) -> str:
+        if not isinstance(given, Mapping):
+            return str(given)
+        counts = model.game.players
+        return f"{'/'.join(str(given[n]) for n in counts)} for {span_of(counts)} players"
+
+    return ", ".join(
+        f"{name} ({', '.join(f'{kebab(id)}={values(it)}' for id, it in preset.items())})"
+        for name, preset in model.game.variants.items()
+    )
+
+
+def _print(page: Page, game: dict[str, Any], variants: str) -> None:
     page.say(f"{game['title']} ({game['game']}), for {span_of(game['players'])} players", "bold")
     page.say(f"{game['source']}\n" if game["source"] else "")
     tables: dict[tuple[str, ...], list[tuple[object, ...]]] = {
@@ -219,5 +233,5 @@ def _print(page: Page, game: dict[str, Any]) -> None:
             page.table(columns, rows)
     if not game["properties"]:
         page.say("It has no properties of its own.")
-    page.say(f"Variants: {', '.join(game['variants']) or 'none'}")
+    page.say(f"Variants: {variants or 'none'}")
     page.say(f"Policies: {', '.join(game['policies'])}")

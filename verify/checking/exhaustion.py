@@ -1,14 +1,14 @@
 """Evidence from visiting every state of a small variant."""
 
-import itertools
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice, takewhile
 
 import numpy as np
 
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import GraphSummary, Plan
+from verify.checking.setups import every_setup, single_readings
 from verify.engines.native.batches import UNDEFINED
 from verify.graph.analysis import analyse, loop_through
 from verify.graph.explore import explore
@@ -18,44 +18,32 @@ from verify.language.faults import FaultKind
 from verify.model.model import MINI
 from verify.model.setup import Setup
 from verify.results.engine_names import GRAPH
-from verify.results.scope import Scope
+from verify.results.scope import Scope, SingleReadings
 from verify.search.expression import Expression
 
 MOST_STATES_OF_A_VARIANT = 10_000_000
-MOST_STATES_AT_FULL_SIZE = 500_000
-"""Also the limit for searching all readings and player counts, and not only the first."""
+"""For its first setup."""
+MOST_STATES = 500_000
+"""For any other search. Nothing follows a first setup that has more."""
+MOST_STATES_IN_ALL = 2_000_000
+"""No search starts beyond it."""
 MOST_SETUPS = 200
-MOST_MIXES = 20_000
-"""Values of the unknowns that are listed, before their totals narrow them."""
 
 
 def exhaust(task: Task, at_full_size: bool = False) -> Findings:
     """Search the size that the plan names; else the mini variant; else the game as it is."""
-    model, plan = task.model, task.plan
-    if is_resized := takes_mini(task) and not at_full_size:
-        plan = replace(plan, variant=MINI)
-    first = plan.setup(model)
-    variant = model.variant_of(first)
-    with gathering(GRAPH, first.players) as found:
+    plan = replace(task.plan, variant=MINI) if takes_mini(task) and not at_full_size else task.plan
+    with gathering(GRAPH, task.setup.players) as found:
         found.exhausted = {id for id, one in task.subjects.items() if GRAPH in one.engines}
-        limit = MOST_STATES_OF_A_VARIANT if variant else MOST_STATES_AT_FULL_SIZE
-        scope = Scope.of(model, first)
-        found.graph = summary = _search(task, first, limit, scope, found)
-        for all_unknowns in (True, False) if model.unknowns and not is_resized else (False,):
-            setups = list(itertools.islice(every_setup(task, plan, all_unknowns), MOST_SETUPS + 1))
-            is_small = summary.states * len(setups) <= MOST_STATES_AT_FULL_SIZE or not setups[1:]
-            if summary.complete and is_small and 0 < len(setups) <= MOST_SETUPS:
-                unknowns = task.scope.unknowns if all_unknowns else scope.unknowns
-                wider = replace(task.scope, variant=variant, unknowns=unknowns)
-                is_whole = not is_resized and (all_unknowns or not model.unknowns)
-                others = [setup for setup in setups if setup != first]
-                total = replace(summary, scope=wider if others else scope, is_whole=is_whole)
-                found.graph = _widened(task, total, others, found) or summary
-                break
+        searches = _Searches(task, plan, found)
+        if searches.summary.complete:
+            searches.widen()
+        found.graph = searches.summary
         if not (found.graph.complete and found.graph.states):
             found.exhausted = set()
-        elif found.graph.scope == scope:
-            found.exhausted -= {one.id for one in task.claims if not task.covers(one, first)}
+        for claim in task.claims:
+            if not any(task.covers(claim, setup) for setup in searches.covered):
+                found.exhausted.discard(claim.id)
     return found
 
 
@@ -64,41 +52,79 @@ def takes_mini(task: Task) -> bool:
     return MINI in task.model.game.variants and not (plan.variant or plan.settings or plan.unknowns)
 
 
-def every_setup(task: Task, plan: Plan, all_unknowns: bool) -> Iterator[Setup]:
-    """None at all if the unknowns have too many values to list."""
-    model = task.model
-    free = [question for question in model.questions if question not in plan.readings]
-    bases = [plan.setup(model, players) for players in plan.player_counts(model)]
-    choices = []
-    for base in bases:
-        ranges = model.shape(base).unknowns if all_unknowns else {}
-        ranges = {name: one for name, one in ranges.items() if name not in task.fixed_unknowns}
-        if math.prod((r.high - r.low + 1) ** len(r.default) for r in ranges.values()) > MOST_MIXES:
-            return
-        for values in itertools.product(*(one.values() for one in ranges.values())):
-            unknowns = {**base.unknowns, **dict(zip(ranges, values, strict=True))}
-            choices.append(replace(base, unknowns=unknowns))
-    for base in choices:
-        for options in itertools.product(*map(model.options, free)):
-            readings = {**base.readings, **dict(zip(free, options, strict=True))}
-            if model.shape(base).allows(setup := replace(base, readings=readings)):
-                yield setup
+class _Searches:
+    """The setups that were exhausted, in a fixed order and as far as the budget goes."""
 
+    def __init__(self, task: Task, plan: Plan, found: Findings) -> None:
+        self.task, self.plan, self.found = task, plan, found
+        self.first = plan.setup(task.model)
+        self.scope = Scope.of(task.model, self.first)
+        limit = MOST_STATES_OF_A_VARIANT if self.scope.variant else MOST_STATES
+        self.summary = _search(task, self.first, limit, self.scope, found)
+        self.done = {self.first: self.summary}
+        self.spent = self.summary.states
+        self.covered = [self.first]
+        """Those that the summary speaks of."""
 
-def _widened(
-    task: Task, total: GraphSummary, others: list[Setup], found: Findings
-) -> GraphSummary | None:
-    for setup in others:
-        more = _search(task, setup, MOST_STATES_AT_FULL_SIZE, total.scope, found)
-        if not more.complete or total.states > 4 * MOST_STATES_AT_FULL_SIZE:
-            return None
-        states, terminal = total.states + more.states, total.terminal + more.terminal
-        total = replace(total, states=states, terminal=terminal)
-    return total
+    def widen(self) -> None:
+        """Each player count, then each single reading, then every combination."""
+        task, plan, model = self.task, self.plan, self.task.model
+        bases = self._as_far_as_fits(plan.setup(model, n) for n in plan.player_counts(model))
+        singles, is_cut_short = [], False
+        for base in bases:
+            wanted = single_readings(task, base)
+            if covered := len(self._as_far_as_fits(wanted)):
+                singles.append(SingleReadings(base.players, covered, len(wanted)))
+            if is_cut_short := covered < len(wanted):
+                break
+        players = tuple(base.players for base in bases)
+        size = plan.size(model) if players[1:] else self.scope.variant
+        scope = replace(task.scope, players=players, variant=size, unknowns=self.scope.unknowns)
+        self._sum_up(replace(scope, readings=self.scope.readings, singles=tuple(singles)))
+        if players == task.scope.players and not is_cut_short:
+            self._combine(scope)
+
+    def _combine(self, scope: Scope) -> None:
+        task, has_unknowns = self.task, bool(self.task.model.unknowns)
+        is_resized = self.plan != task.plan
+        for all_unknowns in (True, False) if has_unknowns and not is_resized else (False,):
+            setups = list(islice(every_setup(task, self.plan, all_unknowns), MOST_SETUPS + 1))
+            is_small = self.done[self.first].states * len(setups) <= MOST_STATES
+            if 0 < len(setups) <= MOST_SETUPS and (is_small or self.done.keys() >= set(setups)):
+                if self._as_far_as_fits(setups) == setups:
+                    unknowns = task.scope.unknowns if all_unknowns else scope.unknowns
+                    is_whole = not is_resized and (all_unknowns or not has_unknowns)
+                    self._sum_up(replace(scope, unknowns=unknowns), is_whole)
+                return
+
+    def _as_far_as_fits(self, setups: Iterable[Setup]) -> list[Setup]:
+        return list(takewhile(self._exhausts, setups))
+
+    def _exhausts(self, setup: Setup) -> bool:
+        if setup not in self.done:
+            is_large = self.done[self.first].states > MOST_STATES
+            if is_large or self.spent > MOST_STATES_IN_ALL or len(self.done) >= MOST_SETUPS:
+                return False
+            more = _search(self.task, setup, MOST_STATES, self.scope, self.found)
+            self.spent += more.states
+            if not more.complete:
+                return False
+            self.done[setup] = more
+        return True
+
+    def _sum_up(self, scope: Scope, is_whole: bool = False) -> None:
+        self.covered = list(self.done)
+        self.summary = replace(
+            self.summary,
+            scope=scope if self.covered[1:] else self.scope,
+            states=sum(one.states for one in self.done.values()),
+            terminal=sum(one.terminal for one in self.done.values()),
+            is_whole=is_whole,
+        )
 
 
 def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings) -> GraphSummary:
-    is_resized = setup.settings != task.setup.settings
+    is_resized = task.plan.differs_in_size(task.model, setup)
     facts = [claim for claim in task.claims if claim.kind is ClaimKind.FACT and is_resized]
     found.exhausted -= {fact.id for fact in facts}
     claims = [

@@ -19,6 +19,7 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.sheet import Reading
 from verify.model.members import Property
+from verify.model.setup import Setup
 from verify.results.engine_names import REFERENCE, Z3
 from verify.results.scope import Amount, Extent, Scope, Unit
 from verify.results.verdict import Exclusion, Verdict
@@ -28,6 +29,7 @@ class Judge:
     def __init__(self, task: Task, findings: Sequence[Findings]) -> None:
         self.task, self.findings = task, findings
         self.model, self.counts = task.model, task.plan.player_counts(task.model)
+        self.size = task.plan.size(task.model)
 
     def verdict(self, subject: Subject) -> Verdict:
         if subject.id in COVERAGE:
@@ -78,7 +80,7 @@ class Judge:
             return None
         if confirmed := self._plainest(subject, candidates):
             verdict = self._shown(subject, Evidence.VIOLATED, confirmed)
-            is_resized = confirmed.trace.setup.settings != self.task.setup.settings
+            is_resized = self.task.plan.differs_in_size(self.model, confirmed.trace.setup)
             if is_resized and subject.claim and self.is_proved(subject.id):
                 advice = "It is proved at full size: state it in terms of the settings."
                 return replace(verdict, reason=f"{verdict.reason} {advice}")
@@ -113,7 +115,7 @@ class Judge:
         for found in sorted(self.findings, key=lambda it: not (it.graph and it.graph.is_whole)):
             if found.graph and id in found.exhausted:
                 states = replace(found.graph.scope, effort=Amount(found.graph.states, Unit.STATES))
-                if states.readings is Extent.ALL:
+                if states.readings is Extent.ALL or states.singles:
                     states = replace(states, excluded=scope.excluded)
                 verdict = self._made(subject, Evidence.EXHAUSTED, states, found.engine)
                 yield replace(verdict, is_whole=found.graph.is_whole)
@@ -161,7 +163,7 @@ class Judge:
     def _oddness(self, candidate: CandidateTrace) -> tuple[bool, int]:
         setup, usual = candidate.trace.setup, self.task.setup
         readings = set(setup.readings.items()) - set(usual.readings.items())
-        return setup.settings != usual.settings, len(readings)
+        return self.task.plan.differs_in_size(self.model, setup), len(readings)
 
     def _excluded(self, subject: Subject, candidate: CandidateTrace) -> list[Reading]:
         return self.task.excluded(subject.claim, candidate.trace.setup) if subject.claim else []
@@ -169,7 +171,12 @@ class Judge:
     def _candidates(self, subject: Subject) -> list[CandidateTrace]:
         own = [one for found in self.findings for one in found.candidates if one.id == subject.id]
         is_goal = subject.claim and subject.claim.is_goal
-        return [one for one in own if is_goal or self.task.spans(one.trace.setup)]
+        return [one for one in own if is_goal or self._is_planned(one.trace.setup)]
+
+    def _is_planned(self, setup: Setup) -> bool:
+        """A variant's settings may differ by player count, so each count has its own plan."""
+        own = replace(self.task, plan=replace(self.task.plan, players=setup.players))
+        return setup.players in self.counts and own.spans(setup)
 
     def _doubts(self, subject: Subject) -> list[str]:
         return sorted({one.doubts[subject.id] for one in self.findings if subject.id in one.doubts})
@@ -184,7 +191,7 @@ class Judge:
         """All that the plan spans, but for the options that a claim leaves out."""
         unless = (one.reading for one in (subject.claim.unless if subject.claim else ()))
         excluded = tuple(one for one in unless if one.question not in self.task.plan.readings)
-        return replace(self.task.scope, excluded=excluded)
+        return replace(self.task.scope, variant=self.size, excluded=excluded)
 
     def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
         scope, candidate = Scope.of(self.model, it.trace.setup), it.candidate

@@ -104,13 +104,13 @@ def _overruled(model: Model, heading: SetupChoice, given: SetupChoice) -> Setup:
     players = heading.players if given.players is None else given.players
     if players is None and len(model.game.players) > 1:
         raise VerifyError("How many play? Add a line `players: N`, or give --players.")
+    count = model.game.players[0] if players is None else players
 
     def scale(one: SetupChoice) -> dict[str, int]:
-        preset = look_up("variant", one.variant, model.game.variants) if one.variant else {}
-        return {**preset, **one.settings}
+        return {**model.preset(one.variant, count), **one.settings}
 
     return Setup(
-        model.game.players[0] if players is None else players,
+        count,
         scale(heading) | scale(given),
         {**heading.unknowns, **given.unknowns},
         {**heading.readings, **given.readings},

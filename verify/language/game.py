@@ -49,7 +49,7 @@ class Game(Record):
     questions: ModuleType | Sequence[type[Question]] = ()
     """The questions, or a module that holds them."""
     notes: ClassVar[Sequence[Note]] = ()
-    variants: ClassVar[Mapping[str, Mapping[str, int]]] = {}
+    variants: ClassVar[Mapping[str, Mapping[str, int | Mapping[int, int]]]] = {}
     table: ClassVar[Sequence[Sequence[str]]] = ()
     """The fields that a viewer draws, line by line. By default, each on its own line."""
 

@@ -145,13 +145,9 @@ class Model:
         readings: Mapping[str, str] | Iterable[Question] = (),
     ) -> Setup:
         """A checked setup. What is left out takes its default, and `players` the smallest."""
-        allowed = self.game.players
-        players = allowed[0] if players is None else players
-        if players not in allowed:
-            span = f"{allowed[0]} to {allowed[-1]}" if allowed[1:] else f"exactly {allowed[0]}"
-            raise VerifyError(f"{self.id} is for {span} players, not {players}.")
-        preset = look_up("variant", variant, self.game.variants) if variant else {}
-        scale = self._settings({**preset, **(settings or {})})
+        players = self.game.players[0] if players is None else players
+        self._require_players(players)
+        scale = self._settings({**self.preset(variant, players), **(settings or {})})
         if not isinstance(readings, Mapping):
             readings = {one.about().id: one.id for one in readings}
         for question, option in readings.items():
@@ -176,6 +172,14 @@ class Model:
             self._shapes[key] = Shape.of(self, setup.players, setup.settings)
         return self._shapes[key]
 
+    def preset(self, variant: str | None, players: int) -> dict[str, int]:
+        """The settings that a variant gives at this player count."""
+        if not variant:
+            return {}
+        self._require_players(players)
+        given = look_up("variant", variant, self.game.variants)
+        return {name: it[players] if isinstance(it, Mapping) else it for name, it in given.items()}
+
     def variant_of(self, setup: Setup) -> str | None:
         """None at full size; else the name of the variant, or the settings that differ."""
         changed = [
@@ -183,10 +187,15 @@ class Model:
             for name, value in setup.settings.items()
             if value != self.settings[name].default
         ]
-        for name, preset in self.game.variants.items():
-            if changed and self._settings(preset) == setup.settings:
+        for name in self.game.variants:
+            if changed and self._settings(self.preset(name, setup.players)) == setup.settings:
                 return name
         return ", ".join(changed) or None
+
+    def _require_players(self, players: int) -> None:
+        if players not in (allowed := self.game.players):
+            span = f"{allowed[0]} to {allowed[-1]}" if allowed[1:] else f"exactly {allowed[0]}"
+            raise VerifyError(f"{self.id} is for {span} players, not {players}.")
 
     def _settings(self, given: Mapping[str, int]) -> dict[str, int]:
         values = {name: setting.default for name, setting in self.settings.items()}
@@ -283,8 +292,13 @@ class Model:
 
     def _check_variants(self) -> None:
         try:
-            for preset in self.game.variants.values():
-                self._settings(preset)
+            for variant in self.game.variants:
+                for players in self.game.players:
+                    self._settings(self.preset(variant, players))
+        except KeyError as error:
+            reason = f"the variant {variant} lacks a value for {players} players"
+            fix = "give a number, or one for each player count, as in `{2: 3, 3: 2}`."
+            raise ModelError(self.where, reason, fix) from error
         except (VerifyError, AttributeError, TypeError) as error:
             fix = 'give each its settings, as in `variants = {"mini": {"hand_size": 2}}`.'
             raise ModelError(self.where, f"a variant is wrong: {error}", fix) from error

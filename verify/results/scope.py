@@ -35,6 +35,14 @@ class Amount(NamedTuple):
         return f"{self.number:,} {self.unit.value}"
 
 
+class SingleReadings(NamedTuple):
+    """How many of the readings that are one option off the baseline were covered, in order."""
+
+    players: int
+    covered: int
+    total: int
+
+
 @dataclass(frozen=True)
 class Scope:
     players: tuple[int, ...] = ()
@@ -52,6 +60,8 @@ class Scope:
     """For a coverage property, how many items out of how many. Games of any size count."""
     start: int = 0
     """The moves of a given game, from whose end on it holds."""
+    singles: tuple[SingleReadings, ...] = ()
+    """What is covered beside the default readings."""
 
     @classmethod
     def of(cls, model: Model, setup: Setup, extent: Extent = Extent.DEFAULT) -> "Scope":
@@ -70,13 +80,11 @@ class Scope:
 
     def __str__(self) -> str:
         size = f"variant {self.variant}" if self.variant else "full size"
-        noun = "player" if self.players == (1,) else "players"
-        fixed = ", ".join(map(str, self.fixed))
         values = " ".join(f"{name}={','.join(map(str, it))}" for name, it in self.values.items())
         excluded = f" but {', '.join(map(str, self.excluded))}" * bool(self.excluded)
         parts = (
-            self.players and f"{span_of(self.players)} {noun}; {size}",
-            self.readings and _ranging(self.readings, "readings", fixed, "baseline") + excluded,
+            self.players and f"{_players(self.players)}; {size}",
+            self.readings and self._readings(self.readings) + excluded,
             self.unknowns and _ranging(self.unknowns, "unknowns", values, "default unknowns"),
             self.effort,
             self.exercised and "{} of {}, in games of any size".format(*self.exercised),
@@ -84,10 +92,28 @@ class Scope:
         )
         return "; ".join(map(str, filter(None, parts)))
 
+    def _readings(self, extent: Extent) -> str:
+        fixed = ", ".join(map(str, self.fixed))
+        if not self.singles:
+            return _ranging(extent, "readings", fixed, "baseline")
+        parts = ["baseline"]
+        if whole := tuple(one.players for one in self.singles if one.covered == one.total):
+            parts += ["each single reading" + f" for {_players(whole)}" * (whole != self.players)]
+        parts += [
+            f"the first {covered} of {total} single readings for {_players((players,))}"
+            for players, covered, total in self.singles
+            if covered < total
+        ]
+        return " and ".join(parts) + f", all with {fixed}" * bool(fixed)
+
 
 def span_of(counts: Sequence[int]) -> str:
     first, last = counts[0], counts[-1]
     return f"{first}–{last}" if len(counts) == last - first + 1 > 1 else ", ".join(map(str, counts))
+
+
+def _players(counts: tuple[int, ...]) -> str:
+    return f"{span_of(counts)} {'player' if counts == (1,) else 'players'}"
 
 
 def _ranging(extent: Extent, noun: str, fixed: str, default: str) -> str:

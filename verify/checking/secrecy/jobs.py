@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from verify.checking.exhaustion import MOST_SETUPS, every_setup, takes_mini
+from verify.checking.exhaustion import MOST_SETUPS, takes_mini
 from verify.checking.findings import Findings, Task, gathering
 from verify.checking.plan import GraphSummary
 from verify.checking.secrecy.all_pairs import compare_all
 from verify.checking.secrecy.examiner import Examiner
 from verify.checking.secrecy.guided import steer
 from verify.checking.secrecy.twins import follow
-from verify.checking.setups import in_turn
+from verify.checking.setups import every_setup, in_turn
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice
 from verify.graph.explore import explore
@@ -43,13 +43,15 @@ def search_pairs(task: Task, id: str, counts: Sequence[int], proved: list[str]) 
         setups = list(itertools.islice(every_setup(task, task.plan, True), MOST_SETUPS + 1))
         states = _all_pairs(task, examiner, setups[:MOST_SETUPS] or [task.setup])
         if states and 0 < len(setups) <= MOST_SETUPS:
-            found.graph = GraphSummary(task.scope, states, 0, True, None, is_whole=True)
+            scope = replace(task.scope, variant=task.plan.size(task.model))
+            found.graph = GraphSummary(scope, states, 0, True, None, is_whole=True)
             found.exhausted = {id}
             return found
         if takes_mini(task) and not examiner.found:
             # What is rare at full size is often common here.
             mini = replace(task, plan=replace(task.plan, variant=MINI))
-            if not _all_pairs(mini, examiner, [mini.setup]):
+            bases = [mini.plan.setup(task.model, players) for players in counts]
+            if not _all_pairs(mini, examiner, bases):
                 _sample(mini, examiner, 2 * SAMPLED, most_games=10 * MOST_GAMES)
         if {Z3, PLAYOUTS} <= set(task.plan.engines):
             for players in dict.fromkeys((counts[0], counts[-1])):
