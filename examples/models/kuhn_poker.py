@@ -8,7 +8,6 @@ from enum import Enum, auto
 
 from verify import (
     AMBIGUOUS,
-    EVERYONE,
     NOBODY,
     OWNER,
     SILENT,
@@ -25,10 +24,10 @@ from verify import (
     chance,
     clause,
     decision,
+    draw,
     number,
     option,
     require,
-    weight,
     zone,
 )
 
@@ -86,19 +85,12 @@ class KuhnPoker(Game):
 
     step: Step
     turn: Seat
-    deck: Bag[Card] = zone(copies=1, seen_by=NOBODY)
-    hands: BySeat[Bag[Card]] = zone(copies=1, seen_by=OWNER)
-    shown: BySeat[Bag[Card]] = zone(copies=1, seen_by=EVERYONE)
+    deck: Bag[Card] = zone(box=1, seen_by=NOBODY)
+    hands: BySeat[Bag[Card]] = zone(seen_by=OWNER)
+    shown: BySeat[Bag[Card]] = zone()
     checked: BySeat[bool]
-    stakes: BySeat[int] = number(0, 2)
+    stakes: BySeat[int] = number(0, 2, start=1)
     winnings: BySeat[int] = number(-2, 2)
-
-    def set_up(self) -> None:
-        self.cite(Rule.DECK, Rule.ANTE)
-        for card in Card:
-            self.deck.add(card)
-        for seat in self.seats:
-            self.stakes[seat] = 1
 
     def score(self, seat: Seat) -> int:
         return self.winnings[seat]
@@ -109,12 +101,10 @@ class KuhnPoker(Game):
             card.value for card in Card if card in self.hands[seat] or card in self.shown[seat]
         )
 
-    @chance(during=Step.DEAL, by="turn", cites=Rule.DEAL)
+    @chance(during=Step.DEAL, by="turn", cites=(Rule.DECK, Rule.ANTE, Rule.DEAL))
     def deal(self, card: Secret[Card]) -> None:
         """{actor} is dealt {card}."""
-        weight(self.deck.count(card))
-        self.deck.remove(card)
-        self.hands[self.turn].add(card)
+        draw(card, self.deck, to=self.hands[self.turn])
         self.turn = self.left_of(self.turn)
         if self.turn == 0:
             self.step = Step.OPEN

@@ -4,17 +4,6 @@ from models.kuhn_poker import BestCard, Card, End, KuhnPoker, Rule, Step
 from verify import always, at_end, lemma, possible, terminates
 
 
-@always(cites=Rule.DECK)
-def cards_are_conserved(game: KuhnPoker) -> bool:
-    """Each card is in exactly one place."""
-    return all(
-        game.deck.count(card)
-        + sum(game.hands[seat].count(card) + game.shown[seat].count(card) for seat in game.seats)
-        == 1
-        for card in Card
-    )
-
-
 @lemma(cites=Rule.DEAL)
 def one_card_each(game: KuhnPoker) -> bool:
     """Each player who has been dealt to holds one card, until the showdown lays it open."""
@@ -43,7 +32,7 @@ def chips_are_conserved(game: KuhnPoker) -> bool:
 
 @at_end(
     cites=Rule.SHOWDOWN,
-    using=[cards_are_conserved, one_card_each, stakes_follow_the_betting],
+    using=[one_card_each, stakes_follow_the_betting],
     unless=[BestCard.LOWEST],
 )
 def higher_card_wins_a_showdown(game: KuhnPoker) -> bool:

@@ -11,7 +11,7 @@ from models.mau_mau.sheet import (
     Rule,
     SevenOnSeven,
 )
-from verify import across, always, at_end, at_rest, can_loop, fact, lemma, possible
+from verify import across, at_end, at_rest, can_loop, fact, lemma, possible
 
 # The cards
 
@@ -26,19 +26,6 @@ def the_pack_is_complete(game: MauMau) -> bool:
 def play_has_a_top_card(game: MauMau) -> bool:
     """There is a top card from the moment that one is turned up."""
     return (game.top is None) == (game.step in (Step.DEAL, Step.TURN_UP))
-
-
-@always(cites=Rule.DECK, using=[play_has_a_top_card])
-def cards_are_conserved(game: MauMau) -> bool:
-    """Each card of the pack is in exactly one place."""
-    return all(
-        game.pile.count(card)
-        + game.discards.count(card)
-        + (game.top is card)
-        + sum(hand.count(card) for hand in game.hands)
-        == game.in_pack(card)
-        for card in Card
-    )
 
 
 @lemma(cites=Rule.DEAL)
@@ -160,7 +147,7 @@ def laid_sevens(game: MauMau) -> int:
     return sum(game.discards.count(card) for card in Card if card.rank is Rank.SEVEN)
 
 
-@lemma(cites=Rule.SEVEN, using=[play_has_a_top_card, cards_are_conserved])
+@lemma(cites=Rule.SEVEN, using=[play_has_a_top_card])
 def only_sevens_are_owed_for(game: MauMau) -> bool:
     """Cards are owed only while a seven is on top, and at most two for each seven laid."""
     if game.step is Step.PENALTY:

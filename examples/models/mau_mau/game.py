@@ -13,11 +13,11 @@ from verify import (
     automatic,
     chance,
     decision,
+    draw,
     number,
     require,
     setting,
     state,
-    weight,
     zone,
 )
 
@@ -66,22 +66,16 @@ class MauMau(Game):
 
     step: Step
     turn: Seat
-    pile: Bag[Card] = zone(copies=1, seen_by=NOBODY)
-    discards: Bag[Card] = zone(copies=1)  # Without the top card.
+    pile: Bag[Card] = zone(box=lambda game, card: game.copies(card), seen_by=NOBODY)
+    discards: Bag[Card] = zone()  # Without the top card.
     top: Card | None
     wish: Suit | None  # The suit that was named for the jack on top.
     owed: int = number(0, 8)  # The cards that are still to be drawn for sevens.
-    hands: BySeat[Bag[Card]] = zone(copies=1, seen_by=OWNER)
-    drawn: BySeat[Card | None] = state(seen_by=OWNER)  # Also in the hand.
+    hands: BySeat[Bag[Card]] = zone(seen_by=OWNER)
+    drawn: BySeat[Card | None] = state(seen_by=OWNER, marker=True)  # Also in the hand.
 
-    def in_pack(self, card: Card) -> bool:
-        return card.suit.value <= self.suits and card.rank.value <= self.ranks
-
-    def set_up(self) -> None:
-        self.cite(Rule.DECK)
-        for card in Card:
-            if self.in_pack(card):
-                self.pile.add(card)
+    def copies(self, card: Card) -> int:
+        return int(card.suit.value <= self.suits and card.rank.value <= self.ranks)
 
     def score(self, seat: Seat) -> int:
         return -len(self.hands[seat])
@@ -117,9 +111,7 @@ class MauMau(Game):
     @chance(during=Step.DEAL, by="turn", cites=Rule.DEAL)
     def deal(self, card: Secret[Card]) -> None:
         """{actor} is dealt {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.hands[self.turn].add(card)
+        draw(card, self.pile, to=self.hands[self.turn])
         if len(self.hands[self.player_count - 1]) == self.hand_size:
             self.step = Step.TURN_UP
         else:
@@ -128,12 +120,9 @@ class MauMau(Game):
     @chance(during=Step.TURN_UP, cites=Rule.START)
     def turn_up(self, card: Card) -> None:
         """The dealer turns up {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
+        draw(card, self.pile)
         self.top, self.step = card, Step.NEXT
-        if card.is_special and self.stop_if_unruled(FirstCard):
-            return
-        if card.is_special and self.reads(FirstCard.AS_IF_LAID):
+        if card.is_special and self.goes_by(FirstCard.AS_IF_LAID):
             self.step = Step.EFFECT
 
     # A turn
@@ -162,9 +151,7 @@ class MauMau(Game):
     @chance(during=Step.DRAW, by="turn", cites=Rule.DRAW)
     def draw(self, card: Secret[Card]) -> None:
         """{actor} draws {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.hands[self.turn].add(card)
+        draw(card, self.pile, to=self.hands[self.turn])
         # The player decides even if the card does not fit, so that the others cannot tell.
         self.drawn[self.turn], self.step = card, Step.DRAWN
 
@@ -213,9 +200,7 @@ class MauMau(Game):
     @chance(during=Step.PENALTY, by="turn", cites=Rule.SEVEN)
     def draw_penalty(self, card: Secret[Card]) -> None:
         """{actor} draws {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.hands[self.turn].add(card)
+        draw(card, self.pile, to=self.hands[self.turn])
         self.owed -= 1
 
     @automatic(during=Step.PENALTY, cites=Rule.SEVEN)
