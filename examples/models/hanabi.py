@@ -82,6 +82,10 @@ class Step(Enum):
     NEXT = auto()
 
 
+def places(game: "Hanabi") -> range:
+    return range(game.hand_size)
+
+
 class Hanabi(Game):
     title = "Hanabi"
     source = "The game is Antoine Bauza's. The rule text is this project's own retelling."
@@ -150,19 +154,17 @@ class Hanabi(Game):
         self.tokens -= 1
         self.end_action()
 
-    @decision(during=Step.ACT, by="turn", among={"at": range(5)}, cites=Rule.DISCARD)
+    @decision(during=Step.ACT, by="turn", among={"at": places}, cites=Rule.DISCARD)
     def discard(self, at: int) -> None:
         """{actor} discards card {at}."""
-        require(at < len(self.hands[self.turn]))
         require(self.tokens < TOKENS, Rule.DISCARD, "no token is spent")
         self.discards.add(self.turn_over(at))
         self.tokens += 1
         self.end_action()
 
-    @decision(during=Step.ACT, by="turn", among={"at": range(5)}, cites=(Rule.PLAY, Rule.SCORE))
+    @decision(during=Step.ACT, by="turn", among={"at": places}, cites=(Rule.PLAY, Rule.SCORE))
     def play(self, at: int) -> None:
         """{actor} plays card {at}."""
-        require(at < len(self.hands[self.turn]))
         card = self.turn_over(at)
         if card.value == self.height(card.colour) + 1:
             self.fireworks.add(card)
@@ -182,9 +184,9 @@ class Hanabi(Game):
         return card
 
     def end_action(self) -> None:
-        self.cite(Rule.BOOM, Rule.PERFECT, Rule.LAST_ROUND)
         if not self.deck:
             self.last_turns += 1
+        self.cite(Rule.BOOM, Rule.PERFECT, Rule.LAST_ROUND)
         if self.fuses == 0:
             self.end(End.BOOM)
         elif len(self.fireworks) == self.colours * self.top:

@@ -97,10 +97,14 @@ class MauMau(Game):
         return self.reads(JackOnJack.ANY)
 
     def put_on_top(self, card: Card) -> None:
-        self.hands[self.turn].remove(card)
         if self.top is not None:
             self.discards.add(self.top)
-        self.top, self.wish, self.step = card, None, Step.EFFECT
+        self.top = card
+
+    def shed(self, card: Card) -> None:
+        self.hands[self.turn].remove(card)
+        self.put_on_top(card)
+        self.wish, self.step = None, Step.EFFECT
         if not self.hands[self.turn]:
             self.cite(Rule.OUT, Rule.SCORE)
             if not (card.rank is Rank.SEVEN and self.reads(LastSeven.STILL_DRAWS)):
@@ -121,7 +125,8 @@ class MauMau(Game):
     def turn_up(self, card: Card) -> None:
         """The dealer turns up {card}."""
         draw(card, self.pile)
-        self.top, self.step = card, Step.NEXT
+        self.put_on_top(card)
+        self.step = Step.NEXT
         if card.is_special and self.goes_by(FirstCard.AS_IF_LAID):
             self.step = Step.EFFECT
 
@@ -139,7 +144,7 @@ class MauMau(Game):
             require(card is self.drawn[self.turn], Rule.DRAW, "only the drawn card may be laid")
             require(self.reads(DrawnCard.MAY_LAY), Rule.DRAW, "drawing has ended the turn")
         self.drawn[self.turn] = None
-        self.put_on_top(card)
+        self.shed(card)
 
     @decision(during=Step.PLAY, by="turn", cites=Rule.DRAW)
     def ask(self) -> None:
@@ -190,7 +195,7 @@ class MauMau(Game):
         require(card.rank is Rank.SEVEN, Rule.SEVEN, "only a seven answers a seven")
         require(card in self.hands[self.turn], Rule.MATCH, "that card is not in the hand")
         require(self.reads(SevenOnSeven.STACKS), Rule.SEVEN, "a seven cannot be passed on")
-        self.put_on_top(card)
+        self.shed(card)
 
     @decision(during=Step.ANSWER, by="turn", cites=Rule.SEVEN)
     def give_in(self) -> None:
