@@ -71,6 +71,12 @@ def test_a_bug_at_three_players_is_caught(variant):
     assert found.trace.setup.settings == {"length": 9}
 
 
+def test_random_play_counts_a_variant_at_each_player_count():
+    workspace = edited("self.left_of(self.turn)", "(self.turn + 1) % 2")
+    found = verdict(workspace, "in-turn", variant="mini", engines=("playouts",))
+    assert (found.verdict, found.scope.players) == (Evidence.VIOLATED, (3,))
+
+
 def test_a_bug_under_one_option_is_caught():
     found = searched(edited("self.steps += 1", "self.steps += 1 + self.reads(PointH.YES)"))
     assert (found.verdict, found.engine) == (Evidence.VIOLATED, "graph")

@@ -57,6 +57,7 @@ class Task:
         return replace(
             Scope.of(self.model, self.setup, Extent.ALL),
             players=self.plan.player_counts(self.model),
+            variant=self.plan.size(self.model),
             fixed=tuple(map(Reading._make, self.plan.readings.items())),
             values=self.fixed_unknowns,
         )
@@ -72,7 +73,7 @@ class Task:
             plan.players in (None, setup.players)
             and plan.readings.items() <= setup.readings.items()
             and self.fixed_unknowns.items() <= setup.unknowns.items()
-            and (setup.settings == self.setup.settings or not (plan.variant or plan.settings))
+            and not ((plan.variant or plan.settings) and plan.differs_in_size(self.model, setup))
         )
 
     def covers(self, claim: Property, setup: Setup) -> bool:

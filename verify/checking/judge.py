@@ -19,7 +19,6 @@ from verify.language.built_in import (
 from verify.language.claims import ClaimKind, Evidence
 from verify.language.sheet import Reading
 from verify.model.members import Property
-from verify.model.setup import Setup
 from verify.results.engine_names import REFERENCE, Z3
 from verify.results.scope import Amount, Extent, Scope, Unit
 from verify.results.verdict import Exclusion, Verdict
@@ -29,7 +28,6 @@ class Judge:
     def __init__(self, task: Task, findings: Sequence[Findings]) -> None:
         self.task, self.findings = task, findings
         self.model, self.counts = task.model, task.plan.player_counts(task.model)
-        self.size = task.plan.size(task.model)
 
     def verdict(self, subject: Subject) -> Verdict:
         if subject.id in COVERAGE:
@@ -175,12 +173,7 @@ class Judge:
     def _candidates(self, subject: Subject) -> list[CandidateTrace]:
         own = [one for found in self.findings for one in found.candidates if one.id == subject.id]
         is_goal = subject.claim and subject.claim.is_goal
-        return [one for one in own if is_goal or self._is_planned(one.trace.setup)]
-
-    def _is_planned(self, setup: Setup) -> bool:
-        """A variant's settings may differ by player count, so each count has its own plan."""
-        own = replace(self.task, plan=replace(self.task.plan, players=setup.players))
-        return setup.players in self.counts and own.spans(setup)
+        return [one for one in own if is_goal or self.task.spans(one.trace.setup)]
 
     def _doubts(self, subject: Subject) -> list[str]:
         return sorted({one.doubts[subject.id] for one in self.findings if subject.id in one.doubts})
@@ -195,7 +188,7 @@ class Judge:
         """All that the plan spans, but for the options that a claim leaves out."""
         unless = (one.reading for one in (subject.claim.unless if subject.claim else ()))
         excluded = tuple(one for one in unless if one.question not in self.task.plan.readings)
-        return replace(self.task.scope, variant=self.size, excluded=excluded)
+        return replace(self.task.scope, excluded=excluded)
 
     def _shown(self, subject: Subject, evidence: Evidence, it: Confirmed) -> Verdict:
         scope, candidate = Scope.of(self.model, it.trace.setup), it.candidate

@@ -71,7 +71,7 @@ class _Player:
         numbers = range(self.games, self.games + self.batch * share)
         self.games = numbers.stop
         played = playouts(machine, seed, numbers, policies=policies, watch=self.claims)
-        is_planned = setup.settings == task.setup.settings and all(
+        is_planned = not task.plan.differs_in_size(task.model, setup) and all(
             setup.readings[question] == option for question, option in task.plan.readings.items()
         )
         # By each id that these games bear on, the options in force that it does not cover.

@@ -72,7 +72,11 @@ def _in_plain_games(task: Task, unmet: list[Property], samples: Sequence[Trace])
         met = [one for one in covered if any(triggers(one, event) for event in game.events)]
         unmet = [one for one in unmet if one not in met]
     for trace in samples:
-        if unmet and trace.setup.settings == task.setup.settings and task.spans(trace.setup):
+        if (
+            unmet
+            and task.spans(trace.setup)
+            and not task.plan.differs_in_size(task.model, trace.setup)
+        ):
             run = replay(task.model, trace)
             covered = [one for one in unmet if task.covers(one, trace.setup)]
             unmet = [one for one in unmet if one not in covered or run.shows(one) is None]

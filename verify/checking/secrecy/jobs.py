@@ -43,8 +43,7 @@ def search_pairs(task: Task, id: str, counts: Sequence[int], proved: list[str]) 
         setups = list(itertools.islice(every_setup(task, task.plan, True), MOST_SETUPS + 1))
         states = _all_pairs(task, examiner, setups[:MOST_SETUPS] or [task.setup])
         if states and 0 < len(setups) <= MOST_SETUPS:
-            scope = replace(task.scope, variant=task.plan.size(task.model))
-            found.graph = GraphSummary(scope, states, 0, True, None, is_whole=True)
+            found.graph = GraphSummary(task.scope, states, 0, True, None, is_whole=True)
             found.exhausted = {id}
             return found
         if takes_mini(task) and not examiner.found:
