@@ -27,6 +27,8 @@ class Claim:
     set_up: Term = TRUE
     effects: Mapping[Move, Term] = field(default_factory=dict)
     """These two hold even if `set_up` or the step then stops with a fault."""
+    outlined_effects: Mapping[Move, Term] = field(default_factory=dict)
+    """The same as `effects`, in the terms of `System.outlined`."""
     trusted: Sequence[Term] = ()
     """Facts about the rows that `invariant` reads."""
     trusted_in_steps: Mapping[Move, Sequence[Term]] = field(default_factory=dict)

@@ -46,6 +46,7 @@ def claim_against(system: System, kind: FaultKind) -> Claim:
         invariant=every(demands),
         set_up=system.set_up.avoids(kind),
         effects={move: system.effect(move).avoids(kind) for move in system.program.moves},
+        outlined_effects={m: system.outlined(m).effect.avoids(kind) for m in system.program.moves},
         trusted=trusted,
     )
 

@@ -110,7 +110,7 @@ class Induction:
         budget: SolverBudget,
         alongside: Sequence[Term],
     ) -> FailedInduction | None:
-        effect = step.before(claim.effects.get(step.move, TRUE))
+        effect = step.before((claim.outlined_effects or claim.effects).get(step.move, TRUE))
         goal = step.across(claim.steps[step.move]) if step.move in claim.steps else TRUE
         if step.after(invariant) is not step.before(invariant):
             goal = both(goal, step.after(invariant))
@@ -141,5 +141,6 @@ def _failure(
     step: Transition | None, goal: Term, facts: Sequence[Term], budget: SolverBudget
 ) -> FailedInduction | None:
     goals = open_goals(goal, facts)
+    goals = without_like_kinds(step.system, goals, facts, budget) if step else goals
     values = counterexample(goals, facts, budget)
     return None if values is None else FailedInduction(step, goals, values)

@@ -124,9 +124,14 @@ class Prover:
         if not self._can_start(claim.scope):
             return Attempt(False, reason=Reason.NO_START)
         unproved = [used.id for used in _used(one) if used not in lemmas]
-        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), not unproved)
-        may_help = attempt.reason is Reason.INDUCTION and not unproved and not self._is_broken(one)
-        if may_help and (more := [it for it in self._helpers(one) if it not in lemmas]):
+        # The box cannot name its lemmas, so those that there are come before any guess.
+        has_lemmas = one.is_built_in and any(it.is_lemma for it in self.assumable)
+        may_guess = not (unproved or has_lemmas)
+        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), may_guess)
+        may_help = attempt.reason is Reason.INDUCTION and not unproved
+        may_help = may_help and (has_lemmas or not self._is_broken(one))
+        more = [it for it in self._helpers(one) if it not in lemmas] if may_help else []
+        if more or (may_help and has_lemmas):
             again = self._establish(one, claim, self.induction(claim.scope, [*lemmas, *more]), True)
             attempt = attempt if again.reason is Reason.BUDGET else again
         if unproved and not attempt.proved and not attempt.is_counterexample:

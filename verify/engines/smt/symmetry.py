@@ -4,16 +4,19 @@ Goals that are one formula, but for a kind's counts and its code, follow from th
 variable for the code. It may assume the facts that name no count, and those that hold of each kind.
 """
 
+import functools
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.decide import follows_easily
-from verify.engines.smt.logic import equal
+from verify.engines.smt.logic import at_most, equal, has_value, implies
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System
-from verify.engines.smt.terms import Kind, Term, below, support_of, variable
+from verify.engines.smt.terms import TRUE, ZERO, Kind, Term, below, constant, support_of, variable
 
+Group = dict[tuple[int, int], Term]
+"""Terms of one form, by the code of their kind and the last code of its class."""
 FEWEST_KINDS = 16
 """For fewer, one question about all is as quick."""
 CODE_VARIABLE = 3
@@ -24,16 +27,19 @@ def without_like_kinds(
     system: System, goals: Sequence[Term], facts: Sequence[Term], budget: SolverBudget
 ) -> list[Term]:
     """The goals that are left."""
-    if len(goals) < FEWEST_KINDS:
+    forms = _forms_of(system)
+    if not support_of(goals) & forms.numerous:
         return list(goals)
-    forms = _Forms(system.kinds)
-    groups = sorted(forms.groups(goals), key=len, reverse=True)
+    cases = {goal: forms.by_kind(goal) for goal in goals}
+    groups = sorted(
+        forms.groups([it for own in cases.values() for it in own]), key=len, reverse=True
+    )
     if sum(map(len, groups)) < FEWEST_KINDS:
         return list(goals)
-    of_each = forms.groups(facts)
+    of_each = forms.groups([case for fact in facts for case in forms.by_kind(fact)])
     plain = [fact for fact in facts if not fact.support & forms.counts]
     proved: set[Term] = set()
-    for group in groups:
+    for group in (part for whole in groups for part in _with_like_facts(whole, of_each)):
         kind = code, last = next(iter(group))
         own = [group[kind], *(one[kind] for one in of_each if one.keys() >= group.keys())]
         any_code = variable(CODE_VARIABLE * system.first_unused, min(group)[0], max(group)[0])
@@ -42,11 +48,23 @@ def without_like_kinds(
         if not follows_easily([goal], [*plain, *known], budget).impossible:
             break
         proved.update(group.values())
-    return [goal for goal in goals if goal not in proved]
+    return [goal for goal in goals if not proved.issuperset(cases[goal])]
+
+
+def _with_like_facts(group: Group, facts: Sequence[Group]) -> Iterable[Group]:
+    parts: dict[tuple[bool, ...], Group] = defaultdict(dict)
+    for kind, goal in group.items():
+        parts[tuple(kind in one for one in facts)][kind] = goal
+    return parts.values()
 
 
 def _is_code(term: Term, code: int, last: int) -> bool:
     return term.kind is Kind.EQUAL and term.numbers[0] == code and term.parts[0].high >= last
+
+
+@functools.lru_cache(maxsize=4)
+def _forms_of(system: System) -> "_Forms":
+    return _Forms(system.kinds)
 
 
 class _Forms:
@@ -58,18 +76,51 @@ class _Forms:
         for count, kind in kinds.items():
             self._supports[kind] |= count.support
         self._by_bit = {count.support: kind for count, kind in kinds.items()}
+        self.numerous = support_of(
+            it for it, (_, last) in kinds.items() if last + 1 >= FEWEST_KINDS
+        )
         self._numbers: dict[Hashable, int] = {}
+        self.by_kind = functools.lru_cache(maxsize=4096)(self._by_kind)
+        self._form = functools.lru_cache(maxsize=16384)(self._form_of)
 
-    def groups(self, terms: Sequence[Term]) -> list[dict[tuple[int, int], Term]]:
-        groups: dict[int, dict[tuple[int, int], Term]] = defaultdict(dict)
+    def _kind_of(self, term: Term) -> tuple[int, int] | None:
+        """If all the counts in it are of one kind."""
+        counts = term.support & self.counts
+        kind = self._by_bit.get(counts & -counts)
+        return kind if kind and not counts & ~self._supports[kind] else None
+
+    def _by_kind(self, claim: Term) -> list[Term]:
+        """If it reads the counts of one card that is not known, a clause for each kind."""
+        if not claim.support & self.numerous or self._kind_of(claim):
+            return [claim]
+        picks = [
+            one
+            for one in below([claim])
+            if one.kind is Kind.PICK
+            and len(one.parts) > FEWEST_KINDS
+            and self._kind_of(one.parts[1])
+        ]
+        if len({(one.parts[0], len(one.parts)) for one in picks}) != 1:
+            return [claim]
+        card, last = picks[0].parts[0], len(picks[0].parts) - 2
+        cases = []
+        for code in range(last + 1):
+            ends = {0: at_most(card, ZERO), last: at_most(constant(last), card)}
+            is_it = ends.get(code) or has_value(card, code)
+            case = Substitution({one: one.parts[1 + code] for one in picks})(claim)
+            if case.support & self.counts and not self._kind_of(case):
+                return [claim]
+            cases.append(implies(is_it, case))
+        return [case for case in cases if case is not TRUE]
+
+    def groups(self, terms: Sequence[Term]) -> list[Group]:
+        groups: dict[int, Group] = defaultdict(dict)
         for term in terms:
-            if counts := term.support & self.counts:
-                kind = self._by_bit[counts & -counts]
-                if not counts & ~self._supports[kind]:
-                    groups[self._form(term, *kind)][kind] = term
+            if kind := self._kind_of(term):
+                groups[self._form(term, *kind)][kind] = term
         return list(groups.values())
 
-    def _form(self, root: Term, code: int, last: int) -> int:
+    def _form_of(self, root: Term, code: int, last: int) -> int:
         forms: dict[Term, int] = {}
         for term in below([root]):
             parts = [forms[part] for part in term.parts]
