@@ -35,6 +35,8 @@ if TYPE_CHECKING:
         zone,
     )
     from verify.language.game import Game, TeamGame
+    from verify.language.grids import HexGrid, SquareGrid
+    from verify.language.limits import Limit
     from verify.language.moves import (
         Secret,
         Subset,
@@ -89,6 +91,8 @@ __all__ = [
     "Clause",
     "Ending",
     "Game",
+    "HexGrid",
+    "Limit",
     "Note",
     "Piece",
     "Policy",
@@ -98,6 +102,7 @@ __all__ = [
     "Scenario",
     "Seat",
     "Secret",
+    "SquareGrid",
     "Subset",
     "TeamGame",
     "VerifyError",
@@ -130,7 +135,9 @@ __all__ = [
     "weight",
     "zone",
 ]
-_LANGUAGE = "audiences claims containers fields game moves pieces policies sheet sorts zones"
+_LANGUAGE = (
+    "audiences claims containers fields game grids limits moves pieces policies sheet sorts zones"
+)
 _HOMES = (
     "support.errors",
     *(f"language.{name}" for name in _LANGUAGE.split()),

@@ -264,6 +264,82 @@ GRAMMAR = {
 }
 
 
+FIRST_WITH_LISTS = 1000
+"""From this seed on, a model also has lists, `match`, `while` and grids."""
+GRIDS = """\
+    squares: SquareGrid[int] = number(0, 2, length=(2, 3))
+    hexes: HexGrid[bool] = state(length=(3, 2))
+"""
+WITH_LISTS = {
+    "list": [
+        "[{int}, {atom}]",
+        "[a, b, 1]",
+        "([{atom}] * ({atom} % 3 + 1))",
+        "[card.value for card in {zone}]",
+        "[a + n for n in self.cells if {bool}]",
+        "list(self.cells)",
+        "({list} + [{atom}])",
+        "{list}[{index}:]",
+        "({list} if {bool} else [b])",
+        "sorted({list}, reverse={bool})",
+        "sorted(range(3), key=lambda a: ({bool}, {atom}))",
+        "[a - b for a, b in zip({list}, (4, b, 0))]",
+        "[3 * r + c for r, c in {cells}]",
+    ],
+    "grid": ["self.squares", "self.hexes"],
+    "cell": ["(a % 2, b % 2)", "(1, self.turn)", "({atom} % 2, 1)"],
+    "cells": [
+        "{grid}.neighbours({cell})",
+        "self.squares.neighbours({cell}, diagonal=True)",
+        "{grid}.group({cell})",
+        "{grid}.ray({cell}, ({atom} % 3 - 1, 1))",
+    ],
+    "int": [
+        "sum({list})",
+        "len({list})",
+        "({list} + [2])[{seat}]",
+        "{list}.count({atom})",
+        "max({list}, key=abs, default={atom})",
+        "min(a, b, 2, key=lambda a: {int})",
+        "max(self.seats, key=self.score)",
+        "len({cells})",
+        "{grid}[{cell}] + 0",
+        "self.squares.count({atom})",
+    ]
+    * 2,
+    "card": ["min({zone}, key=lambda card: card.value, default=card)"],
+    "bool": [
+        "{atom} in {list}",
+        "{list} == {list}",
+        "{cell} in {cells}",
+        "{grid}.has(({atom}, 1))",
+        "any(all(self.squares[at] for at in line) for line in self.squares.lines(2))",
+    ],
+    "pure": [
+        "xs = {list} + [0]\nys = xs\nys[{seat}] += {atom}\nxs.append({int})\na = xs.pop({seat}) + sum(ys)",
+        "xs = []\nfor i in range(3):\n    if {bool}:\n        xs.append(i + a)\nxs.sort()\nb = sum(xs[:2])",
+        "rows = [[0] * 2 for _ in range(2)]\nrows[a % 2][b % 2] = {int}\na = rows[1][0] - rows[0][0]",
+        "old = new = [a]\nfor i in range(2):\n    old, new = new, [new[0] + i]\nb = old[0] * 2 - new[0]",
+        "match {int} % 4:\n    case 0 | 2:\n        a += 1\n    case b if {bool}:\n        a = b\n    case _:\n        a = 3",
+        "match {card}.suit, self.maybe:\n    case Suit.RED, None:\n        b = 1\n    case (_, 1 | 2):\n        return {int}",
+        "k = {int} % 3\nwhile k > 0 and {bool}:\n    k -= 1\n    a += k",
+        "limit = Limit(3)\nwhile limit.allows({int} % 4 > 1):\n    a += 1\n    if {bool}:\n        {jump}\n    b -= 1",
+        "for r, c in {cells}:\n    a += r - c\n    if {bool}:\n        {jump}",
+    ]
+    * 2,
+    "effect": [
+        "self.squares[{cell}] = {int} % 3",
+        "self.hexes[{cell}] = bool({bool})",
+        "self.x = sum({list}) % 9",
+        "self.tell(str({list}))",
+        "self.reveal({list})",
+        "while self.corners[0].cards and {bool}:\n    self.top = self.corners[0].cards.pop()",
+        "b = self.helper({int}) % 3",
+    ]
+    * 3,
+}
+
+
 def workspace_of(body, properties=""):
     """A workspace in memory with the one game `sample`: the common head, and then `body`."""
     files = {"models/sample.py": HEAD + textwrap.dedent(body)}
@@ -275,7 +351,7 @@ def workspace_of(body, properties=""):
 
 def generated(seed):
     """A small model made at random. It may well run into faults, as wrong models do."""
-    dice = random.Random(seed)
+    dice, has_lists = random.Random(seed), seed >= FIRST_WITH_LISTS
 
     def expand(symbol, depth, call):
         if symbol.startswith(">"):
@@ -283,7 +359,7 @@ def generated(seed):
         if symbol == "call":
             choices = ["self.helper({int})", "self.helper(b={atom}, a=1)"] if call else ["{atom}"]
         else:
-            choices = GRAMMAR[symbol]
+            choices = GRAMMAR.get(symbol, []) + WITH_LISTS.get(symbol, []) * has_lists
         if depth > 3:
             fewest = min(one.count("{") for one in choices)
             choices = [one for one in choices if one.count("{") == fewest]
@@ -297,6 +373,7 @@ def generated(seed):
         return textwrap.indent("\n".join(expand(symbol, 0, call) for _ in range(count)), " " * 8)
 
     text = RANDOM_GAME.replace("{helper}", block("pure", 3, False))
+    text = text.replace("    flag: bool\n", "    flag: bool\n" + GRIDS * has_lists)
     text = text.replace("{guard}", expand("bool", 1, True))
     text = text.replace("{reason}", expand("int", 3, False))
     text = text.replace("{act}", block("effect", 4, True)).replace(

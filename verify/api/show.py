@@ -188,6 +188,8 @@ def _type_of(part: Structure) -> str:
             return f"{kind}{span}{' | None' if sort.optional else ''}"
         case BagOf() | RowOf():
             return f"{'Bag' if isinstance(part, BagOf) else 'Row'}[{part.sort.of.__name__}]"
+        case ListOf(item=ListOf(item=item)) if part.is_grid:
+            return f"{part.container.__name__}[{_type_of(item)}]"
         case ListOf():
             keys = f"{part.keys.of.__name__}, " if part.keys else ""
             return f"{part.container.__name__}[{keys}{_type_of(part.item)}]"

@@ -43,9 +43,9 @@ def draw(
                 content = Text(" ").join(Text(f"{at}:") + _card(card) for at, card in cards)
             table.add_row(Text(label), content)
     table.add_section()
-    for label, content in _rows([area for area in seen.status if area.cards]):
+    for label, content in _rows([area for area in seen.status if area.cards or area.drawing]):
         table.add_row(Text(label), content)
-    if in_full and (small := [area for area in seen.status if not area.cards]):
+    if in_full and (small := [area for area in seen.status if not (area.cards or area.drawing)]):
         facts = (f"{label}: {content.plain}" for label, content in _rows(small))
         table.add_row("", Text(" · ".join(facts), "dim"))
     # Scores may be worked out from hidden cards.
@@ -64,7 +64,9 @@ def _rows(areas: Sequence[Area]) -> Iterator[tuple[str, Text]]:
         shared = label.replace(f", seat {parts[0].owner}", "")
         fields.setdefault(shared, {})[label] = _record(parts) if parts[1:] else _content(parts[0])
     for shared, contents in fields.items():
-        if len(contents) > 1 and all(len(one) < _SHORT for one in contents.values()):
+        if len(contents) > 1 and all(
+            len(one) < _SHORT and "\n" not in one for one in contents.values()
+        ):
             yield shared, Text(" | ").join(contents.values())
         else:
             yield from contents.items()
@@ -78,7 +80,7 @@ def _record(parts: Sequence[Area]) -> Text:
 
 def _content(area: Area) -> Text:
     if area.cards is None:
-        return Text(area.text)
+        return Text(area.drawing or area.text)
     return Text(" ").join(map(_card, area.cards)) if area.cards else Text("–", "dim")
 
 

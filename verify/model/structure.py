@@ -11,6 +11,7 @@ from verify.language.containers import Array, ByKind, BySeat, Record
 from verify.language.faults import MODEL_ERRORS, Fault
 from verify.language.fields import Declaration, Setting, Unknown
 from verify.language.game import Game
+from verify.language.grids import Grid, HexGrid, SquareGrid
 from verify.language.sorts import Sort
 from verify.language.zones import Bag, Row
 from verify.model.annotations import Hint, kind_sort, read_hint, scalar_sort
@@ -19,6 +20,7 @@ from verify.model.source import class_lines
 from verify.support.errors import Location, ModelError
 
 MOST_CELLS = 20_000
+_LISTS = (Array, BySeat, ByKind, SquareGrid, HexGrid)
 _IDLE = ("__str__", "__repr__", "__annotate__", "__annotate_func__")
 """Special methods that never run in play."""
 
@@ -57,6 +59,11 @@ class ListOf(Part):
     length: int
     keys: Sort | None
     item: "Structure"
+
+    @property
+    def is_grid(self) -> bool:
+        """If so, its items are its rows."""
+        return issubclass(self.container, Grid)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,16 +178,18 @@ class StructureReader:
     ) -> Structure:
         where, base = declared.where, hint.base
         is_record = isinstance(base, type) and issubclass(base, Record)
-        if base in (Array, BySeat, ByKind, Bag, Row) or is_record:
+        if base in (*_LISTS, Bag, Row) or is_record:
             wanted = 0 if is_record else 2 if base is ByKind else 1
             if hint.optional or len(hint.arguments) != wanted or base in self.open_records:
                 fix = "write it like Bag[Card] or ByKind[Suit, int]: not optional, not in itself."
                 raise ModelError(where, f"the type of {part.name} has no fixed size", fix)
         if is_record:
             return self.record(base, part, by_seat)
-        if base in (Array, BySeat, ByKind):
+        if base in _LISTS:
             length, keys, declared = self.extent(hint, declared, part)
             inner = read_hint(hint.arguments[-1], names, where)
+            if issubclass(base, Grid):
+                inner = Hint(Array, hint.arguments)
             item = self.read(inner, declared, part, (*by_seat, base is BySeat), names)
             return ListOf(**vars(part), container=base, length=length, keys=keys, item=item)
         audience = field_audience(part.audience.declared, by_seat, part.name, where)
@@ -239,6 +248,8 @@ class StructureReader:
         if not isinstance(value, int) or not 0 < value <= MOST_CELLS:
             maker = "state" if what == "length" else "zone"
             fix = f"declare it like `{maker}({what}=5)`, with a number from 1 to {MOST_CELLS:,}."
+            if what == "length":
+                fix += " A grid, or an array of arrays, takes two: `length=(3, 5)`."
             raise ModelError(declared.where, f"{part.name} needs its {what}", fix)
         return value
 

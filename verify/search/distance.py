@@ -7,6 +7,7 @@ only steers a search, and no answer rests on it.
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
@@ -34,6 +35,8 @@ class Distances:
         self._to_stores: dict[tuple[ir.CellArray, int], Expr] = {}
         self._start: list[Stmt] = []
         self._locals: dict[Local, BranchDistance] = {}
+        self._taken: Expr = ops.TRUE
+        """Whether the game would run the code at hand. Only then may it change a list."""
         self._sources: dict[Expr, ir.CellArray] = {}
         sorts = {a: part.sort for part, a in self.layout.cells.items() if isinstance(part, Cell)}
         self._flags = {a for a, sort in sorts.items() if sort.of is bool and not sort.optional}
@@ -134,12 +137,17 @@ class Distances:
                 case ir.Assign(target, value):
                     self._assign(target, self._measured(value))
                 case ir.Load(target, array, indexes):
-                    pairs = zip(indexes, array.shape, strict=True)
-                    inside = [_clamp(self._measured(at).value, 0, size - 1) for at, size in pairs]
                     loaded = Local(target.name, target.low, target.high)
-                    self.body.append(ir.Load(loaded, array, tuple(inside)))
+                    self.body.append(ir.Load(loaded, array, self._inside(array, indexes)))
                     self._sources[loaded] = array
                     self._assign(target, self._flag(loaded, array))
+                case ir.Store(array, indexes, value) if array.space is ir.Space.SCRATCH:
+                    stored = _clamp(self._measured(value).value, array.low, array.high)
+                    store = ir.Store(array, self._inside(array, indexes), stored)
+                    self.body.append(ir.If(self._taken, [store], []))
+                case ir.Spread(reached, _, start):
+                    spread = replace(statement, start=self._inside(reached, (start,))[0])
+                    self.body.append(ir.If(self._taken, [spread], []))
                 case ir.If(condition, then, otherwise):
                     self._both_arms(condition, then, otherwise)
                 case ir.For(counter, times, inner):
@@ -149,6 +157,10 @@ class Distances:
                     outer, self.body = self.body, loop.body
                     self._run(inner)
                     self.body = outer
+
+    def _inside(self, array: ir.CellArray, indexes: Sequence[Expr]) -> tuple[Expr, ...]:
+        pairs = zip(indexes, array.shape, strict=True)
+        return tuple(_clamp(self._measured(at).value, 0, size - 1) for at, size in pairs)
 
     def _flag(self, loaded: Local, array: ir.CellArray) -> BranchDistance:
         if array not in self._flags:
@@ -161,13 +173,18 @@ class Distances:
         assigned = (one.target for one in ir.walk(then + otherwise) if isinstance(one, ir.Assign))
         changed = [local for local in dict.fromkeys(assigned) if local.joined]
         before = [self._kept(self._variable(local)) for local in changed]
-        self._run(then)
+        self._run_arm(then, test.value)
         taken = [self._kept(self._variable(local)) for local in changed]
         for local, old in zip(changed, before, strict=True):
             self._assign(local, old)
-        self._run(otherwise)
+        self._run_arm(otherwise, ops.negate(test.value))
         for local, one in zip(changed, taken, strict=True):
             self._assign(local, chosen(test, one, self._variable(local)))
+
+    def _run_arm(self, body: list[Stmt], condition: Expr) -> None:
+        outer, self._taken = self._taken, self._named(ops.both(self._taken, condition))
+        self._run(body)
+        self._taken = outer
 
     def _assign(self, target: Local, new: BranchDistance) -> None:
         new = self._kept(new._replace(value=_clamp(new.value, target.low, target.high)))

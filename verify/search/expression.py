@@ -149,7 +149,8 @@ class Expression:
         lowerer.frozen = "an expression"
         lowerer.frames.append(Frame(self.namespace, {GAME: Place(self.shape.structure)}))
         try:
-            function = finish(lowerer, "value", [], results(lowerer, lowerer.evaluate(self.tree)))
+            value = lowerer.as_a_whole(lambda: lowerer.evaluate(self.tree))
+            function = finish(lowerer, "value", [], results(lowerer, value))
         except ModelError as error:
             inside = "" if error.where in (None, _WHERE) else f" (in {error.where})"
             self._refuse(lowerer.node or self.tree, error.reason + inside, error.fix)

@@ -24,12 +24,15 @@ BUILT_INS = (
     int,
     isinstance,
     len,
+    list,
     max,
     min,
     range,
     reversed,
+    sorted,
     sum,
     tuple,
+    zip,
 )
 _CONSTANTS = (int, range, tuple, list, dict, set, frozenset)
 
@@ -121,4 +124,10 @@ class Qualifier(ast.NodeTransformer):
     visit_ListComp = visit_GeneratorExp
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
-        self.refuse(node, "lambda is outside the rules language", "use a comprehension.")
+        outer = self.bound[:]
+        self.bound += [one.arg for one in node.args.args]
+        if GAME in self.bound[len(outer) :]:
+            self.refuse(node, f"'{GAME}' names the game", "call the variable otherwise.")
+        node.body = self.visit(node.body)
+        self.bound = outer
+        return node

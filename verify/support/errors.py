@@ -1,7 +1,8 @@
 """Errors in what a user gave us. Each says what is wrong, where, and how to mend it."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import PurePath
 from types import FrameType, FunctionType
 from typing import Any, NamedTuple, TypeVar
@@ -57,6 +58,39 @@ class ModelError(VerifyError):
     def __str__(self) -> str:
         place = f"{self.where}: " if self.where else ""
         return f"{place}{self.reason}\nFix: {self.fix}"
+
+
+class Refusals(ModelError):
+    """Several at once. `where`, `reason` and `fix` are those of the first."""
+
+    def __init__(self, errors: Sequence[ModelError]) -> None:
+        super().__init__(errors[0].where, errors[0].reason, errors[0].fix)
+        self.args, self.errors = (errors,), errors
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.errors))
+
+
+class FollowOn(ModelError):
+    """A refusal that another may have caused. It is reported only if there is no other."""
+
+
+def raise_together(errors: Iterable[ModelError]) -> None:
+    """If there are any: each once, in the order of their lines."""
+    single = [it for one in errors for it in (one.errors if isinstance(one, Refusals) else [one])]
+    causes = [one for one in single if not isinstance(one, FollowOn)] or single[:1]
+    distinct = {(one.where or Location("", 0), one.reason): one for one in causes}
+    if ordered := [distinct[key] for key in sorted(distinct, key=lambda key: key[0])]:
+        raise Refusals(ordered) if ordered[1:] else ordered[0]
+
+
+@contextmanager
+def noted_in(errors: list[ModelError]) -> Iterator[None]:
+    """Keep a refusal for later, and go on."""
+    try:
+        yield
+    except ModelError as error:
+        errors.append(error)
 
 
 class NumberTooLarge(ModelError):

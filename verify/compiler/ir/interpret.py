@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.ops import MEANING
+from verify.compiler.ir.spreading import spelled_out
 from verify.language.faults import Fault
 
 
@@ -23,12 +24,17 @@ def interpret(
     return tuple(map(run.value, function.results))
 
 
+def _is_within(value: int, holder: ir.Local | ir.CellArray) -> bool:
+    return holder.low <= max(-ir.UNBOUNDED, min(value, ir.UNBOUNDED)) <= holder.high
+
+
 @dataclass
 class _Run:
     state: list[int]
     config: Sequence[int]
     before: Sequence[int]
     variables: dict[ir.Local, int] = field(default_factory=dict)
+    scratch: dict[tuple[ir.CellArray, int], int] = field(default_factory=dict)
 
     def value(self, expression: ir.Expr) -> int:
         if isinstance(expression, ir.Op):
@@ -36,7 +42,7 @@ class _Run:
         return expression.value if isinstance(expression, ir.Const) else self.variables[expression]
 
     def assign(self, local: ir.Local, value: int) -> None:
-        assert local.low <= max(-ir.UNBOUNDED, min(value, ir.UNBOUNDED)) <= local.high, local
+        assert _is_within(value, local), local
         self.variables[local] = value
 
     def position(self, array: ir.CellArray, indexes: tuple[ir.Expr, ...]) -> int:
@@ -55,14 +61,23 @@ class _Run:
         match statement:
             case ir.Assign(target, value):
                 self.assign(target, self.value(value))
+            case ir.Load(target, array, indexes) if array.space is ir.Space.SCRATCH:
+                cell = array, self.position(array, indexes)
+                self.assign(target, self.scratch.get(cell, min(max(0, array.low), array.high)))
             case ir.Load(target, array, indexes, before):
                 state = self.before if before else self.state
                 spaces = {ir.Space.STATE: state, ir.Space.CONFIG: self.config}
                 cells = spaces.get(array.space, array.values)
                 self.assign(target, cells[self.position(array, indexes)])
             case ir.Store(array, indexes, value):
-                assert array.low <= self.value(value) <= array.high, array
-                self.state[self.position(array, indexes)] = self.value(value)
+                at, number = self.position(array, indexes), self.value(value)
+                assert _is_within(number, array), array
+                if array.space is ir.Space.SCRATCH:
+                    self.scratch[array, at] = number
+                else:
+                    self.state[at] = number
+            case ir.Spread():
+                self.body(spelled_out(statement))
             case ir.Check(condition, kind, message, where) if not self.value(condition):
                 raise Fault(kind, message, where)
             case ir.Assume(condition):

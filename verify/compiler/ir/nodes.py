@@ -25,6 +25,8 @@ class Space(Enum):
     """Readings and unknowns: fixed during a game, and not known when it is lowered."""
     TABLE = "table"
     """Constants."""
+    SCRATCH = "scratch"
+    """A function's own lists. Until a cell is stored, it holds any value within its range."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,10 @@ class CellArray:
         for index, length in zip(indexes, self.shape, strict=True):
             flat = flat * length + index
         return self.offset + flat
+
+
+def scratch(shape: tuple[int, ...], low: int, high: int) -> CellArray:
+    return CellArray("scratch", Space.SCRATCH, shape, low, high, ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +138,19 @@ class Store:
 
 
 @dataclass(eq=False, slots=True)
+class Spread:
+    """Sets each truth of `reached`: whether a path of `passable` cells leads there from `start`.
+
+    As a loop over a queue, it would give a prover terms that are far too large.
+    """
+
+    reached: CellArray
+    passable: CellArray
+    start: Expr
+    neighbours: tuple[tuple[int, ...], ...]
+
+
+@dataclass(eq=False, slots=True)
 class Check:
     """Unless the condition holds, the function stops with a fault."""
 
@@ -205,7 +224,9 @@ class Exit:
     block: Block = field(repr=False)
 
 
-Stmt: TypeAlias = Assign | Load | Store | Check | Assume | Mark | Say | If | For | Block | Exit
+Stmt: TypeAlias = (
+    Assign | Load | Store | Spread | Check | Assume | Mark | Say | If | For | Block | Exit
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -262,6 +283,8 @@ def reads(statement: Stmt) -> tuple[Expr, ...]:
             return statement.indexes
         case Store():
             return (*statement.indexes, statement.value)
+        case Spread():
+            return (statement.start,)
         case Check() | Assume() | If():
             return (statement.condition,)
         case For():

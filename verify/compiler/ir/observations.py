@@ -77,6 +77,10 @@ Form: TypeAlias = "Sort | BagOf | RowOf | range | tuple[Form, ...]"
 """Of a revealed value. A zone takes the codes of `Layout.positions`; a range is a subset of it."""
 
 
+class Prefix(tuple[Any, ...]):
+    """The form of a list: its length, and then as many items as it can hold."""
+
+
 def parts_of(form: Form, codes: Iterator[Any]) -> Iterator[tuple[Form, list[Any]]]:
     """Each single value, zone and subset, with its codes."""
     if isinstance(form, tuple):
@@ -92,7 +96,8 @@ def parts_of(form: Form, codes: Iterator[Any]) -> Iterator[tuple[Form, list[Any]
 def decoded(form: Form, codes: Iterator[int]) -> object:
     """As a `Revelation` holds it."""
     if isinstance(form, tuple):
-        return tuple(decoded(inner, codes) for inner in form)
+        items: tuple[Any, ...] = tuple(decoded(inner, codes) for inner in form)
+        return items[1 : 1 + items[0]] if isinstance(form, Prefix) else items
     [(_, own)] = parts_of(form, codes)
     if isinstance(form, RowOf):
         return tuple(map(form.sort.decode, own[1 : 1 + own[0]]))

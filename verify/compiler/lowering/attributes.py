@@ -10,7 +10,10 @@ from verify.compiler.ir.nodes import Const, Exit, Expr, If, Stmt
 from verify.compiler.lowering import saying, storage
 from verify.compiler.lowering.constants import certain, container, worked_out
 from verify.compiler.lowering.context import Context
+from verify.compiler.lowering.grids import grid_code
 from verify.compiler.lowering.joins import join
+from verify.compiler.lowering.list_methods import ListMethods
+from verify.compiler.lowering.lists import list_code
 from verify.compiler.lowering.operators import (
     branch,
     equal,
@@ -22,9 +25,11 @@ from verify.compiler.lowering.operators import (
 )
 from verify.compiler.lowering.values import (
     NOTHING,
+    Allowance,
     Group,
     Method,
     Place,
+    Pointer,
     Scalar,
     Span,
     Static,
@@ -64,18 +69,38 @@ def attribute(context: Context, owner: Value, name: str) -> Value:
         case Static(constant):
             _require_name(context, [constant], name)
             return certain(context, f".{name}", lambda: getattr(constant, name))
+        case Pointer():
+            return _method_of(context, owner, "a list", name, ListMethods.METHODS)
+        case Allowance():
+            return _method_of(context, owner, "a limit", name, ["allows"])
+    if grid := grid_code(context, owner):
+        if name == "directions":
+            return known(grid.of.directions)
+        return _method_of(context, owner, "a grid", name, grid.METHODS)
     if zone := storage.zone_code(context, owner):
-        if name not in zone.METHODS:
-            context.refuse(f"{zone.zone.name} has no {name}", suggestion(name, zone.METHODS))
-        return Method(owner, name)
+        return _method_of(context, owner, zone.zone.name, name, zone.METHODS)
     context.refuse(f"this value has no {name}", "only games, records, zones and cards have parts.")
     return None
 
 
+def _method_of(context: Context, owner: Value, what: str, name: str, names: Sequence[str]) -> Value:
+    if name not in names:
+        context.refuse(f"{what} has no {name}", suggestion(name, names))
+    return Method(owner, name)
+
+
+def item_of(context: Context, array: Place, index: Value) -> Place:
+    if isinstance(index, Group) and (grid := grid_code(context, array)):
+        return grid.at(index)
+    return storage.item(context, array, index)
+
+
 def subscript(context: Context, owner: Value, index: Value) -> Value:
+    if held := list_code(context, owner):
+        return held.get(held.position(index))
     match usable(context, owner):
         case Place(ListOf()) as place:
-            return storage.read(context, storage.item(context, place, index))
+            return storage.read(context, item_of(context, place, index))
         case Group(items) if items:
             at = storage.position(context, index, Const(len(items)), FaultKind.RANGE, "the tuple")
             return pick_known(context, items, at, "")
@@ -89,7 +114,9 @@ def subscript(context: Context, owner: Value, index: Value) -> Value:
         return _entry(context, items, index)
     if isinstance(row := storage.zone_code(context, owner), storage.RowCode):
         return row.card_at(row.position(index))
-    context.refuse("this cannot be indexed", "index a tuple, a constant dict, an array or a row.")
+    context.refuse(
+        "this cannot be indexed", "index a tuple, a list, a constant dict, an array or a row."
+    )
     return None
 
 

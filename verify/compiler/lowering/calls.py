@@ -1,6 +1,7 @@
 """Calls: the built-in functions of the subset, methods and helpers."""
 
 import ast
+import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,46 +9,45 @@ from types import BuiltinFunctionType
 from typing import Any
 
 from verify.compiler.ir import ops
-from verify.compiler.ir.nodes import Const, Expr
 from verify.compiler.lowering import folds, saying, storage
 from verify.compiler.lowering.attributes import GameCode
-from verify.compiler.lowering.constants import certain, container
+from verify.compiler.lowering.built_ins import PLAIN
+from verify.compiler.lowering.comprehensions import each, listed
 from verify.compiler.lowering.context import Context
-from verify.compiler.lowering.joins import choose
+from verify.compiler.lowering.grids import grid_code
+from verify.compiler.lowering.keyed import keyed_call
+from verify.compiler.lowering.list_methods import ListMethods
 from verify.compiler.lowering.operators import (
-    arithmetic,
     branch,
-    less,
-    number,
     settled,
-    usable,
 )
-from verify.compiler.lowering.pieces import is_instance, make_piece
-from verify.compiler.lowering.texts import as_text
+from verify.compiler.lowering.pieces import make_piece
 from verify.compiler.lowering.values import (
-    Group,
+    Allowance,
     Method,
-    Picked,
     Place,
-    Span,
+    Pointer,
     Static,
     Value,
     as_scalar,
     known,
     same,
-    scalar,
     truth_value,
 )
+from verify.compiler.lowering.while_loops import allows
 from verify.language.audiences import sees
 from verify.language.game import Game
 from verify.language.moves import GUARDS
 from verify.language.pieces import Piece
 from verify.model.annotations import is_kind_class
 from verify.model.source import source_of
-from verify.model.structure import ListOf, RecordOf
+from verify.model.structure import RecordOf
 from verify.support.errors import is_toolkit
 
-BUILT_INS = "abs, all, any, bool, divmod, int, isinstance, len, max, min, range, str, sum and tuple"
+BUILT_INS = (
+    "abs, all, any, bool, divmod, int, isinstance, len, list, max, min, range, sorted, str, sum "
+    "and tuple"
+)
 
 
 def call(context: Context, node: ast.Call) -> Value:
@@ -60,11 +60,34 @@ def call(context: Context, node: ast.Call) -> Value:
     if any(function is guard for guard in GUARDS):
         fix = "let a helper return a truth, and call require(…) on it at the head of the move."
         context.refuse("a guard must be a statement of the move itself", fix)
+    match callee, node.args, node.keywords:
+        case Method(Allowance() as limit), [condition], []:
+            return allows(context, limit, context.test(condition))
+        case Method(Pointer() as items, "extend"), [source], []:
+            return ListMethods(context, items).extend_by(functools.partial(each, context, source))
+    if isinstance(callee, Static | Method) and (keyed := keyed_call(context, callee, node, _key)):
+        return keyed
     if len(node.args) == 1 and (folded := _fold(context, function, node)):
         return folded
     arguments = [settled(context, context.evaluate(one)) for one in node.args]
     named = {str(k.arg): settled(context, context.evaluate(k.value)) for k in node.keywords}
     context.where, context.node = where, node
+    return _apply(context, callee, node.func, arguments, named)
+
+
+def _key(context: Context, node: ast.expr) -> Callable[[Value], Value]:
+    callee = context.evaluate(node)
+    return lambda item: _apply(context, callee, node, [item], {})
+
+
+def _apply(
+    context: Context,
+    callee: "Value | _Inherited",
+    node: ast.expr,
+    arguments: Sequence[Value],
+    named: Mapping[str, Value],
+) -> Value:
+    function = callee.value if isinstance(callee, Static) else None
     if isinstance(callee, _Inherited):
         return _helper(context, callee.function, [callee.receiver, *arguments], named)
     if isinstance(callee, Method):
@@ -78,30 +101,13 @@ def call(context: Context, node: ast.Call) -> Value:
         return _helper(context, function, arguments, named)
     if isinstance(function, type) and issubclass(function, Piece):
         return make_piece(context, function, arguments, named)
-    if isinstance(function, type | BuiltinFunctionType) and function in _PLAIN:
-        return _checked_call(context, _PLAIN[function], [context, *arguments], named)
+    if isinstance(function, type | BuiltinFunctionType) and function in PLAIN:
+        return _checked_call(context, PLAIN[function], [context, *arguments], named)
     fix = f"call helpers that are written with `def`, or {BUILT_INS}."
-    context.refuse(f"{ast.unparse(node.func)}(…) is outside the rules language", fix)
+    if any(function is one for one in (zip, enumerate, reversed)):
+        fix = "loop over it right here, or put it into list(…)."
+    context.refuse(f"{ast.unparse(node)}(…) is outside the rules language", fix)
     return None
-
-
-def length(context: Context, value: Value) -> Expr:
-    match usable(context, value):
-        case Group(items):
-            return Const(len(items))
-        case Span(times=times):
-            return times
-        case Picked(truths=truths):
-            total: Expr = ops.ZERO
-            for one in truths:
-                total = ops.add(total, one)
-            return total
-        case Place(ListOf(length=size)):
-            return Const(size)
-        case Static(constant) if is_kind_class(constant) or container(context, value) is not None:
-            return number(context, certain(context, "its length", lambda: len(constant)))
-    zone = storage.zone_code(context, value)
-    return zone.size() if zone else context.refuse("this has no length", "use a zone or a tuple.")
 
 
 @dataclass(frozen=True)
@@ -137,8 +143,7 @@ def _fold(context: Context, function: object, node: ast.Call) -> Value | None:
     [source], keywords = node.args, {one.arg: one.value for one in node.keywords}
     if function is min or function is max:
         if set(keywords) - {"default"}:
-            fix = "compare tuples instead, as in max((card.value, at) for …)."
-            context.refuse("key= is outside the rules language", fix)
+            context.refuse("this call does not fit", "give only key= and default=.")
         with context.unchanging("a default"):
             default = settled(context, context.evaluate(keywords["default"])) if keywords else None
         return folds.extreme(context, source, function is max, default)
@@ -148,6 +153,8 @@ def _fold(context: Context, function: object, node: ast.Call) -> Value | None:
         return folds.quantified(context, source, function is all)
     if function is bool:
         return truth_value(context.test(source))
+    if function is list:
+        return listed(context, source).pointer
     if function is tuple:
         return folds.collected(context, source)
     return folds.total(context, source) if function is sum else None
@@ -181,8 +188,14 @@ def _method(
     context: Context, method: Method, arguments: Sequence[Value], named: Mapping[str, Value]
 ) -> Value:
     receiver, name = method.receiver, method.name
-    if zone := storage.zone_code(context, receiver):
-        return _checked_call(context, getattr(zone, name), arguments, named)
+    if isinstance(receiver, Pointer):
+        return _checked_call(
+            context, getattr(ListMethods(context, receiver), name), arguments, named
+        )
+    if isinstance(receiver, Allowance):
+        context.refuse("this call does not fit", "write limit.allows(condition).")
+    if holder := storage.zone_code(context, receiver) or grid_code(context, receiver):
+        return _checked_call(context, getattr(holder, name), arguments, named)
     if isinstance(receiver, Place) and isinstance(receiver.part, RecordOf):
         if receiver.part is context.layout.shape.structure and name in GameCode.METHODS:
             return _checked_call(
@@ -208,58 +221,3 @@ def _method(
         )
 
     return dispatched(*dict.fromkeys(filter(None, functions)))
-
-
-def _range(
-    context: Context, first: Value, second: Value | None = None, third: Value | None = None, /
-) -> Value:
-    start = number(context, first) if second else ops.ZERO
-    stop, step = number(context, second or first), number(context, third) if third else ops.ONE
-    if not isinstance(step, Const) or step.value == 0:
-        context.refuse("a range needs a constant step", "use a number such as 1 or -1.")
-    distance = ops.sub(stop, start) if step.value > 0 else ops.sub(start, stop)
-    stride = abs(step.value)
-    times = (
-        distance if stride == 1 else ops.div(ops.add(distance, Const(stride - 1)), Const(stride))
-    )
-    return Span(start, context.named(ops.most(times, ops.ZERO)), step.value)
-
-
-def _abs(context: Context, value: Value, /) -> Value:
-    one = number(context, value)
-    return scalar(ops.most(ops.most(one, ops.sub(ops.ZERO, one)), ops.ZERO))
-
-
-def _divmod(context: Context, a: Value, b: Value, /) -> Value:
-    return Group(tuple(arithmetic(context, op, a, b) for op in (ast.FloorDiv(), ast.Mod())))
-
-
-def _extreme(is_max: bool) -> Callable[..., Value]:
-    def lower(context: Context, first: Value, second: Value, /, *others: Value) -> Value:
-        best = folds.orderable(context, first)
-        for one in (folds.orderable(context, value) for value in (second, *others)):
-            if isinstance(one, Group):
-                better = (
-                    less(context, best, one, False) if is_max else less(context, one, best, False)
-                )
-                best = usable(context, choose(context.named(better), one, best))
-            else:
-                pair = number(context, best), number(context, one)
-                best = scalar(ops.most(*pair) if is_max else ops.least(*pair))
-            best = settled(context, best)
-        return best
-
-    return lower
-
-
-_PLAIN: dict[object, Callable[..., Value]] = {
-    abs: _abs,
-    divmod: _divmod,
-    int: lambda context, value, /: scalar(number(context, value)),
-    isinstance: is_instance,
-    str: lambda context, value, /: as_text(context, value),
-    len: lambda context, value, /: scalar(length(context, value)),
-    max: _extreme(is_max=True),
-    min: _extreme(is_max=False),
-    range: _range,
-}

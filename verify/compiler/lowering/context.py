@@ -1,9 +1,10 @@
 """The function that is being built, and the ways to add to it."""
 
 import ast
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, NoReturn
@@ -12,6 +13,7 @@ from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.layout import Layout
 from verify.compiler.ir.nodes import Const, Expr, Local, Stmt
+from verify.compiler.lowering.heaps import Families, Heap
 from verify.compiler.lowering.values import Value
 from verify.language.faults import FaultKind
 from verify.model.source import Source
@@ -29,7 +31,7 @@ class Arrival:
     tail: list[Stmt]
     value: Value
     variables: dict[str, Value]
-    loops: int
+    loops: tuple[int, ...]
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Frame:
     returns: Target | None = None
     breaks: Target | None = None
     continues: Target | None = None
+    matched: Target | None = None
+    next_case: Target | None = None
 
 
 class Context(ABC):
@@ -61,13 +65,21 @@ class Context(ABC):
         self.frames: list[Frame] = []
         self.alive = True
         """False once the path that is being lowered has returned or jumped."""
-        self.loops = 0
+        self.loops: tuple[int, ...] = ()
+        """The most rounds of each loop around this point."""
+        self.path: tuple[ast.AST, ...] = ()
+        """The nodes around this point, through all calls."""
+        self.comprehensions: tuple[ast.AST, ...] = ()
+        self.families = Families()
+        self.sorting: Heap | None = None
+        """Of the list whose key is being lowered."""
+        self.refusals: list[ModelError] = []
         self.frozen = ""
         """Names the code that is being lowered, if it must not change the state."""
         self.step: ir.Block | None = None
         """Around a move's effect. A point without a rule leaves it."""
         self.inlined: set[CodeType] = set()
-        self._statements = 0
+        self.statements = 0
         self._tables: dict[tuple[int, ...], ir.CellArray] = {}
 
     @abstractmethod
@@ -76,6 +88,15 @@ class Context(ABC):
     @abstractmethod
     def test(self, node: ast.expr) -> Expr:
         """The truth of an expression."""
+
+    @abstractmethod
+    def run(self, body: Sequence[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def length(self, value: Value) -> Expr: ...
+
+    @abstractmethod
+    def at(self, node: ast.stmt | ast.expr) -> AbstractContextManager[None]: ...
 
     @abstractmethod
     def truth(self, value: Value) -> Expr: ...
@@ -94,9 +115,13 @@ class Context(ABC):
         error.column = getattr(self.node, "col_offset", 0)
         raise error
 
+    @property
+    def is_too_large(self) -> bool:
+        return self.statements > MOST_STATEMENTS
+
     def emit(self, statement: Stmt) -> None:
-        self._statements += 1
-        if self._statements > MOST_STATEMENTS:
+        self.statements += 1
+        if self.is_too_large:
             self.refuse(
                 "this code is too large once its helpers are inlined", "take smaller steps."
             )
@@ -130,6 +155,15 @@ class Context(ABC):
         self.frozen = outer
 
     @contextmanager
+    def comprehension(self, node: ast.AST) -> Iterator[None]:
+        """Its variables are its own, and it changes nothing that is older than it."""
+        variables, self.comprehensions = self.frame.variables, (*self.comprehensions, node)
+        self.frame.variables = dict(variables)
+        with self.unchanging(COMPREHENSION):
+            yield
+        self.frame.variables, self.comprehensions = variables, self.comprehensions[:-1]
+
+    @contextmanager
     def when(self, condition: Expr) -> Iterator[None]:
         if condition == ops.TRUE:
             yield
@@ -146,10 +180,14 @@ class Context(ABC):
             self.refuse("this loop has no small bound", fix)
         loop = ir.For(Local("i", 0, max(times.high - 1, 0)), times, [])
         self.emit(loop)
-        self.loops += 1
+        self.loops += (max(times.high, 0),)
         with self.into(loop.body):
             yield loop.counter
-        self.loops -= 1
+        self.loops = self.loops[:-1]
+
+    def rounds_since(self, loops: tuple[int, ...]) -> int:
+        """How often this point is reached, at most, for each time that an outer one is."""
+        return math.prod(self.loops[len(loops) :])
 
     def placeholder(self) -> list[Stmt]:
         """A spot here, for statements that are known only later."""

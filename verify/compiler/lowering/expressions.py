@@ -12,13 +12,16 @@ from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr
 from verify.compiler.lowering import storage
 from verify.compiler.lowering.attributes import attribute, subscript
-from verify.compiler.lowering.calls import call, length
+from verify.compiler.lowering.built_ins import length
+from verify.compiler.lowering.calls import call
+from verify.compiler.lowering.comprehensions import comprehended, each_of
 from verify.compiler.lowering.constants import certain, container
 from verify.compiler.lowering.context import Context, is_harmless
 from verify.compiler.lowering.iteration import Counted, rounds_of
 from verify.compiler.lowering.joins import join
+from verify.compiler.lowering.list_methods import equal_lists, operated, sliced
+from verify.compiler.lowering.lists import ListCode, new_list
 from verify.compiler.lowering.operators import (
-    arithmetic,
     branch,
     equal,
     less,
@@ -29,11 +32,14 @@ from verify.compiler.lowering.operators import (
 )
 from verify.compiler.lowering.texts import formatted
 from verify.compiler.lowering.values import (
+    Allowance,
     Group,
     Method,
     Picked,
+    Pointer,
     Scalar,
     Span,
+    Sparse,
     Static,
     Value,
     as_scalar,
@@ -47,13 +53,13 @@ from verify.language.sheet import Question
 from verify.support.errors import suggestion
 
 ADVICE = {
-    ast.List: "use a tuple.",
-    ast.Set: "use a tuple.",
+    ast.Set: "use a tuple or a list.",
+    ast.SetComp: "use a list comprehension.",
+    ast.DictComp: "use a list, with a number for the key.",
+    ast.Starred: "join lists or tuples with +.",
     ast.Dict: "define the dict as a constant at the top of the file.",
-    ast.Lambda: "write a helper with `def`.",
-    ast.GeneratorExp: "put it directly inside sum, any, all, min, max or tuple.",
-    ast.ListComp: "put a comprehension without brackets inside sum, any, all, min, max or tuple.",
-    ast.Slice: "loop over a range of positions.",
+    ast.Lambda: "write a helper with `def`. A lambda can only be a `key=`.",
+    ast.GeneratorExp: "put it right inside sum, any, all, min, max or sorted, or use [brackets].",
     ast.NamedExpr: "assign on a line of its own.",
 }
 
@@ -68,6 +74,17 @@ def evaluate(context: Context, node: ast.expr) -> Value:
             return _name(context, name)
         case ast.Attribute(owner, name):
             return attribute(context, context.evaluate(owner), name)
+        case ast.Subscript(owner, ast.Slice() as ends):
+            if not isinstance(whole := context.evaluate(owner), Pointer):
+                context.refuse("only a list can be sliced", "make one, as in list(self.row)[1:].")
+            return sliced(context, ListCode(context, whole), ends)
+        case ast.List(items):
+            with new_list(context) as (made, push):
+                for item in items:
+                    push(settled(context, context.evaluate(item)))
+            return made.pointer
+        case ast.ListComp():
+            return comprehended(context, node)
         case ast.Subscript(owner, index):
             return subscript(context, context.evaluate(owner), context.evaluate(index))
         case ast.Tuple(items):
@@ -75,7 +92,7 @@ def evaluate(context: Context, node: ast.expr) -> Value:
         case ast.Call():
             return call(context, node)
         case ast.BinOp(left, operator, right):
-            return arithmetic(context, operator, context.evaluate(left), context.evaluate(right))
+            return operated(context, operator, context.evaluate(left), context.evaluate(right))
         case ast.UnaryOp(ast.Not()) | ast.Compare():
             return truth_value(context.test(node))
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
@@ -143,6 +160,8 @@ def truth(context: Context, value: Value) -> Expr:
             return context.mark(scalar_truth(context, one))
         case Group(items) if items:
             context.refuse("a tuple is always true", "join its parts with `and`, or use all(…).")
+        case Allowance():
+            context.refuse("a limit is always true", "write limit.allows(condition).")
         case Method(name=name):
             context.refuse(f"{name} is a method", f"call it: {name}(…).")
     return context.mark(ops.lt(ops.ZERO, length(context, value)))
@@ -165,6 +184,8 @@ def compare(context: Context, operator: ast.cmpop, left: Value, right: Value) ->
             if not is_none and not all(side and side.of is not int for side in sides):
                 context.refuse("`is` compares only None, truths, enums and cards", "use ==.")
             result = equal(context, left, right, by_identity=True)
+        case _ if isinstance(left, Pointer) and isinstance(right, Pointer):
+            result = equal_lists(context, ListCode(context, left), ListCode(context, right))
         case _:
             result = equal(context, left, right)
     return ops.negate(result) if isinstance(operator, ast.NotIn | ast.IsNot | ast.NotEq) else result
@@ -234,6 +255,15 @@ def _chain(
 def _contains(context: Context, holder: Value, value: Value) -> Expr:
     if zone := storage.zone_code(context, holder):
         return ops.lt(ops.ZERO, number(context, zone.count(value)))
+    if isinstance(holder, Pointer | Sparse):
+        is_in = ir.Local("found", 0, 1, joined=True)
+
+        def take(item: Value) -> None:
+            context.emit(ir.Assign(is_in, ops.either(is_in, equal(context, value, item))))
+
+        context.emit(ir.Assign(is_in, ops.FALSE))
+        each_of(context, holder, take)
+        return is_in
     one = as_scalar(value)
     is_number = one and one.of in (int, bool) and not one.optional
     if one and is_number and isinstance(holder, Span) and holder.step == 1:

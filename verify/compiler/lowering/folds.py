@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr, Local, Stmt
-from verify.compiler.lowering.context import COMPREHENSION, Context, faults_in, is_harmless
-from verify.compiler.lowering.iteration import Counted, Listed, bind, rounds
+from verify.compiler.lowering.context import Context, faults_in, is_harmless
+from verify.compiler.lowering.iteration import Counted, bind, card_by_card, rounds
 from verify.compiler.lowering.joins import choose, codes_of, combine
 from verify.compiler.lowering.operators import less, number, settled, usable
 from verify.compiler.lowering.values import Group, Scalar, Value, as_scalar, scalar, truth_value
@@ -121,7 +121,6 @@ def collected(context: Context, node: ast.expr) -> Value:
     """A tuple has a fixed length, so its loops are unrolled."""
     element, generators = _parts(context, node)
     items: list[Value] = []
-    outer = dict(context.frame.variables)
 
     def visit(depth: int) -> None:
         if depth == len(generators):
@@ -131,19 +130,18 @@ def collected(context: Context, node: ast.expr) -> Value:
         source = rounds(context, generator.iter, in_order=True)
         if isinstance(source, Counted):
             if not isinstance(source.times, Const):
-                context.refuse("this tuple has no fixed length", "use sum, any, all, min or max.")
+                context.refuse("this tuple has no fixed length", "use a list.")
             source = [(source.item(Const(n)), ops.TRUE) for n in range(source.times.value)]
         for item, _ in source:
             bind(context, generator.target, item)
             tests = [context.test(test) for test in generator.ifs]
             if not all(isinstance(test, Const) for test in tests):
-                context.refuse("this tuple has no fixed length", "drop the `if`.")
+                context.refuse("this tuple has no fixed length", "use a list.")
             if ops.FALSE not in tests:
                 visit(depth + 1)
 
-    with context.unchanging(COMPREHENSION):
+    with context.comprehension(node):
         visit(0)
-    context.frame.variables = outer
     return Group(tuple(items))
 
 
@@ -174,16 +172,14 @@ def _never_empty(body: list[Stmt], terms: list[Element]) -> bool:
 
 
 def _parts(context: Context, node: ast.expr) -> tuple[ast.expr, list[ast.comprehension]]:
-    if isinstance(node, ast.ListComp):
-        context.refuse("lists are outside the rules language", "drop the square brackets.")
     if isinstance(node, ast.GeneratorExp):
-        _refuse_odd_scopes(context, node.generators)
+        refuse_odd_scopes(context, node.generators)
         return node.elt, node.generators
     item = ast.copy_location(ast.Name(_ITEM, ast.Load()), node)
     return item, [ast.comprehension(item, node, [], 0)]
 
 
-def _refuse_odd_scopes(context: Context, generators: list[ast.comprehension]) -> None:
+def refuse_odd_scopes(context: Context, generators: list[ast.comprehension]) -> None:
     """Past its first source, a name that a comprehension sets never means the one outside."""
 
     def names(*nodes: ast.AST) -> set[str]:
@@ -204,7 +200,7 @@ def _terms(
     """Lower the loops and filters of a comprehension aside, and list where its elements arrive."""
     last, generators = _parts(context, node)
     terms: list[Element] = []
-    outer, where = dict(context.frame.variables), context.where
+    where = context.where
 
     def only_if(test: Expr, rest: Callable[[], None], is_implied: bool = False) -> None:
         if test == ops.FALSE:
@@ -234,7 +230,8 @@ def _terms(
             value = settled(context, element(last))
             terms.append(Element(context.placeholder(), value, ops.TRUE, copies, most))
             return
-        source = _source(context, generators[depth].iter, rows_in_order)
+        source = rounds(context, generators[depth].iter, in_order=False)
+        source = card_by_card(source) if rows_in_order else source
         if isinstance(source, list):
             for item, there in source:
                 one_round(depth, item, there, copies, most)
@@ -243,17 +240,10 @@ def _terms(
                 count = source.copies(n) if source.copies else ops.ONE
                 one_round(depth, source.item(n), count, copies, most * source.times.high)
 
-    with context.unchanging(COMPREHENSION):
+    with context.comprehension(node):
         body, _ = context.attempt(lambda: visit(0, ops.ONE, 1))
-    context.frame.variables, context.where = outer, where
+    context.where = where
     if len(faults_in(body)) > 1 and not rows_in_order:
         # Which fault comes first then depends on the order of a row.
         return _terms(context, node, element, rows_in_order=True)
     return body, terms
-
-
-def _source(context: Context, node: ast.expr, rows_in_order: bool) -> Counted | Listed:
-    source = rounds(context, node, in_order=False)
-    if rows_in_order and isinstance(source, Counted) and source.row and source.copies:
-        return Counted(source.row.size(), source.row.card_at)
-    return source

@@ -8,12 +8,15 @@ from typing import TypeVar
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Expr, Local, Stmt
+from verify.compiler.lowering.heaps import share
 from verify.compiler.lowering.values import (
     Group,
     Picked,
     Place,
+    Pointer,
     Scalar,
     Span,
+    Sparse,
     Static,
     Text,
     Unusable,
@@ -61,8 +64,17 @@ def combine(values: Sequence[Value], unite: Callable[[list[Expr]], Expr]) -> Val
     if subsets := _all_of(Picked, values, lambda one: one.positions):
         truths = zip(*(one.truths for one in subsets), strict=True)
         return replace(subsets[0], truths=tuple(unite(list(column)) for column in truths))
+    if lists := _all_of(Pointer, values, lambda _: None):
+        heaps = list(dict.fromkeys(one.heap for one in lists))
+        heap = share(*heaps) if heaps[1:] else heaps[0]
+        return Pointer(heap, unite([one.number for one in lists]))
+    if sparse := _all_of(Sparse, values, lambda one: one.find):
+        held = zip(*(one.codes for one in sparse), strict=True)
+        return replace(sparse[0], codes=tuple(unite(list(column)) for column in held))
     if all(same(first, one) for one in values):
         return first
+    if any(isinstance(one, Sparse) for one in values):
+        return Unusable("these are other cells on other paths", "put each into list(…).")
     if all(isinstance(one, Place) for one in values):
         fix = "write the statement once in each branch of an `if`, or pass the field to a helper."
         return Unusable("this stands for different fields on different paths", fix)
@@ -123,7 +135,21 @@ def codes_of(value: Value) -> list[Expr]:
             return [value.start, value.times]
         case Picked():
             return list(value.truths)
+        case Pointer():
+            return [value.number]
+        case Sparse():
+            return list(value.codes)
     return []
+
+
+def outline(value: Value) -> object:
+    """Equal for two values whose types and bounds are."""
+    if isinstance(value, Group):
+        return tuple(map(outline, value.items))
+    bounds = [(code.low, code.high) for code in codes_of(value)]
+    if isinstance(value, Scalar):
+        return bounds, value.of, value.optional
+    return bounds, value.heap if isinstance(value, Pointer) else type(value)
 
 
 def _all_of(of: type[V], values: Sequence[Value], form: Callable[[V], object]) -> list[V]:

@@ -1,54 +1,64 @@
-"""`for` statements, and the variables that one round hands to the next."""
+"""Loops, and the variables that one round hands to the next."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from verify.compiler.ir import nodes as ir
+from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import UNBOUNDED, Expr, Local
 from verify.compiler.lowering.context import Arrival, Context, Target
 from verify.compiler.lowering.iteration import Counted, Listed, bind
-from verify.compiler.lowering.joins import codes_of, combine, join_variables
-from verify.compiler.lowering.values import NOTHING, Group, Scalar, Text, Unusable, Value
-
-Run = Callable[[Sequence[ast.stmt]], None]
+from verify.compiler.lowering.joins import combine, join_variables, outline
+from verify.compiler.lowering.values import NOTHING, REFUSED, Group, Text, Unusable, Value
 
 
-def unrolled_loop(
-    context: Context, items: Listed, target: ast.expr, body: list[ast.stmt], run: Run
-) -> None:
-    with _target(context, "breaks") as breaks:
+def unrolled_loop(context: Context, items: Listed, target: ast.expr, body: list[ast.stmt]) -> None:
+    with jump_target(context, "breaks") as breaks:
         for item, _ in items:
             if context.alive:
-                with _target(context, "continues") as continues:
+                with jump_target(context, "continues") as continues:
                     bind(context, target, item)
-                    run(body)
-                _meet(context, continues.arrivals)
-    _meet(context, breaks.arrivals)
+                    context.run(body)
+                meet(context, continues.arrivals)
+    meet(context, breaks.arrivals)
 
 
-def counted_loop(
-    context: Context, source: Counted, target: ast.expr, body: list[ast.stmt], run: Run
-) -> None:
+def counted_loop(context: Context, source: Counted, target: ast.expr, body: list[ast.stmt]) -> None:
+    def begin(n: Expr) -> None:
+        if source.copies:
+            jump_unless(context, source.copies(n), context.frame.continues)
+        bind(context, target, source.item(n))
+
+    if source.times.high > 0:
+        code = repeated(context, source.times, begin, body, assigned([target]))
+        _refuse_changes(context, source, code)
+
+
+def repeated(
+    context: Context,
+    times: Expr,
+    begin: Callable[[Expr], None],
+    body: list[ast.stmt],
+    own: set[str],
+) -> list[ir.Stmt]:
     """Lower the body with a guess of what each variable can hold, and widen it until it fits."""
-    if source.times.high <= 0:
-        return
-    frame = context.frame
-    entry, own = dict(frame.variables), _assigned([target])
-    changed = _assigned(body) - own
+    frame, refusals = context.frame, len(context.refusals)
+    entry = dict(frame.variables)
+    changed = assigned(body) - own
     heads = {name: _head([value], False) for name, value in entry.items() if name in changed}
     returns = frame.returns.arrivals if frame.returns else []
     earlier_returns = len(returns)
     for attempt in range(100):
         del returns[earlier_returns:]
-        with context.into([]) as code, _target(context, "breaks") as breaks:
+        with context.into([]) as code, jump_target(context, "breaks") as breaks:
             with (
-                context.repeat(source.times) as counter,
-                _target(context, "continues") as continues,
+                context.repeat(times) as counter,
+                jump_target(context, "continues") as continues,
             ):
                 frame.variables = entry | {n: _copy(context, head) for n, head in heads.items()}
-                bind(context, target, source.item(counter))
-                run(body)
+                begin(counter)
+                context.run(body)
             context.alive = False
         context.alive = True
         arrivals = continues.arrivals + breaks.arrivals
@@ -56,49 +66,67 @@ def counted_loop(
             name: _head([head, *(one.variables[name] for one in arrivals)], attempt > 1)
             for name, head in heads.items()
         }
-        if all(_form(wider[name]) == _form(head) for name, head in heads.items()):
+        if all(outline(wider[name]) == outline(head) for name, head in heads.items()):
             break
         heads = wider
     else:
         context.refuse("the variables of this loop do not settle on a type", "keep each to one.")
-    _refuse_changes_to_row(context, source, code)
     for name, head in heads.items():
         _hand_over(context.body, head, entry[name])
         for one in arrivals:
             _hand_over(one.tail, head, one.variables[name])
     context.body += code
     lost = Unusable("a variable of a loop is read after it", "set another one before the loop.")
+    lost = REFUSED if context.refusals[refusals:] else lost
     frame.variables = entry | dict.fromkeys(own | changed, lost) | heads
+    return code
+
+
+def jump(context: Context, target: Target | None, value: Value = NOTHING) -> None:
+    assert target is not None
+    variables = dict(context.frame.variables)
+    target.arrivals.append(Arrival(context.placeholder(), value, variables, context.loops))
+    context.emit(ir.Exit(target.block))
+    context.alive = False
+
+
+def jump_unless(context: Context, condition: Expr, target: Target | None) -> None:
+    if condition != ops.TRUE:
+        with context.when(ops.negate(condition)):
+            jump(context, target)
+        context.alive = condition != ops.FALSE
 
 
 @contextmanager
-def _target(context: Context, jump: str) -> Iterator[Target]:
-    """A block that `break` or `continue` leaves. Running off its end arrives there too."""
+def jump_target(context: Context, kind: str) -> Iterator[Target]:
+    """A block that a jump leaves. Running off its end arrives there too."""
     frame, target = context.frame, Target(ir.Block([]))
-    outer = getattr(frame, jump)
-    setattr(frame, jump, target)
+    outer = getattr(frame, kind)
+    setattr(frame, kind, target)
     context.emit(target.block)
     with context.into(target.block.body):
         yield target
         if context.alive:
             tail = context.placeholder()
             target.arrivals.append(Arrival(tail, NOTHING, dict(frame.variables), context.loops))
-    setattr(frame, jump, outer)
+    setattr(frame, kind, outer)
 
 
-def _meet(context: Context, arrivals: list[Arrival]) -> None:
+def meet(context: Context, arrivals: list[Arrival]) -> None:
     tails, scopes = [one.tail for one in arrivals], [one.variables for one in arrivals]
     context.frame.variables, context.alive = join_variables(tails, scopes), bool(arrivals)
 
 
-def _assigned(nodes: Sequence[ast.AST]) -> set[str]:
+def assigned(nodes: Sequence[ast.AST]) -> set[str]:
     """The variables that these nodes set. Those of a comprehension are its own."""
     names: set[str] = set()
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
-        elif not isinstance(node, ast.GeneratorExp):
-            names |= _assigned(list(ast.iter_child_nodes(node)))
+        elif not isinstance(node, ast.GeneratorExp | ast.ListComp):
+            if isinstance(node, ast.MatchAs | ast.MatchStar | ast.FunctionDef) and node.name:
+                names.add(node.name)
+            names |= assigned(list(ast.iter_child_nodes(node)))
     return names
 
 
@@ -122,17 +150,6 @@ def _without_codes(head: Value) -> Value:
     return Text() if isinstance(head, Text) else head
 
 
-def _form(head: Value) -> object:
-    bounds = [(code.low, code.high) for code in codes_of(head)]
-    return bounds, _types(head)
-
-
-def _types(value: Value) -> object:
-    if isinstance(value, Group):
-        return tuple(map(_types, value.items))
-    return (value.of, value.optional) if isinstance(value, Scalar) else type(value)
-
-
 def _copy(context: Context, head: Value) -> Value:
     """A round reads copies, so that handing over one variable cannot disturb another."""
 
@@ -153,8 +170,8 @@ def _hand_over(tail: list[ir.Stmt], head: Value, value: Value) -> None:
     combine([head, value], assign)
 
 
-def _refuse_changes_to_row(context: Context, source: Counted, code: list[ir.Stmt]) -> None:
-    stores = (one for one in ir.walk(code) if isinstance(one, ir.Store))
-    if source.row and any(one.array is source.row.arrays.slots for one in stores):
-        fix = "find the position in the loop, and change the row after it."
-        context.refuse(f"{source.row.zone.name} is changed inside a loop over it", fix)
+def _refuse_changes(context: Context, source: Counted, code: list[ir.Stmt]) -> None:
+    stored = {one.array for one in ir.walk(code) if isinstance(one, ir.Store)}
+    for name in (name for array, name in source.steady if array in stored):
+        fix = "loop over a copy, as in `for item in list(items)`, or change it after the loop."
+        context.refuse(f"{name} is changed inside a loop over it", fix)

@@ -25,7 +25,7 @@ from verify.model.members import Move, Property
 from verify.model.model import Shape
 from verify.model.source import Source, source_of
 from verify.model.structure import Cell
-from verify.support.errors import Location, ModelError
+from verify.support.errors import Location, ModelError, noted_in, raise_together
 
 Results = Callable[[Lowerer, Value], Sequence[Expr]]
 
@@ -63,33 +63,54 @@ def as_numbers(lowerer: Lowerer, value: Value) -> list[Expr]:
     return [number(lowerer, one) for one in items]
 
 
-@functools.lru_cache(maxsize=64)
 def lower(shape: Shape) -> Program:
-    layout, game = Layout(shape), shape.model.game
+    program, refusals = lower_what_it_can(shape)
+    raise_together(refusals)
+    return program
+
+
+@functools.lru_cache(maxsize=64)
+def lower_what_it_can(shape: Shape) -> tuple[Program, list[ModelError]]:
+    """An empty function stands in for each that is refused."""
+    layout, game, refusals = Layout(shape), shape.model.game, list[ModelError]()
     step = shape.structure.fields.get("step")
 
     def hook(function: Any, results: Results, takes_seat: bool) -> Function:
         seats = [Local("seat", 0, shape.players - 1)] * takes_seat
         arguments = [Place(shape.structure), *map(scalar, seats)]
-        return _function(layout, source_of(function), seats, arguments, results, function.__name__)
+        return _or_empty(
+            refusals,
+            lambda: _function(
+                layout, source_of(function), seats, arguments, results, function.__name__
+            ),
+        )
 
     allows = hook(game.allows_unknowns, _as_answer, False)
     loaded = (one.array for one in ir.walk(allows.body) if isinstance(one, ir.Load))
     if any(one.space is ir.Space.STATE or one in layout.readings.values() for one in loaded):
         fix = "let it read only unknowns and settings."
-        raise ModelError(
-            source_of(game.allows_unknowns).where, "this reads the state or a reading", fix
-        )
-    return Program(
+        where = source_of(game.allows_unknowns).where
+        refusals.append(ModelError(where, "this reads the state or a reading", fix))
+    whole = [Place(shape.structure)]
+    program = Program(
         shape,
         layout,
         layout.cells[step] if isinstance(step, Cell) else None,
-        _function(layout, shape.model.set_up, [], [Place(shape.structure)], lambda *_: (), ""),
-        {move: _move(layout, move) for move in shape.model.moves.values()},
+        _or_empty(
+            refusals, lambda: _function(layout, shape.model.set_up, [], whole, lambda *_: (), "")
+        ),
+        {move: _move(layout, move, refusals) for move in shape.model.moves.values()},
         hook(game.score, as_number, True),
         hook(game._is_winner, as_truth, True),
         allows,
     )
+    return program, refusals
+
+
+def _or_empty(refusals: list[ModelError], lowered: Callable[[], Function]) -> Function:
+    with noted_in(refusals):
+        return lowered()
+    return Function("refused", (), [], ())
 
 
 @functools.lru_cache(maxsize=4096)
@@ -206,18 +227,24 @@ def has_to_choose(lowerer: Lowerer, move: Move, seat: Value) -> Expr:
     return truth(lowerer, lowerer.inline(method, [Place(shape.structure), seat], {}))
 
 
-def _move(layout: Layout, move: Move) -> MoveCode:
-    actor = None
-    if move.by is not None:
-        lowerer = begin(layout, move.where, "`by`")
-        actor = finish(lowerer, move.by, [], [actor_of(lowerer, move)])
+def _move(layout: Layout, move: Move, refusals: list[ModelError]) -> MoveCode:
+    actor = None if move.by is None else _or_empty(refusals, lambda: _actor(layout, move))
     during = frozenset(list(type(one)).index(one) for one in move.during or ())
-    guard = lower_guard(layout, move, move.guard_source)
+    guard = _or_empty(refusals, lambda: lower_guard(layout, move, move.guard_source))
+    effect = _or_empty(refusals, lambda: _effect(layout, move, bool(says(guard))))
+    return MoveCode(move, None if move.during is None else during, guard, effect, actor)
+
+
+def _actor(layout: Layout, move: Move) -> Function:
+    lowerer = begin(layout, move.where, "`by`")
+    return finish(lowerer, str(move.by), [], [actor_of(lowerer, move)])
+
+
+def _effect(layout: Layout, move: Move, repeats_guards: bool) -> Function:
     codes, values = parameters_of(layout.shape, move)
     lowerer = begin(layout, move.where, "")
-    lowerer.repeats_guards, lowerer.step = bool(says(guard)), ir.Block([])
+    lowerer.repeats_guards, lowerer.step = repeats_guards, ir.Block([])
     lowerer.emit(lowerer.step)
     with lowerer.into(lowerer.step.body):
         lowerer.inline(move.source, [Place(layout.shape.structure), *values], {})
-    effect = finish(lowerer, move.source.tree.name, codes, ())
-    return MoveCode(move, None if move.during is None else during, guard, effect, actor)
+    return finish(lowerer, move.source.tree.name, codes, ())

@@ -14,6 +14,7 @@ from verify.compiler.lowering.constants import certain, worked_out
 from verify.compiler.lowering.context import Context, is_harmless
 from verify.compiler.lowering.joins import choose, combine, join
 from verify.compiler.lowering.values import (
+    REFUSED,
     Group,
     Method,
     Scalar,
@@ -31,6 +32,7 @@ from verify.compiler.lowering.values import (
 from verify.language.faults import FaultKind
 from verify.language.sorts import NONE
 from verify.model.annotations import is_kind_class
+from verify.support.errors import FollowOn
 
 ARITHMETIC: dict[type, Callable[[Expr, Expr], Expr]] = {
     ast.Add: ops.add,
@@ -42,6 +44,8 @@ ARITHMETIC: dict[type, Callable[[Expr, Expr], Expr]] = {
 
 
 def usable(context: Context, value: Value) -> Value:
+    if value is REFUSED:
+        raise FollowOn(context.where, REFUSED.reason, REFUSED.fix)
     if isinstance(value, Unusable):
         context.refuse(value.reason, value.fix)
     return value

@@ -1,34 +1,45 @@
 """Statements, and the inlining of calls."""
 
 import ast
+import functools
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import NoneType
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.nodes import Const, Expr
-from verify.compiler.lowering import expressions, storage
+from verify.compiler.lowering import built_ins, expressions, storage
+from verify.compiler.lowering.assignments import assign, update
 from verify.compiler.lowering.context import Arrival, Context, Frame, Target
-from verify.compiler.lowering.iteration import rounds, unpacked
+from verify.compiler.lowering.iteration import rounds
 from verify.compiler.lowering.joins import join, join_variables
-from verify.compiler.lowering.loops import counted_loop, unrolled_loop
-from verify.compiler.lowering.operators import arithmetic, settled
-from verify.compiler.lowering.values import NOTHING, Place, Static, Value, as_scalar, known, same
+from verify.compiler.lowering.loops import counted_loop, jump, unrolled_loop
+from verify.compiler.lowering.operators import settled, usable
+from verify.compiler.lowering.passes import in_passes, past_refusals
+from verify.compiler.lowering.patterns import match_statement
+from verify.compiler.lowering.values import (
+    NOTHING,
+    REFUSED,
+    Static,
+    Value,
+    as_scalar,
+    known,
+    same,
+)
+from verify.compiler.lowering.while_loops import while_loop
 from verify.language.moves import GUARDS, draw, pick
 from verify.language.sheet import Clause
 from verify.model.members import plain_parameters
 from verify.model.source import Source, guard_calls
-from verify.model.structure import ListOf, RecordOf
-from verify.support.errors import Location, ModelError, is_toolkit, suggestion
+from verify.support.errors import Location, ModelError, is_toolkit
 
 MOST_CALL_DEPTH = 24
 ADVICE = {
-    ast.While: "loop with `for` over a range and `break`, or take one automatic step a round.",
     ast.Try: "test first with `if`.",
     ast.Raise: "state what must not happen as a property.",
     ast.Assert: "state it as a property; for a card that may be None, test with `if`.",
-    ast.Match: "use if/elif.",
+    ast.Delete: "use pop.",
     ast.FunctionDef: "define the helper outside this function.",
 }
 
@@ -37,12 +48,24 @@ class Lowerer(Context):
     repeats_guards = False
     """Whether an effect works out its guards' conditions, as it must if those say something."""
 
+    _is_under_way = False
+
+    def as_a_whole(self, lower: Callable[[], Value]) -> Value:
+        """Lower an outermost call or expression."""
+        self._is_under_way = True
+        value = in_passes(self, lower)
+        self._is_under_way = False
+        return value
+
+    def length(self, value: Value) -> Expr:
+        return built_ins.length(self, value)
+
     def evaluate(self, node: ast.expr) -> Value:
-        with self._at(node):
+        with self.at(node):
             return expressions.evaluate(self, node)
 
     def test(self, node: ast.expr) -> Expr:
-        with self._at(node):
+        with self.at(node):
             return expressions.test(self, node)
 
     def truth(self, value: Value) -> Expr:
@@ -51,6 +74,8 @@ class Lowerer(Context):
     def inline(
         self, source: Source, arguments: Sequence[Value], named: Mapping[str, Value]
     ) -> Value:
+        if not self._is_under_way:
+            return self.as_a_whole(lambda: self.inline(source, arguments, named))
         callers = [frame.source.tree for frame in self.frames if frame.source]
         if source.tree in callers or len(callers) > MOST_CALL_DEPTH:
             fix = "use a loop, or an automatic step that repeats."
@@ -60,8 +85,8 @@ class Lowerer(Context):
             given = signature.bind(*arguments, **named).arguments
         except TypeError as error:
             self.refuse(f"this call does not fit: {error}", "mend its arguments.")
-        if source.function.__code__ not in self.inlined:
-            _refuse_what_changes_a_whole_function(source)
+        refusals = len(self.refusals)
+        self.refusals += _what_changes_a_whole_function(source)
         self.inlined.add(source.function.__code__)
         defaults = signature.parameters
         variables = {
@@ -77,8 +102,10 @@ class Lowerer(Context):
                 returns.arrivals.append(Arrival(self.placeholder(), NOTHING, {}, self.loops))
         self.frames.pop()
         self.alive = True
+        if self.refusals[refusals:]:
+            usable(self, REFUSED)
         arrivals = returns.arrivals
-        from_loop = any(one.loops > loops for one in arrivals)
+        from_loop = any(len(one.loops) > len(loops) for one in arrivals)
         if len(arrivals) == 1 and not from_loop:
             _drop_exit(returns.block)
         return join([one.tail for one in arrivals], [one.value for one in arrivals], from_loop)
@@ -86,8 +113,8 @@ class Lowerer(Context):
     def run(self, body: Sequence[ast.stmt]) -> None:
         for node in body:
             if self.alive:
-                with self._at(node):
-                    self._statement(node)
+                with self.at(node):
+                    past_refusals(self, node, functools.partial(self._statement, node))
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -100,34 +127,34 @@ class Lowerer(Context):
             case ast.Assign(targets, value):
                 result = settled(self, self.evaluate(value))
                 for target in targets:
-                    self._assign(target, result)
+                    assign(self, target, result)
             case ast.AnnAssign(target, _, ast.expr() as value):
-                self._assign(target, settled(self, self.evaluate(value)))
+                assign(self, target, settled(self, self.evaluate(value)))
             case ast.AugAssign(target, operator, value):
-                place = None if isinstance(target, ast.Name) else self._place(target)
-                old = storage.read(self, place) if place else self.evaluate(target)
-                new = settled(self, arithmetic(self, operator, old, self.evaluate(value)))
-                if place:
-                    storage.write(self, place, new)
-                else:
-                    self._assign(target, new)
+                update(self, target, operator, value)
             case ast.If(test, then, otherwise):
                 self._branch(self.test(test), then, otherwise)
             case ast.For(target, iterable, body, orelse=[]):
-                source = rounds(self, iterable, in_order=True)
+                source = rounds(self, iterable, in_order=True, with_gaps=True)
                 loop = unrolled_loop if isinstance(source, list) else counted_loop
-                loop(self, source, target, body, self.run)  # type: ignore[arg-type]
+                loop(self, source, target, body)  # type: ignore[arg-type]
+            case ast.While(orelse=[]):
+                while_loop(self, node)
+            case ast.Match():
+                match_statement(self, node)
+            case ast.Global() | ast.Nonlocal():
+                pass  # Refused with the whole function.
             case ast.Return(value):
                 result = settled(self, self.evaluate(value)) if value else NOTHING
-                self._jump(self.frame.returns, result)
+                jump(self, self.frame.returns, result)
             case ast.Break():
-                self._jump(self.frame.breaks)
+                jump(self, self.frame.breaks)
             case ast.Continue():
-                self._jump(self.frame.continues)
+                jump(self, self.frame.continues)
             case _:
                 first_line = ast.unparse(node).partition("\n")[0][:60]
                 fix = ADVICE.get(
-                    type(node), "use assignments, calls, `if`, and `for` without `else`."
+                    type(node), "use assignments, calls, `if`, `match`, and loops without `else`."
                 )
                 self.refuse(f"`{first_line}` is outside the rules language", fix)
 
@@ -166,13 +193,6 @@ class Lowerer(Context):
         else:
             source.move(given["card"], to)
 
-    def _jump(self, target: Target | None, value: Value = NOTHING) -> None:
-        assert target is not None
-        variables = dict(self.frame.variables)
-        target.arrivals.append(Arrival(self.placeholder(), value, variables, self.loops))
-        self.emit(ir.Exit(target.block))
-        self.alive = False
-
     def _branch(self, test: Expr, then: list[ast.stmt], otherwise: list[ast.stmt]) -> None:
         if isinstance(test, Const):
             self.run(then if test.value else otherwise)
@@ -189,38 +209,11 @@ class Lowerer(Context):
                 scopes.append(self.frame.variables)
         self.frame.variables, self.alive = join_variables(tails, scopes), bool(tails)
 
-    def _assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            self.frame.variables[target.id] = value
-        elif isinstance(target, ast.Tuple):
-            for part, item in unpacked(self, target, value):
-                self._assign(part, item)
-        else:
-            with self._at(target):
-                storage.write(self, self._place(target), value)
-
-    def _place(self, target: ast.expr) -> Place:
-        owner = (
-            self.evaluate(target.value)
-            if isinstance(target, ast.Attribute | ast.Subscript)
-            else None
-        )
-        match target, owner:
-            case ast.Attribute(attr=name), Place(RecordOf(fields=fields), indexes, before):
-                if name not in fields:
-                    fix = f"declare it in the class. {suggestion(name, fields)}"
-                    self.refuse(f"{name} is not a field, so it cannot be changed", fix)
-                return Place(fields[name], indexes, before)
-            case ast.Subscript(slice=index), Place(ListOf()) as place:
-                return storage.item(self, place, self.evaluate(index))
-        fix = "change only fields and the items of arrays; a row changes by append, pop and remove."
-        self.refuse("this cannot be assigned to", fix)
-        return None
-
     @contextmanager
-    def _at(self, node: ast.stmt | ast.expr) -> Iterator[None]:
+    def at(self, node: ast.stmt | ast.expr) -> Iterator[None]:
         """Point errors and checks at a node; inside our own helpers, still at the model's call."""
-        outer = self.where, self.node
+        outer = self.where, self.node, self.path
+        self.path += (node,)
         if not self.frame.source:
             self.node = node
         elif not is_toolkit(self.frame.namespace):
@@ -229,7 +222,7 @@ class Lowerer(Context):
             line = part.end_lineno if isinstance(part, ast.Attribute) else node.lineno
             self.where = Location.of(self.frame.source.function, line or node.lineno)
         yield
-        self.where, self.node = outer
+        self.where, self.node, self.path = outer
 
 
 def _drop_exit(block: ir.Block) -> None:
@@ -238,9 +231,14 @@ def _drop_exit(block: ir.Block) -> None:
         block.body.pop()
 
 
-def _refuse_what_changes_a_whole_function(source: Source) -> None:
+@functools.lru_cache(maxsize=1024)
+def _whole_function_nodes(tree: ast.FunctionDef) -> list[ast.stmt | ast.expr]:
+    kinds = ast.Yield | ast.YieldFrom | ast.Global | ast.Nonlocal
+    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
+
+
+def _what_changes_a_whole_function(source: Source) -> Iterator[ModelError]:
     """These take effect even where they never run."""
-    for node in ast.walk(source.tree):
-        if isinstance(node, ast.Yield | ast.YieldFrom | ast.Global | ast.Nonlocal):
-            reason = f"`{ast.unparse(node)[:60]}` is outside the rules language"
-            raise ModelError(source.at(node), reason, "return a value, or keep it in a field.")
+    for node in _whole_function_nodes(source.tree):
+        reason = f"`{ast.unparse(node)[:60]}` is outside the rules language"
+        yield ModelError(source.at(node), reason, "return a value, or keep it in a field.")

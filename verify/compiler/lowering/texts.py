@@ -4,13 +4,15 @@ import ast
 import functools
 
 from verify.compiler.lowering.constants import certain
-from verify.compiler.lowering.contents import contents
+from verify.compiler.lowering.contents import contents, first_of
 from verify.compiler.lowering.context import Context
+from verify.compiler.lowering.lists import list_code
 from verify.compiler.lowering.operators import (
     tabulate,
     usable,
 )
 from verify.compiler.lowering.values import (
+    Allowance,
     Group,
     Method,
     Place,
@@ -22,6 +24,7 @@ from verify.compiler.lowering.values import (
     concatenated,
     is_text,
     tag,
+    text_codes,
 )
 from verify.model.annotations import is_kind_class
 from verify.model.structure import ListOf, RecordOf
@@ -39,7 +42,7 @@ def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
             return concatenated(
                 [certain(context, "this format", lambda: template.format(constant))]
             )
-        case Place(RecordOf() | ListOf(item=RecordOf())) | Method():
+        case Place(RecordOf() | ListOf(item=RecordOf())) | Method() | Allowance():
             context.refuse("this has no text", "name its fields one by one.")
         case other:
             certain(context, "this format", lambda: template.format("" if is_text(other) else ()))
@@ -48,6 +51,10 @@ def as_text(context: Context, value: Value, template: str = "{!s}") -> Value:
         inner = [as_text(context, item, "{!r}") for item in items] if items else [value]
         ends = (Text((tag(template, type(value), end),)) for end in "()")
         return concatenated([next(ends), *filter(is_text, inner), next(ends)])
+    if held := list_code(context, value):
+        texts = [text_codes(as_text(context, item, "{!r}")) or () for item in held.items()]
+        codes = first_of(context, held.size(), texts)
+        return Text((tag(template, type(value), len(codes)), *codes))
     if isinstance(value, Span):
         return Text((tag(template, "range", value.step), value.start, value.times))
     _, codes = contents(context, value)

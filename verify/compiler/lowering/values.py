@@ -1,14 +1,15 @@
 """What a Python expression stands for while it is being lowered."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType
 from typing import Any, TypeAlias
 
 from verify.compiler.ir import ops
-from verify.compiler.ir.nodes import Const, Expr
+from verify.compiler.ir.nodes import Const, Expr, Local
+from verify.compiler.lowering.heaps import Heap
 from verify.language.sorts import NONE, Sort
 from verify.model.annotations import is_kind_class
 from verify.model.structure import Structure
@@ -65,6 +66,31 @@ class Picked:
 
 
 @dataclass(frozen=True)
+class Pointer:
+    """A list, by its number in a heap. Two names for one list hold the same pointer."""
+
+    heap: Heap
+    number: Expr
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """A tuple of some of `times` candidates. `find(codes, n)` gives one, and whether it is in."""
+
+    times: int
+    find: "Callable[[tuple[Expr, ...], Expr], tuple[Value, Expr]]"
+    codes: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """A `Limit`, with the rounds that it has left."""
+
+    left: Local
+    made_within: tuple[object, ...]
+
+
+@dataclass(frozen=True)
 class Method:
     receiver: "Value"
     name: str
@@ -89,7 +115,21 @@ class Unusable:
     fix: str
 
 
-Value: TypeAlias = Static | Scalar | Group | Place | Span | Picked | Method | Text | Unusable
+Value: TypeAlias = (
+    Static
+    | Scalar
+    | Group
+    | Place
+    | Span
+    | Picked
+    | Pointer
+    | Sparse
+    | Allowance
+    | Method
+    | Text
+    | Unusable
+)
+REFUSED = Unusable("this comes from a line that was refused", "mend that line.")
 NOTHING = Static(None)
 MOST_NUMBER = 2**62
 

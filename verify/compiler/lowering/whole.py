@@ -1,25 +1,40 @@
 """Lowering all of a model, and so refusing whatever is outside the subset."""
 
 from verify.compiler.ir.nodes import Function
-from verify.compiler.lowering.lower import lower, lower_hint, lower_property, lower_rating
+from verify.compiler.lowering.lower import (
+    lower_hint,
+    lower_property,
+    lower_rating,
+    lower_what_it_can,
+)
 from verify.compiler.lowering.observations import lower_observations
 from verify.model.members import BLANK, Move
 from verify.model.model import Model, Shape, class_members
-from verify.support.errors import ModelError, suggestion
+from verify.support.errors import ModelError, noted_in, raise_together, suggestion
 
 
 def validate(model: Model, shape: Shape) -> list[Function]:
-    program = lower(shape)
+    """Raises one error that lists all that is refused."""
+    program, of_rules = lower_what_it_can(shape)
+    refusals = list(of_rules)
     functions: list[Function | None] = [program.set_up, program.allows_unknowns]
     functions += (program.score, program.wins)
     for claim in model.properties.values():
-        functions.append(lower_hint(program, claim))
-        functions += (lower_property(program, claim, move) for move in claim.moves or (None,))
+        with noted_in(refusals):
+            functions.append(lower_hint(program, claim))
+        with noted_in(refusals):
+            functions += (lower_property(program, claim, move) for move in claim.moves or (None,))
     for move, code in program.moves.items():
-        _check_narration(shape, move)
+        with noted_in(refusals):
+            _check_narration(shape, move)
         functions += (code.guard, code.effect, code.actor)
-        functions += (lower_rating(program, policy, move) for policy in model.policies.values())
-    return [*filter(None, functions), *lower_observations(program).functions]
+        for policy in model.policies.values():
+            with noted_in(refusals):
+                functions.append(lower_rating(program, policy, move))
+    with noted_in(refusals):
+        functions += lower_observations(program).functions
+    raise_together(refusals)
+    return list(filter(None, functions))
 
 
 def _check_narration(shape: Shape, move: Move) -> None:

@@ -10,6 +10,7 @@ from verify.compiler.ir.observations import FaceDown, Unseen
 from verify.engines.reference.visibility import viewer
 from verify.language.containers import BySeat
 from verify.language.game import Game
+from verify.language.grids import HexGrid
 from verify.language.names import words
 from verify.language.pieces import Piece
 from verify.model.model import Shape
@@ -37,6 +38,8 @@ class Area:
     cards: tuple[Card, ...] | None = None
     text: str = ""
     """The value, where there are no `cards`."""
+    drawing: str = ""
+    """Of a grid: its lines, for a font of fixed width."""
 
     def __str__(self) -> str:
         if self.cards is None:
@@ -92,6 +95,10 @@ def _areas(part: Structure, value: Any, label: str, owner: int | None) -> Iterat
         case RecordOf():
             for name, field in part.fields.items():
                 yield from _areas(field, value[name], f"{label}: {field.label}", owner)
+        case ListOf(item=ListOf(item=Cell())) if part.is_grid:
+            rows = [[_face(one) for one in row] for row in value]
+            text = " / ".join(map(" ".join, rows))
+            yield Area(part.name, label, owner, None, text, _drawn(rows, part.container is HexGrid))
         case ListOf(item=Cell() as cell, keys=None) if part.container is not BySeat:
             yield Area(part.name, label, owner, text=", ".join(_text(cell, one) for one in value))
         case ListOf(item=Cell() as cell) if part.keys:
@@ -104,6 +111,24 @@ def _areas(part: Structure, value: Any, label: str, owner: int | None) -> Iterat
                     yield from _areas(part.item, item, f"{label}, seat {key}", holder)
                 else:
                     yield from _areas(part.item, item, f"{label} {words(key)}", owner)
+
+
+def _face(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "#" if value else "·"
+    return "?" if isinstance(value, Unseen) else card_of(value).face
+
+
+def _drawn(rows: list[list[str]], is_slanted: bool) -> str:
+    """With the numbers of the columns above, and those of the rows at the left."""
+    lines = [["", *map(str, range(len(rows[0])))]]
+    lines += ([str(at), *row] for at, row in enumerate(rows))
+    width = max(len(one) for line in lines for one in line) + 1
+    width += is_slanted and width % 2
+    return "\n".join(
+        (" " * (at * width // 2 * is_slanted) + "".join(one.rjust(width) for one in line))[1:]
+        for at, line in enumerate(lines)
+    )
 
 
 def _text(cell: Cell, value: object) -> str:

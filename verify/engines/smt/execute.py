@@ -12,6 +12,7 @@ from verify.compiler.ir.ops import MEANING
 from verify.engines.smt import logic
 from verify.engines.smt.grouping import fixes, regroup
 from verify.engines.smt.logic import both, choose, either, every, implies, negate
+from verify.engines.smt.spreading import reached_from
 from verify.engines.smt.terms import (
     TRUE,
     ZERO,
@@ -123,7 +124,9 @@ def execute(
 
 
 _NOWHERE = ir.Local("", 0, 0)
-Changes = dict[int | ir.Local, Term]
+Cell = int | tuple[ir.CellArray, int]
+"""Of the state, or of a scratch array."""
+Changes = dict[Cell | ir.Local, Term]
 Path = tuple[Term, ...]
 
 
@@ -165,10 +168,14 @@ class _Machine:
                 self.assign(statement.target, self.value(statement.value))
             case ir.Load():
                 indexes = [self.value(index) for index in statement.indexes]
-                self.run.reached.add((statement.array, (*indexes,)))
+                self.touch(statement.array, indexes)
                 self.assign(statement.target, self.load(statement, indexes, []))
             case ir.Store(array, indexes, value):
                 self.store(array, [self.value(index) for index in indexes], self.value(value))
+            case ir.Spread(marks, passable, start, neighbours):
+                cells = tuple(self.held(passable, at) for at in range(len(neighbours)))
+                for at, truth in enumerate(reached_from(self.value(start), cells, neighbours)):
+                    self.changed[marks, at] = truth
             case ir.Check(condition):
                 if (avoided := self.on_path(self.value(condition))) is not TRUE:
                     self.run.hazards.append(Hazard(avoided, statement))
@@ -265,12 +272,21 @@ class _Machine:
             options = [self.load(load, indexes, [*chosen, at]) for at in reach]
             return logic.pick(index, options[:1] * reach[0] + options) if reach[1:] else options[0]
         at = array.position(chosen)
-        if array.space is not ir.Space.STATE:
+        if array.space in (ir.Space.CONFIG, ir.Space.TABLE):
             return self.config[at] if array.space is ir.Space.CONFIG else constant(array.values[at])
-        return self.before[at] if load.before else self.changed.get(at, self.state[at])
+        return self.before[at] if load.before else self.held(array, at)
+
+    def held(self, array: ir.CellArray, at: int) -> Term:
+        if array.space is ir.Space.STATE:
+            return self.changed.get(at, self.state[at])
+        return self.changed.get((array, at)) or constant(min(max(0, array.low), array.high))
+
+    def touch(self, array: ir.CellArray, indexes: list[Term]) -> None:
+        if array.space is not ir.Space.SCRATCH:
+            self.run.reached.add((array, (*indexes,)))
 
     def store(self, array: ir.CellArray, indexes: list[Term], value: Term) -> None:
-        self.run.reached.add((array, (*indexes,)))
+        self.touch(array, indexes)
         ways = [list(_hits(*pair)) for pair in zip(indexes, array.shape, strict=True)]
         old = self.load(ir.Load(_NOWHERE, array, ()), indexes, [])
         for way in itertools.product(*ways):
@@ -278,10 +294,12 @@ class _Machine:
             at, hit = array.position(chosen), every(hit for _, hit in way)
             known = dict(zip(indexes, chosen, strict=True)) | dict(fixes(one) for _, one in way)
             new = value if hit is TRUE else _knowing(value, known)
-            cell = self.changed.get(at, self.state[at])
+            cell = self.held(array, at)
             if old.kind is Kind.PICK and new.kind is Kind.SUM and old in new.parts:
                 new = add(cell, subtract(new, old))  # An index from a table hides behind its own.
-            self.changed[at] = choose(hit, new, cell)
+            self.changed[at if array.space is ir.Space.STATE else (array, at)] = choose(
+                hit, new, cell
+            )
 
 
 def _reach(index: Term, length: int) -> range:

@@ -27,7 +27,7 @@ def unread_calls(read: Collection[CodeType]) -> Iterator[list[tuple[Location, st
         code = frame.f_code
         if event == "return" and frame is inside:
             inside = None
-        elif event == "call" and not inside and code not in read and code.co_name != "<genexpr>":
+        elif event == "call" and not inside and code not in read and not _is_inner(code):
             if is_toolkit(frame.f_globals):
                 return
             inside, caller = frame, frame.f_back
@@ -71,6 +71,11 @@ def line_that_changes(
         sys.settrace(earlier)
     changing = [where for (where, old), (_, new) in itertools.pairwise(lines) if old != new]
     return changing[-1] if changing else lines[-1][0] if lines else None
+
+
+def _is_inner(code: CodeType) -> bool:
+    """A comprehension or a key, which is translated with the function around it."""
+    return code.co_qualname.endswith(("<genexpr>", "<listcomp>", ">.<lambda>"))
 
 
 def _needs_translating(frame: FrameType) -> bool:

@@ -6,6 +6,7 @@ import math
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.nodes import UNBOUNDED, Expr, Function, Operator
 from verify.compiler.ir.ops import is_bounded
+from verify.compiler.ir.spreading import spelled_out
 from verify.engines.native.codegen import faults, jit
 from verify.engines.native.codegen.buffers import Routine
 from verify.engines.native.codegen.memory import (
@@ -83,6 +84,7 @@ class _Writer:
         self.exits: dict[ir.Block, str] = {}
         self.faults: dict[int, str] = {}
         self.tables: dict[tuple[int, ...], str] = {}
+        self.scratch: dict[ir.CellArray, str] = {}
         self.number = "%number"
         spans = [_span(one) for one in function.parameters]
         self.strides = {one: math.prod(spans[at:]) for at, one in enumerate(function.parameters, 1)}
@@ -125,6 +127,10 @@ class _Writer:
                 self.assign(target, self.value(value))
             case ir.Load(target, array, indexes, before):
                 self.assign(target, self.load(array, indexes, "%other" if before else "%state"))
+            case ir.Spread():
+                self.body(spelled_out(statement))
+            case ir.Store(array, indexes, value) if array.space is ir.Space.SCRATCH:
+                code.set(self.scratch_word(array, indexes), self.value(value))
             case ir.Store(array, indexes, value):
                 kind, pointer, region = self.cell(array, indexes, "%state")
                 distance = self.plus(self.value(value), -array.low)
@@ -168,6 +174,11 @@ class _Writer:
     def word(self, base: str, index: str | int) -> str:
         return self.code.let(f"getelementptr inbounds i64, ptr {base}, i64 {index}")
 
+    def scratch_word(self, array: ir.CellArray, indexes: tuple[Expr, ...]) -> str:
+        if array not in self.scratch:
+            self.scratch[array] = self.code.variable(math.prod(array.shape))
+        return self.word(self.scratch[array], self.position(array, indexes))
+
     def plus(self, value: str, constant: int) -> str:
         return self.code.let(f"add nsw i64 {value}, {constant}") if constant else value
 
@@ -176,6 +187,12 @@ class _Writer:
 
     def load(self, array: ir.CellArray, indexes: tuple[Expr, ...], state: str) -> str:
         code = self.code
+        if array.space is ir.Space.SCRATCH:
+            # A word that was never stored may hold anything.
+            word = code.let(f"freeze i64 {code.get(self.scratch_word(array, indexes))}")
+            for limit, end in (("smax", array.low), ("smin", min(array.high, UNBOUNDED - 1))):
+                word = code.let(f"call i64 @llvm.{limit}.i64(i64 {word}, i64 {end})")
+            return word
         if array.space is ir.Space.CONFIG:
             consulted = self.word("%config", CONSULTED)
             bit = self.memory.config_bit(array)

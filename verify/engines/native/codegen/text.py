@@ -41,9 +41,9 @@ class FunctionText:
         self._lines.append(f"{name} = {instruction}")
         return name
 
-    def variable(self) -> str:
+    def variable(self, words: int = 1) -> str:
         name = f"%v{next(self._numbers)}"
-        self._variables.append(f"{name} = alloca i64")
+        self._variables.append(f"{name} = alloca {'i64' if words == 1 else f'[{words} x i64]'}")
         return name
 
     def get(self, variable: str) -> str:
