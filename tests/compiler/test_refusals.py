@@ -20,10 +20,10 @@ def refusal(workspace):
 @pytest.mark.parametrize(
     ("old", "new", "reason", "fix"),
     [
-        (RUN, "while spaces: pass", "outside the rules language", "loop with `for`"),
+        (RUN, "while spaces: pass", "no bound", "Limit("),
         (RUN, "self.runner += 0.5", "only whole numbers", "use //"),
         (RUN, "self.runner += spaces / 2", "operator is outside", "//"),
-        (RUN, "self.runner += [1][0]", "outside the rules language", "use a tuple"),
+        (RUN, "self.runner += len({1})", "outside the rules language", "use a tuple"),
         (RUN, "self.runer += spaces", "not a field", "Did you mean 'runner'?"),
         (RUN, "self.runner += spacs", "unknown name", "Did you mean 'spaces'?"),
         (RUN, "self.pile.append(1)", "has no append", "add"),

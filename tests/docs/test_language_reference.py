@@ -61,11 +61,17 @@ def test_what_it_offers_is_in_the_subset(code):
     assert "probe" in load_with(PROBE.format(code)).moves
 
 
+@pytest.mark.parametrize("code", column("Of a grid", 0))
+def test_what_it_offers_on_grids_is_in_the_subset(code):
+    field = "    board: SquareGrid[int] = number(0, 3, length=(3, 4))"
+    probe = PROBE.format(f"board, cell = self.board, (n, 1)\n        self.reveal({code})")
+    assert "probe" in load_with(field + probe).moves
+
+
 ALSO_REFUSED = [
     "(lambda: n)()",
     "(m := n)",
     "raise ValueError",
-    "match n:\n            case 1: pass",
     "for at in range(n): pass\n        n = at",
     "self.keep()",
     "self.coins[0] = 1\n        require(n)",
