@@ -1,10 +1,14 @@
 """The geometry of grids, and how they are drawn."""
 
+import random
+
 import pytest
 
 from tests.helpers.programs import workspace_of
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.view import view
+from verify.engines.smt.spreading import reached_from
+from verify.engines.smt.terms import constant
 from verify.language.faults import Fault
 
 GAME = """
@@ -47,6 +51,20 @@ def test_hexagons(engine):
     board = engine.start().hexes
     assert board.group((0, 1)) == ((0, 1), (1, 0))
     assert board.group((0, 0)) == ((0, 0),)
+
+
+@pytest.mark.parametrize("of", ["SquareGrid", "HexGrid"])
+def test_the_prover_finds_the_groups_that_python_does(of):
+    text = GAME.replace("SquareGrid", of).replace("(3, 4)", "(6, 7)")
+    board, dice = Engine(workspace_of(text).load("sample")).start().squares, random.Random(1)
+    cells = board.cells()
+    neighbours = [list(map(cells.index, board.neighbours(cell))) for cell in cells]
+    for start in dice.sample(cells, 20):
+        for cell in cells:
+            board[cell] = dice.random() < 0.55
+        passable = [constant(board[cell] == board[start]) for cell in cells]
+        reached = reached_from(constant(cells.index(start)), passable, neighbours)
+        assert {cells[at] for at, truth in reached.items() if truth.low} == {*board.group(start)}
 
 
 def test_a_grid_is_drawn_as_one(engine):

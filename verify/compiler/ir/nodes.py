@@ -141,7 +141,8 @@ class Store:
 class Spread:
     """Sets each truth of `reached`: whether a path of `passable` cells leads there from `start`.
 
-    As a loop over a queue, it would give a prover terms that are far too large.
+    The start is passable, and neighbours are mutual. As a loop over a queue, this would give a
+    prover terms that are far too large.
     """
 
     reached: CellArray

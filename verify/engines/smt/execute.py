@@ -174,7 +174,7 @@ class _Machine:
                 self.store(array, [self.value(index) for index in indexes], self.value(value))
             case ir.Spread(marks, passable, start, neighbours):
                 cells = tuple(self.held(passable, at) for at in range(len(neighbours)))
-                for at, truth in enumerate(reached_from(self.value(start), cells, neighbours)):
+                for at, truth in reached_from(self.value(start), cells, neighbours).items():
                     self.changed[marks, at] = truth
             case ir.Check(condition):
                 if (avoided := self.on_path(self.value(condition))) is not TRUE:
