@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from verify import Array, Clause, Ending, Game, Policy, Seat, clause, decision, require, state
+from verify import Clause, Ending, Game, Policy, Seat, SquareGrid, clause, decision, require, state
 
 SIDE = range(3)
 
@@ -39,7 +39,7 @@ class TicTacToe(Game):
     endings = End
     table = (("grid",),)
 
-    grid: Array[Array[Mark | None]] = state(length=(3, 3), label="row")
+    grid: SquareGrid[Mark | None] = state(length=(3, 3))
     turn: Seat
 
     def set_up(self) -> None:
@@ -47,15 +47,10 @@ class TicTacToe(Game):
 
     def marks(self, mark: Mark | None) -> int:
         """How many squares hold this mark, or none."""
-        return sum(square is mark for row in self.grid for square in row)
+        return self.grid.count(mark)
 
     def has_line(self, mark: Mark) -> bool:
-        return (
-            any(all(self.grid[row][column] is mark for column in SIDE) for row in SIDE)
-            or any(all(self.grid[row][column] is mark for row in SIDE) for column in SIDE)
-            or all(self.grid[at][at] is mark for at in SIDE)
-            or all(self.grid[at][2 - at] is mark for at in SIDE)
-        )
+        return any(all(self.grid[cell] is mark for cell in line) for line in self.grid.lines(3))
 
     def score(self, seat: Seat) -> int:
         return int(self.has_line(MARKS[seat]))
@@ -63,8 +58,8 @@ class TicTacToe(Game):
     @decision(by="turn", among={"row": SIDE, "column": SIDE}, cites=Rule.TURNS)
     def mark(self, row: int, column: int) -> None:
         """{actor} marks row {row}, column {column}."""
-        require(self.grid[row][column] is None, Rule.EMPTY_SQUARE, "that square is taken")
-        self.grid[row][column] = MARKS[self.turn]
+        require(self.grid[row, column] is None, Rule.EMPTY_SQUARE, "that square is taken")
+        self.grid[row, column] = MARKS[self.turn]
         if self.has_line(MARKS[self.turn]):
             self.cite(Rule.LINE)
             self.end(End.LINE)
