@@ -74,6 +74,7 @@ def test_generated_programs(number):
         "a = [None] * 3; a[n] = self.row[0]; self.x = a.index(None) + (a[1] is None)",
         "a = [n, 1, 2]; a.remove(self.x); low, high = sorted(a); self.x = high - low",
         "a = [1]; a.extend(v % 2 for v in range(n) if v % 2 not in a); self.x = len(a)",
+        "a = [c.value for c in self.row]; a.insert(n, 7); a.reverse(); self.reveal(a)",
         "a = [0, 0]; for c in self.row:;     a[c.value // 2] += 1; self.x = max(a)",
         "self.reveal(sorted(self.row, key=lambda c: c.value, reverse=n > 0)[:2])",
         "self.row.append(max(self.bag, key=lambda c: c.value))",
@@ -105,7 +106,7 @@ def test_it_means_what_it_does_in_cpython(code):
         ("a = [n]; a.append(self.suit)", "different types"),
         ("a = [1, 2]; self.x = sum(a.pop() for _ in self.bag)", "must not change a list"),
         ("a = [1, n]; a.sort(key=a.count)", "Python empties"),
-        ("a = [n]; for v in a: a.pop()", "inside a loop over it"),
+        ("a = [n]; for v in a: a.append(v)", "inside a loop over it"),
         ("a = [n]; a += a", "feeds on itself"),
         ("self.x = sorted(self.row)[0].value", "no order"),
         ("self.x = [][n]", "always empty"),
@@ -133,7 +134,8 @@ def test_the_rest_is_refused(code, reason):
         (patterns, "_must_fit", lambda *_: True, "match self.x:;     case 77: self.x = 0"),
         (while_loops.ops, "most", lambda a, _: ops.add(a, a), "limit = Limit(2)"
          "; while limit.allows(n > 0):;     n -= 1"),
-        (grids.GridCode, "has", lambda *_: truth_value(ops.TRUE), "self.x = self.board.has((n, 0))"),
+        (grids.GridCode, "has", lambda *_: truth_value(ops.TRUE),
+         "self.x = self.board.has((n, 0))"),
     ],
 )  # fmt: skip
 def test_validation_catches_a_planted_fault(monkeypatch, module, name, wrong, code):

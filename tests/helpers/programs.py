@@ -317,7 +317,7 @@ WITH_LISTS = {
     ],
     "pure": [
         "xs = {list} + [0]\nys = xs\nys[{seat}] += {atom}\nxs.append({int})\na = xs.pop({seat}) + sum(ys)",
-        "xs = []\nfor i in range(3):\n    if {bool}:\n        xs.append(i + a)\nxs.sort()\nb = sum(xs[:2])",
+        "xs = []\nfor i in range(3):\n    if {bool}:\n        xs.append(i + a)\nxs.sort()\nxs.insert({atom}, 1)\nb = sum(xs[:2])",
         "rows = [[0] * 2 for _ in range(2)]\nrows[a % 2][b % 2] = {int}\na = rows[1][0] - rows[0][0]",
         "old = new = [a]\nfor i in range(2):\n    old, new = new, [new[0] + i]\nb = old[0] * 2 - new[0]",
         "match {int} % 4:\n    case 0 | 2:\n        a += 1\n    case b if {bool}:\n        a = b\n    case _:\n        a = 3",

@@ -121,7 +121,10 @@ def rounds_of(context: Context, value: Value, in_order: bool) -> Counted | Liste
             found = functools.cache(functools.partial(find, codes))
             return Counted(Const(times), lambda n: found(n)[0], lambda n: found(n)[1])
     if held := list_code(context, value):
-        return Counted(held.size(), held.get, steady=((held.heap.lengths, "the list's length"),))
+        name = "the length of this list" + ", or of one that can take its place," * bool(
+            held.family.shared
+        )
+        return Counted(held.size(), held.get, steady=((held.heap.lengths, name),))
     if isinstance(items := container(context, value), list | tuple | Mapping):
         return [(known(item), ops.TRUE) for item in items]
     zone = storage.zone_code(context, value)

@@ -15,7 +15,10 @@ from verify.language.faults import FaultKind
 
 
 class ListMethods(ListCode):
-    METHODS = ("append", "extend", "pop", "remove", "clear", "sort", "copy", "count", "index")
+    METHODS = (
+        *("append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse"),
+        *("copy", "count", "index"),
+    )
 
     def append(self, item: Value, /) -> Value:
         return self.extend_by(lambda take: take(item))
@@ -31,6 +34,18 @@ class ListMethods(ListCode):
 
         self.begin_change()
         source(take)
+        return NOTHING
+
+    def insert(self, index: Value, item: Value, /) -> Value:
+        at = _as_slice_end(self.context, number(self.context, index), self.size())
+        self.append(item)
+        self._rearrange(
+            lambda slot, last: ops.select(ops.eq(slot, at), last, ops.sub(slot, ops.lt(at, slot)))
+        )
+        return NOTHING
+
+    def reverse(self) -> Value:
+        self._rearrange(lambda slot, last: ops.sub(last, slot))
         return NOTHING
 
     def pop(self, index: Value | None = None, /) -> Value:
@@ -76,6 +91,16 @@ class ListMethods(ListCode):
             context.emit(ir.Assign(first, ops.add(first, ops.eq(count, ops.ZERO))))
         return count, first
 
+    def _rearrange(self, source: Callable[[Expr, Expr], Expr]) -> None:
+        """Each slot takes the item from `source(slot, last slot)`."""
+        self.begin_change()
+        context, size = self.context, self.size()
+        if size.high > 0:
+            old = ListCode(context, concatenated_lists(context, self.pointer))
+            with context.repeat(size) as slot:
+                at = context.named(source(slot, ops.sub(size, ops.ONE)), 0, size.high - 1)
+                self.put(slot, old.get(at))
+
     def _may_shrink(self) -> None:
         self.begin_change()
         self.family.shortest = 0
@@ -97,7 +122,7 @@ def operated(context: Context, operator: ast.operator, left: Value, right: Value
     return made.pointer
 
 
-def concatenated_lists(context: Context, *lists: Value) -> Value:
+def concatenated_lists(context: Context, *lists: Value) -> Pointer:
     with new_list(context) as (made, push):
         for one in lists:
             each_of(context, one, push)
@@ -109,18 +134,20 @@ def sliced(context: Context, whole: ListCode, node: ast.Slice) -> Value:
         context.refuse("a slice cannot have a step", "use reversed(…), or loop over a range.")
     ends = [one and number(context, context.evaluate(one)) for one in (node.lower, node.upper)]
     size = whole.size()
-
-    def inside(end: Expr) -> Expr:
-        at = ops.select(context.mark(ops.lt(end, ops.ZERO)), ops.add(end, size), end)
-        return context.named(ops.least(ops.most(at, ops.ZERO), size))
-
-    start, stop = inside(ends[0] or ops.ZERO), inside(ends[1] or size)
+    start, stop = (
+        _as_slice_end(context, end, size) for end in (ends[0] or ops.ZERO, ends[1] or size)
+    )
     times = context.named(ops.most(ops.sub(stop, start), ops.ZERO))
     with new_list(context) as (made, push):
         if times.high > 0:
             with context.repeat(times) as n:
                 push(whole.get(context.named(ops.add(start, n), 0, size.high - 1)))
     return made.pointer
+
+
+def _as_slice_end(context: Context, end: Expr, size: Expr) -> Expr:
+    at = ops.select(context.mark(ops.lt(end, ops.ZERO)), ops.add(end, size), end)
+    return context.named(ops.least(ops.most(at, ops.ZERO), size))
 
 
 def equal_lists(context: Context, left: ListCode, right: ListCode) -> Expr:

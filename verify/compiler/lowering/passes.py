@@ -14,7 +14,7 @@ from verify.support.errors import ModelError, raise_together
 MOST_PASSES = 16
 _GROWS = (
     "make it at its full size, as in `seen = [False] * n`, and assign its items; "
-    "or give the loops around `append` smaller bounds."
+    "or keep one list to work off, under `while limit.allows(todo):`."
 )
 
 
@@ -66,7 +66,7 @@ def past_refusals(context: Context, node: ast.stmt, lower: Callable[[], None]) -
 @contextmanager
 def _going_on(context: Context) -> Iterator[None]:
     """Notes a refusal, and puts back what the code that it interrupted would have."""
-    frames, frame = context.frames[:], context.frame
+    frames, frame, emitted = context.frames[:], context.frame, len(context.body)
     names = ("where", "path", "loops", "frozen", "comprehensions", "sorting", "alive")
     outer = {name: vars(context)[name] for name in names}
     jumps, variables = (frame.breaks, frame.continues), dict(frame.variables)
@@ -76,5 +76,6 @@ def _going_on(context: Context) -> Iterator[None]:
         if context.is_too_large:
             raise
         context.refusals.append(error)
+        del context.body[emitted:]
         vars(context).update(outer, frames=frames)
         (frame.breaks, frame.continues), frame.variables = jumps, variables
