@@ -78,7 +78,7 @@ class Judge:
             return None
         if confirmed := self._plainest(subject, candidates):
             verdict = self._shown(subject, Evidence.VIOLATED, confirmed)
-            is_resized = confirmed.trace.setup.settings != self.task.setup.settings
+            is_resized = self.task.plan.differs_in_size(self.model, confirmed.trace.setup)
             if is_resized and subject.claim and self.is_proved(subject.id):
                 advice = "It is proved at full size: state it in terms of the settings."
                 return replace(verdict, reason=f"{verdict.reason} {advice}")
@@ -113,7 +113,7 @@ class Judge:
         for found in sorted(self.findings, key=lambda it: not (it.graph and it.graph.is_whole)):
             if found.graph and id in found.exhausted:
                 states = replace(found.graph.scope, effort=Amount(found.graph.states, Unit.STATES))
-                if states.readings is Extent.ALL:
+                if states.readings is Extent.ALL or states.singles:
                     states = replace(states, excluded=scope.excluded)
                 verdict = self._made(subject, Evidence.EXHAUSTED, states, found.engine)
                 yield replace(verdict, is_whole=found.graph.is_whole)
@@ -139,7 +139,11 @@ class Judge:
             claims = self.model.properties.values()
             ends = [c.id for c in claims if c.kind is ClaimKind.TERMINATES and not c.unless]
             needed = () if id == NO_LOOP else FAULTS
-            return any(map(self.is_proved, ends)) and all(map(self.is_proved, needed))
+            has_measure = any(map(self.is_proved, ends)) or self._has_proof(NO_LOOP, ())
+            return has_measure and all(map(self.is_proved, needed))
+        return self._has_proof(id, counts)
+
+    def _has_proof(self, id: str, counts: Sequence[int]) -> bool:
         proved = {f.players for f in self.findings if id in f.attempts and f.attempts[id].proved}
         return proved >= set(counts or self.counts)
 
@@ -161,7 +165,7 @@ class Judge:
     def _oddness(self, candidate: CandidateTrace) -> tuple[bool, int]:
         setup, usual = candidate.trace.setup, self.task.setup
         readings = set(setup.readings.items()) - set(usual.readings.items())
-        return setup.settings != usual.settings, len(readings)
+        return self.task.plan.differs_in_size(self.model, setup), len(readings)
 
     def _excluded(self, subject: Subject, candidate: CandidateTrace) -> list[Reading]:
         return self.task.excluded(subject.claim, candidate.trace.setup) if subject.claim else []

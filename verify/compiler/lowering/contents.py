@@ -11,14 +11,14 @@ from verify.compiler.lowering.context import Context
 from verify.compiler.lowering.lists import list_code
 from verify.compiler.lowering.operators import usable
 from verify.compiler.lowering.values import Group, Picked, Place, Value, as_scalar
-from verify.language.sorts import Sort
+from verify.language.sorts import NONE, Sort
 from verify.model.structure import BagOf, ListOf, RecordOf, RowOf
 
 
 def first_of(context: Context, size: Expr, items: Sequence[Sequence[Expr]]) -> list[Expr]:
     """The length of a list and the codes of its items, with nothing of what lies past its end."""
     return [size] + [
-        context.named(ops.select(ops.lt(Const(at), size), code, ops.ZERO))
+        context.named(ops.select(ops.lt(Const(at), size), code, Const(NONE)))
         for at, codes in enumerate(items)
         for code in codes
     ]
