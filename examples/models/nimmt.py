@@ -94,7 +94,7 @@ class Nimmt(Game):
         capacity=lambda game: game.row_length, copies=1, length=lambda game: game.row_count
     )
     taken: Bag[Card] = zone()
-    heads: BySeat[int] = number(0, lambda game: game.limit + sum(card.heads for card in Card))
+    heads: BySeat[int] = number(0, 500)
 
     @property
     def cards(self) -> int:

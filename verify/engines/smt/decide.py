@@ -15,6 +15,7 @@ from verify.engines.smt.terms import FALSE, TRUE, Kind, Term, below, constant, s
 
 FIRST_TRY, LATER_TRY = 3_000_000, 1_200_000
 """What a question may cost before it is cut into smaller ones, and what those may cost."""
+QUICK_TRY = 300_000
 MOST_CASES = 32
 PIECES = 8
 NARROW = 20
@@ -138,6 +139,25 @@ def counterexample(
     if most > budget.left:
         raise OutOfBudget
     return counterexample(goals, all_facts, budget, most=4 * most)
+
+
+def without_cases(
+    selectors: Sequence[Term], goals: Sequence[Term], facts: Sequence[Term], budget: SolverBudget
+) -> list[Term]:
+    """The goals that are left after quick tries for each value of these variables."""
+
+    def follows(goal: Term, known: Sequence[Term], left: Sequence[Term]) -> bool:
+        left = [one for one in left if one.support & goal.support]
+        answer = follows_easily([goal], known, budget, QUICK_TRY)
+        if answer.impossible or answer.values is not None or not left:
+            return answer.impossible
+        cases = _Cases(left[0], [goal], known, tuple)
+        each = (cases.case(value) for value in cases.values)
+        return all(follows(every(own), given, left[1:]) for _, own, given in each if own)
+
+    if not selectors or len(goals) > PIECES:
+        return list(goals)
+    return [goal for goal in goals if not follows(goal, facts, selectors)]
 
 
 def _piece_by_piece(

@@ -49,7 +49,8 @@ _OPERATORS: dict[Operator, Callable[..., Term]] = {
 }
 
 
-Naming = Callable[[ir.CellArray, int, Term], Term]
+Naming = Callable[[ir.CellArray | None, int, Term], Term]
+"""Takes an array, which of its indexes this is, and that; or no array, and a branch's test."""
 
 
 class Hazard(NamedTuple):
@@ -118,7 +119,7 @@ def execute(
     before: Sequence[Term] = (),
     name: Naming = lambda array, depth, index: index,
 ) -> Execution:
-    """`name` may put a variable for an index."""
+    """`name` may put a variable for an index or a test."""
     machine = _Machine(state, config, before)
     machine.name = name
     for parameter, argument in zip(function.parameters, arguments, strict=True):
@@ -221,7 +222,7 @@ class _Machine:
         return implies(every(self.path), every(left)) if left else TRUE
 
     def branch(self, test: Term, then: list[ir.Stmt], otherwise: list[ir.Stmt]) -> bool:
-        test = logic.truth(test)
+        test = self.name(None, 0, logic.truth(test))
         if test.kind is Kind.CONSTANT:
             return self.body(then if test is TRUE else otherwise)
         path, changed, exits = self.path, self.changed, len(self.exits)

@@ -10,8 +10,10 @@ from verify.engines.smt.decide import (
     counterexample,
     open_goals,
     split,
+    without_cases,
 )
 from verify.engines.smt.logic import both, every
+from verify.engines.smt.sizes import without_sizes
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.symmetry import without_like_kinds
 from verify.engines.smt.system import System, Transition
@@ -85,6 +87,7 @@ class Induction:
         facts = [*self.in_any_state(), *claim.trusted]
         goals, left = open_goals(claim.invariant, facts), list[Term]()
         with budget.share(2) as share:
+            goals = without_sizes(self.system, goals, facts, share)
             for _ in range(SIEVINGS):
                 if (values := counterexample(goals, facts, share)) is None:
                     return every(left)
@@ -127,9 +130,11 @@ class Induction:
         facts += map(step.across, claim.trusted_in_steps.get(step.move, ()))
 
         def afterwards() -> list[Term]:
-            return split(map(step.after, [*self.invariants, *self.system.trusted, *self.trusted]))
+            known = [*self.invariants, *self.system.trusted, *self.trusted]
+            return [*step.definitions, *split(map(step.after, known))]
 
-        goals = without_like_kinds(self.system, goals, facts, budget)
+        goals = without_sizes(self.system, goals, facts, budget, step)
+        goals = _narrowed(step, goals, facts, budget)
         values = counterexample(goals, facts, budget, afterwards)
         return None if values is None else FailedInduction(step, goals, values)
 
@@ -141,6 +146,20 @@ def _failure(
     step: Transition | None, goal: Term, facts: Sequence[Term], budget: SolverBudget
 ) -> FailedInduction | None:
     goals = open_goals(goal, facts)
-    goals = without_like_kinds(step.system, goals, facts, budget) if step else goals
-    values = counterexample(goals, facts, budget)
+    goals = _narrowed(step, goals, facts, budget) if step else goals
+    values = counterexample(goals, facts, budget, lambda: step.definitions if step else ())
     return None if values is None else FailedInduction(step, goals, values)
+
+
+def _narrowed(
+    step: Transition, goals: Sequence[Term], facts: Sequence[Term], budget: SolverBudget
+) -> list[Term]:
+    """The goals that are left after the shortcuts for games with many kinds or seats."""
+    goals = without_like_kinds(step.system, goals, facts, budget, step.definitions)
+    if step.selectors and goals:
+        # Facts that count the cards of several zones would use up a quick try.
+        zones = step.system.zones
+        lean = [it for it in facts if sum(bool(it.support & zone) for zone in zones) < 2]
+        goals = without_cases(step.selectors, goals, lean, budget)
+        goals = without_cases(step.selectors, goals, [*lean, *step.definitions], budget)
+    return goals

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.decide import follows_easily
-from verify.engines.smt.logic import at_most, equal, has_value, implies
+from verify.engines.smt.logic import at_most, equal, every, has_value, implies
 from verify.engines.smt.substitution import Substitution
 from verify.engines.smt.system import System
 from verify.engines.smt.terms import TRUE, ZERO, Kind, Term, below, constant, support_of, variable
@@ -24,9 +24,13 @@ CODE_VARIABLE = 3
 
 
 def without_like_kinds(
-    system: System, goals: Sequence[Term], facts: Sequence[Term], budget: SolverBudget
+    system: System,
+    goals: Sequence[Term],
+    facts: Sequence[Term],
+    budget: SolverBudget,
+    more: Sequence[Term] = (),
 ) -> list[Term]:
-    """The goals that are left."""
+    """The goals that are left. `more` are facts for a second try."""
     forms = _forms_of(system)
     if not support_of(goals) & forms.numerous:
         return list(goals)
@@ -37,7 +41,7 @@ def without_like_kinds(
     if sum(map(len, groups)) < FEWEST_KINDS:
         return list(goals)
     of_each = forms.groups([case for fact in facts for case in forms.by_kind(fact)])
-    plain = [fact for fact in facts if not fact.support & forms.counts]
+    plain, more = ([it for it in own if not it.support & forms.counts] for own in (facts, more))
     proved: set[Term] = set()
     for group in (part for whole in groups for part in _with_like_facts(whole, of_each)):
         kind = code, last = next(iter(group))
@@ -45,7 +49,9 @@ def without_like_kinds(
         any_code = variable(CODE_VARIABLE * system.first_unused, min(group)[0], max(group)[0])
         atoms = (one for one in below(own) if _is_code(one, code, last))
         goal, *known = map(Substitution({it: equal(it.parts[0], any_code) for it in atoms}), own)
-        if not follows_easily([goal], [*plain, *known], budget).impossible:
+        question = [implies(every(known), goal)]
+        tries = [plain, [*plain, *more]][: 1 + bool(more)]
+        if not any(follows_easily(question, given, budget).impossible for given in tries):
             break
         proved.update(group.values())
     return [goal for goal in goals if not proved.issuperset(cases[goal])]

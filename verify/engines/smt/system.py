@@ -15,7 +15,17 @@ from verify.engines.smt.decide import MOST_CASES, clauses
 from verify.engines.smt.execute import Execution, execute
 from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
 from verify.engines.smt.substitution import Substitution
-from verify.engines.smt.terms import FALSE, TRUE, ZERO, Term, below, constant, total, variable
+from verify.engines.smt.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    below,
+    constant,
+    support_of,
+    total,
+    variable,
+)
 from verify.language.moves import MoveKind
 from verify.language.sheet import Question
 from verify.model.members import Move
@@ -87,6 +97,12 @@ class System:
         return {array: len(spot.at) for spot in spots for array in self.layout.arrays(spot.part)}
 
     @cached_property
+    def zones(self) -> list[int]:
+        """The support of each zone's counts."""
+        cells = ([self.state[at] for at in self.layout.positions(it)] for it in self.shape.spots)
+        return [bits for own in cells if (bits := support_of(c for c in own if c in self.kinds))]
+
+    @cached_property
     def kinds(self) -> dict[Term, tuple[int, int]]:
         """For each count of a state, the code of its kind and the last code of that class."""
         zones = (spot for spot in self.shape.spots if not isinstance(spot.part, Cell))
@@ -97,7 +113,7 @@ class System:
         }
 
     def _outlined(self, move: Move) -> "Outline":
-        """The effect, with a variable for each index that it has to search for.
+        """The effect, with a variable for each index that it searches for, and each long test then.
 
         Such an index would stand in the count of every kind, and hide that the counts cancel.
         """
@@ -108,8 +124,9 @@ class System:
         )
         depths = self._depths(self.shape.spots)
 
-        def name(array: CellArray, depth: int, index: Term) -> Term:
-            if depth < depths.get(array, 0) and index not in names and _is_searched(index):
+        def name(array: CellArray | None, depth: int, index: Term) -> Term:
+            picks_a_spot = array is None or depth < depths.get(array, 0)
+            if picks_a_spot and index not in names and _is_searched(index):
                 names[index] = variable(first + len(names), index.low, index.high)
             return names.get(index, index)
 
@@ -276,11 +293,22 @@ class Transition:
     def begins(self) -> list[Term]:
         """What holds when the step is taken."""
         system, move = self.system, self.move
-        effect, names = system.outlined(move)
+        effect = system.outlined(move).effect
         trusted = [*system.trusted, *system.guards[move].trusted, *effect.trusted]
-        trusted += itertools.starmap(equal, names.items())
         facts = [*clauses(self.before(system.enabled(move))), *map(self.before, trusted)]
         return [*facts, *system.allowed]
+
+    @cached_property
+    def selectors(self) -> list[Term]:
+        """The indexes that the move searches for, the widest first."""
+        indexes = (it for it in self.system.outlined(self.move).names.values() if not it.is_truth)
+        return sorted(indexes, key=lambda one: one.low - one.high)
+
+    @cached_property
+    def definitions(self) -> list[Term]:
+        """Of the variables in the move's outline. Few proofs need them."""
+        names = self.system.outlined(self.move).names
+        return [self.before(equal(*pair)) for pair in names.items()]
 
     @cached_property
     def completes(self) -> list[Term]:

@@ -68,6 +68,7 @@ def _plain_measures(system: System) -> Iterator[Term]:
         if array not in slots:
             amount = total(cells_of(array, system.state))
             yield from (amount, scale(amount, -1))
+    yield from (scale(one.term, sign) for one in Amounts(system).totals() for sign in (1, -1))
 
 
 class _Chains:
@@ -97,7 +98,8 @@ class _Chains:
         goal = implies(first.after(both(fits, is_due(second.move))), claim)
         facts = [*self.induction.before(first), *self.induction.after(first)]
         goals = open_goals(goal, facts)
-        return not goals or follows_easily(goals, facts, self.budget).impossible
+        tries = [facts, [*facts, *first.definitions]][: 1 + bool(first.definitions)]
+        return not goals or any(follows_easily(goals, it, self.budget).impossible for it in tries)
 
     def longest(self, graph: "nx.DiGraph[Transition]") -> int:
         """The most steps on a walk through the graph."""

@@ -30,7 +30,7 @@ def of_single_steps(sight: Sight) -> Iterator[Obligation]:
                 reason = f"{parameter.name} may be a forgotten secret"
                 goals[reason] = negate(_is_carried(sight, step, parameter, card))
         situation = step.before(system.enabled(step.move))
-        facts = [*step.begins, *step.completes]
+        facts = [*step.begins, *step.definitions, *step.completes]
         yield Obligation(sight.seat, step.move, goals, (step.before,), (situation,), facts)
 
 
