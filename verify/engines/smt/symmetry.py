@@ -47,8 +47,10 @@ def without_like_kinds(
         kind = code, last = next(iter(group))
         own = [group[kind], *(one[kind] for one in of_each if one.keys() >= group.keys())]
         any_code = variable(CODE_VARIABLE * system.first_unused, min(group)[0], max(group)[0])
-        atoms = (one for one in below(own) if _is_code(one, code, last))
-        goal, *known = map(Substitution({it: equal(it.parts[0], any_code) for it in atoms}), own)
+        general: dict[Term, Term] = {}
+        for atom in (one for one in below(own) if _is_code(one, code, last)):
+            general[atom] = equal(Substitution(general)(atom.parts[0]), any_code)
+        goal, *known = map(Substitution(general), own)
         question = [implies(every(known), goal)]
         tries = [plain, [*plain, *more]][: 1 + bool(more)]
         if not any(follows_easily(question, given, budget).impossible for given in tries):
