@@ -34,6 +34,7 @@ class CheckResult(Result):
     results: list[Verdict]
     without_properties: list[str]
     broken: Broken
+    _by_name: bool = False
 
     def verdict(self, property: str, game: str | None = None) -> Verdict:
         """Of the first game that has this property, unless one is named."""
@@ -55,7 +56,7 @@ class CheckResult(Result):
 
     def write(self, page: Page) -> None:
         for one in self._checked:
-            _print_game(page, self._workspace.load(one.game).title, one)
+            _print_game(page, self._workspace.load(one.game).title, one, self._by_name)
         for verdict in self.results:
             if not verdict.is_ok():
                 explanation, *hints = self.failure(verdict)
@@ -112,7 +113,7 @@ def check(
         write_atomically(path, document)
     self.go_on_despite(broken)
     bare = [one.game for one in done if not workspace.load(one.game).has_own_properties]
-    return CheckResult(self, workspace, done, verdicts, bare, broken)
+    return CheckResult(self, workspace, done, verdicts, bare, broken, bool(plan.properties))
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
@@ -138,7 +139,7 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _print_game(page: Page, title: str, one: Checked) -> None:
+def _print_game(page: Page, title: str, one: Checked, by_name: bool) -> None:
     rows = ((it.property, _graded(it), it.engine, it.scope) for it in one.verdicts)
     title += " (unchanged, so from the cache)" * one.from_cache
     page.table(("property", "verdict", "engine", "scope"), rows, title)
@@ -151,13 +152,15 @@ def _print_game(page: Page, title: str, one: Checked) -> None:
     for it in (it for it in one.verdicts if it.vacuous is not False):
         page.say(f"{it.where}: {it.property} holds, but {vacuity(it)}.\n", "yellow")
     _print_exclusions(page, one.verdicts)
-    _print_failed_proofs(page, one.verdicts, in_full=len(one.verdicts) == 1)
+    _print_failed_proofs(page, one.verdicts, in_full=by_name)
 
 
 def _print_validation(page: Page, validation: Validation) -> None:
     if validation.functions:
         lines = listed(map(str, validation.undecided))
-        rest = f" Some were not reached, at {lines}." * bool(validation.undecided)
+        rest = f" Z3 found no input within its budget for others, at {lines}." * bool(
+            validation.undecided
+        )
         page.say(f"The translation agrees with Python on {validation.branches:,} branches.{rest}\n")
 
 

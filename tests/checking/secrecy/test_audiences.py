@@ -215,3 +215,10 @@ def test_a_seat_is_told_why_a_move_is_illegal_only_as_far_as_it_may_know(reason,
         for s in (0, 1)
     ]
     assert reasons == [told or "a guard of the move does not hold", "it is not your move"]
+
+
+def test_a_reveal_with_a_text_is_told_in_those_words():
+    workspace = game("self.reveal(self.hands[1], 'the second hand')")
+    table = dealt(workspace).play("play")
+    told = story(replay(workspace.load("sample"), table.trace), 0)[-1][1]
+    assert f"Revealed, the second hand: [{table.view(None).hands[1][0]}]." in told

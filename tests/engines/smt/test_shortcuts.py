@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers.programs import workspace_of
-from verify.engines.smt import induction
+from verify.engines.smt import induction, prover
 from verify.engines.smt.prover import prove
 from verify.language.built_in import CONSERVED, NO_LOOP
 
@@ -102,4 +102,53 @@ def odd(game):
 """
     hint = attempts("odd", claims=claims)["odd"].hint
     lemma = hint[hint.index("@lemma") :]
-    assert "missing-fact" in attempts("missing-fact", claims=f"{lemma}\n{claims}")
+    assert "lemma-for-odd" in attempts("lemma-for-odd", claims=f"{lemma}\n{claims}")
+
+
+DEALT = """
+class Card(Enum):
+    LOW = auto()
+    HIGH = auto()
+
+class Step(Enum):
+    FIRST = auto()
+    DUEL = auto()
+    LAST = auto()
+
+class Sample(Game):
+    players = range(2, 4)
+    clauses = Rule
+    endings = End
+    step: Step
+    pile: Bag[Card] = zone(box=1)
+    heap: Bag[Card] = zone()
+
+    @chance(during=(Step.FIRST, Step.DUEL, Step.LAST), cites=Rule.ONLY)
+    def turn_up(self, card: Card):
+        draw(card, self.pile, to=self.heap)
+        if self.step is Step.LAST:
+            self.end(End.DONE)
+        elif self.player_count == 4 and self.step is Step.FIRST:
+            self.step = Step.DUEL
+        else:
+            self.step = Step.LAST
+"""
+
+
+def no_empty_draw(claims=""):
+    model = workspace_of(DEALT, claims).load("sample")
+    return prove(model.shape(model.setup()), ["no-empty-draw"])["no-empty-draw"]
+
+
+def test_a_step_that_no_game_of_this_count_enters_is_ruled_out():
+    assert no_empty_draw().proved
+
+
+def test_the_offered_lemma_can_be_pasted_and_is_not_offered_twice(monkeypatch):
+    monkeypatch.setattr(prover, "strengthen", lambda *_: None)
+    offer = no_empty_draw().hint.partition("@lemma")[2]
+    assert "game.player_count != 2 or" in offer
+    again = no_empty_draw("@lemma" + offer.replace("game: Sample", "game"))
+    assert not again.proved
+    assert "lemma-for-no-empty-draw" in again.hint
+    assert "@lemma" not in again.hint

@@ -129,7 +129,10 @@ def _back(parameter: Parameter, value: object) -> str:
 
 
 def _learnt(revelation: Revelation) -> str:
-    names = reveal_text(revelation.namespace, revelation.file, revelation.line).values
+    text = reveal_text(revelation.namespace, revelation.file, revelation.line)
+    if text.about and revelation.values:
+        return f"Revealed, {text.about}: {'; '.join(map(in_words, revelation.values))}."
+    names = text.values
     values = zip_longest(names[: len(revelation.values)], map(in_words, revelation.values))
     return f"Revealed: {'; '.join(f'{name} = {it}' if name else it for name, it in values)}."
 

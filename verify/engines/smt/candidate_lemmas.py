@@ -86,7 +86,11 @@ class Guesser:
         Each ring is a support. Those that come first have the cells that matter most.
         """
         now = Evaluation(np.array([state], np.int64), self.columns)
-        situations = [one for one in self._situations(now) if one.states.any()]
+        every_situation = list(self._situations(now))
+        for one in every_situation:
+            if one.condition.support & self.system.step.support and not one.states.any():
+                yield Guess(negate(one.condition), one.otherwise.removesuffix(" or "))
+        situations = [one for one in every_situation if one.states.any()]
         for is_tight, is_pair, ring in itertools.product((True, False), (False, True), rings):
             if is_tight and (is_pair or ring == rings[0]):
                 yield from (one for one in self.conserved if one.invariant.support & ring)

@@ -52,16 +52,20 @@ def explain(system: System, claim: Claim, failure: FailedInduction, is_built_in:
 
 def lemma_to_paste(system: System, one: Property | FaultKind, guesses: Iterable[Guess]) -> str:
     """The likeliest fact that the state lacks, if there is any."""
+    model, id = system.model, f"lemma-for-{one.id if isinstance(one, Property) else one.value}"
+    if id in model.properties:
+        return f"See that {id} is proved, and add to it what rules this state out."
     if (guess := next((it for it in guesses if it.is_python), None)) is None:
         return ""
     cites = one.cites if isinstance(one, Property) else ()
-    clause = source_of_value([*cites, *system.model.clauses.values()][0])
+    clause = source_of_value([*cites, *model.clauses.values()][0])
+    others = f"game.player_count != {system.shape.players} or " * (len(model.game.players) > 1)
     return (
         "No game seems to get there. This held in all that were played, but is not proved.\n"
         "Put it above the property, and add what makes it true:\n"
         f"@lemma(cites={clause})\n"
-        f"def missing_fact(game: {system.model.game.__name__}) -> bool:\n"
-        f"    return {guess.text}"
+        f"def {id.replace('-', '_')}(game: {model.game.__name__}) -> bool:\n"
+        f"    return {others}{guess.text}"
     )
 
 

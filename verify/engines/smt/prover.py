@@ -198,7 +198,7 @@ class Prover:
         if may_guess and failure.transition and failure.values is not None:
             guesser = self._guesser(one.unless if isinstance(one, Property) else ())
             if not guesser.has_seen_broken(one):
-                share = SolverBudget(budget.left // 8)
+                share = SolverBudget(budget.left // (2 if isinstance(one, FaultKind) else 8))
                 if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
                     return Attempt(True, lemmas=tuple(found))
                 advice = lemma_to_paste(

@@ -11,6 +11,7 @@ from verify.compiler.ir.nodes import CellArray, Function
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.lower import lower
 from verify.engines.smt.budget import Values
+from verify.engines.smt.cells import labels
 from verify.engines.smt.decide import MOST_CASES, clauses
 from verify.engines.smt.execute import Execution, execute
 from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
@@ -36,6 +37,7 @@ from verify.model.structure import BagOf, Cell
 
 SEARCHED = 12
 """An index of more terms than this is the result of a search."""
+MANY = 7
 OUTLINE_VARIABLES = 2
 """Their numbers start at this multiple of `first_unused`, past those of a second copy."""
 
@@ -300,8 +302,13 @@ class Transition:
 
     @cached_property
     def selectors(self) -> list[Term]:
-        """The indexes that the move searches for, the widest first."""
-        indexes = (it for it in self.system.outlined(self.move).names.values() if not it.is_truth)
+        """The indexes that the move searches for or, among many seats, decides. Widest first."""
+        system = self.system
+        indexes = [it for it in system.outlined(self.move).names.values() if not it.is_truth]
+        if not indexes and self.move.kind is MoveKind.DECISION and system.shape.players >= MANY:
+            actors = (at for at, it in labels(system.layout).items() if it.text == self.move.by)
+            codes = (it for it in system.arguments[self.move] if it.high - it.low < MANY)
+            indexes = [*(system.state[at] for at in actors), *codes]
         return sorted(indexes, key=lambda one: one.low - one.high)
 
     @cached_property
