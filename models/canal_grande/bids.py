@@ -68,8 +68,7 @@ class Bids(Board):
         self.step = Step.CLEAR_LOSER
 
     def lay(self, card: Card) -> None:
-        self.hands[self.bidder].remove(card)
-        self.laid[self.bidder].add(card)
+        self.hands[self.bidder].move(card, self.laid[self.bidder])
         self.bid_begun = True
 
     def embark(self, passenger: Card) -> None:

@@ -143,10 +143,6 @@ class Board(Game):
     def number_sum(self, seat: Seat) -> int:
         return sum(card.number for card in self.numbers[seat])
 
-    def discard_waiting(self, card: Card) -> None:
-        self.waiting.remove(card)
-        self.discards.add(card)
-
     def begin_round(self, divider: Seat) -> None:
         self.divider = divider
         self.taker = self.chooser

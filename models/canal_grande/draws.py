@@ -12,7 +12,7 @@ from models.canal_grande.questions import (
     StolenCard,
     TraitorOnEmptyHand,
 )
-from verify import Seat, Secret, automatic, chance, require, weight
+from verify import Seat, Secret, automatic, chance, draw, require
 
 
 class Draws(Board):
@@ -24,7 +24,7 @@ class Draws(Board):
     def nothing_to_steal(self) -> None:
         require(not self.hands[self.victim])
         self.tell(f"Seat {self.taker} has a traitor, but the other hand is empty")
-        if not self.stop_if_unruled(TraitorOnEmptyHand):
+        if self.goes_by(TraitorOnEmptyHand.NO_EFFECT):
             self.dismiss_traitor()
 
     @chance(during=Step.STEAL, cites=Rule.TRAITOR)
@@ -33,8 +33,7 @@ class Draws(Board):
 
         The card is no secret: one player sees it come, and the other sees it go.
         """
-        weight(self.hands[self.victim].count(card))
-        self.hands[self.victim].remove(card)
+        draw(card, self.hands[self.victim])
         if self.reads(StolenCard.KEPT):
             self.hands[self.taker].add(card)
         else:
@@ -47,7 +46,7 @@ class Draws(Board):
         require(self.step is Step.TURN_UP or self.draws_left > 0)
         require(not self.pile and len(self.discards) > 0)
         self.tell("An action card is needed, and the pile is empty")
-        if not self.stop_if_unruled(ActionPileEmpty):
+        if self.goes_by(ActionPileEmpty.RESHUFFLE):
             self.tell("The discards are shuffled into a new pile")
             self.discards.move_all(self.pile)
 
@@ -55,25 +54,21 @@ class Draws(Board):
     def draw(self, card: Secret[Card]) -> None:
         """{actor} draws into the hand: {card}."""
         require(card.is_held, reason="only districts and gondolas go to the hand")
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.hands[self.taker].add(card)
+        draw(card, self.pile, to=self.hands[self.taker])
         self.draws_left -= 1
 
     @chance(during=Step.DRAW, cites=(Rule.SPY, Rule.BONUS))
     def draw_and_show(self, card: Card) -> None:
         """{taker} draws a {card}, and shows it."""
         require(card.is_person, reason="only traitors, spies and Doges are shown")
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.waiting.add(card)
+        draw(card, self.pile, to=self.waiting)
         if card is Card.TRAITOR:
             self.draw_traitor()
-        elif card is Card.SPY or self.drawing is Drawing.BONUS or self.reads(DrawnDoge.REPLACED):
+        elif card is Card.SPY or self.drawing is Drawing.BONUS or self.goes_by(DrawnDoge.REPLACED):
             self.cite(Rule.DRAWN_SPY)
             self.tell("It is discarded, and will be replaced")
-            self.discard_waiting(card)
-        elif not self.stop_if_unruled(DrawnDoge):
+            self.waiting.move(card, self.discards)
+        else:
             self.draws_left -= 1
 
     @automatic(during=Step.DRAW, cites=Rule.SPY)
@@ -88,35 +83,29 @@ class Draws(Board):
     @chance(during=Step.DRAW_NUMBERS, cites=Rule.SPY)
     def draw_number(self, card: Card) -> None:
         """{taker} draws and lays out: {card}."""
-        weight(self.number_pile.count(card))
-        self.number_pile.remove(card)
-        self.numbers[self.taker].add(card)
+        draw(card, self.number_pile, to=self.numbers[self.taker])
         self.draws_left -= 1
         if self.draws_left == 0 or not self.number_pile:
             self.dismiss_spy()
 
     def draw_traitor(self) -> None:
         if self.drawing is Drawing.SPY:
-            if self.stop_if_unruled(DrawnTraitor):
-                return
-            acts = self.reads(DrawnTraitor.ACTS_AT_ONCE)
+            acts = self.goes_by(DrawnTraitor.ACTS_AT_ONCE)
         else:
-            if self.stop_if_unruled(BonusTraitor):
-                return
-            acts = self.reads(BonusTraitor.ACTS_AT_ONCE)
+            acts = self.goes_by(BonusTraitor.ACTS_AT_ONCE)
         self.draws_left -= 1
         if acts:
             self.step = Step.STEAL
         else:
             self.tell("It is discarded without effect")
-            self.discard_waiting(Card.TRAITOR)
+            self.waiting.move(Card.TRAITOR, self.discards)
 
     def dismiss_traitor(self) -> None:
-        self.discard_waiting(Card.TRAITOR)
+        self.waiting.move(Card.TRAITOR, self.discards)
         self.step = Step.RESOLVE if self.drawing is None else Step.DRAW
 
     def dismiss_spy(self) -> None:
-        self.discard_waiting(Card.SPY)
+        self.waiting.move(Card.SPY, self.discards)
         self.drawing = None
         self.draws_left = 0
         self.step = Step.RESOLVE

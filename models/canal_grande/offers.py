@@ -4,25 +4,21 @@ from models.canal_grande.board import Board, Drawing, Step, round_size
 from models.canal_grande.clauses import Rule
 from models.canal_grande.components import PERSONS, Card, Offer
 from models.canal_grande.questions import OfferOrder
-from verify import Subset, automatic, chance, decision, require, weight
+from verify import Subset, automatic, chance, decision, draw, require
 
 
 class Offers(Board):
     @chance(during=Step.TURN_UP, cites=Rule.TURN_UP)
     def turn_up(self, card: Card) -> None:
         """{divider} turns up: {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.turned_up.append(card)
+        draw(card, self.pile, to=self.turned_up)
         if len(self.turned_up) == self.round_actions:
             self.step = Step.TURN_UP_NUMBERS
 
     @chance(during=Step.TURN_UP_NUMBERS, cites=Rule.TURN_UP)
     def turn_up_number(self, card: Card) -> None:
         """{divider} turns up: {card}."""
-        weight(self.number_pile.count(card))
-        self.number_pile.remove(card)
-        self.turned_up.append(card)
+        draw(card, self.number_pile, to=self.turned_up)
         if len(self.turned_up) == round_size(self):
             self.step = Step.SPLIT
 

@@ -20,7 +20,7 @@ class Phases(Board):
             self.begin_round(self.chooser)
         else:
             self.tell("Too few number cards are left for another round")
-            if not self.stop_if_unruled(NumberPileEmpty):
+            if self.goes_by(NumberPileEmpty.PHASE_ENDS):
                 self.end_phase()
 
     @decision(during=Step.OFFER_BONUS, by="taker", cites=Rule.BONUS)

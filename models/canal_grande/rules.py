@@ -73,8 +73,7 @@ class CanalGrande(Phases, Votes, Draws, Offers):
         """
         require(card.is_district and card in self.pile, reason="only districts are dealt")
         weight(self.starters - sum(self.hands[seat].count(card) for seat in self.seats))
-        self.pile.remove(card)
-        self.hands[self.taker].add(card)
+        self.pile.move(card, self.hands[self.taker])
         if len(self.hands[1]) == self.starting_hand:
             self.cite(Rule.START_PLAYER, Rule.FIRST_ROLES)
             self.begin_round(0)

@@ -32,7 +32,7 @@ class Votes(Bids):
         holds_banned = any(card in self.hands[owner] for card in DISTRICTS)
         if holds_banned and not self.reads(OnlyBannedDistricts.HANDS_OVER):
             self.reveal(holds_banned, "that the Doge's owner holds one that was already voted on")
-            if not self.stop_if_unruled(OnlyBannedDistricts):
+            if self.goes_by(OnlyBannedDistricts.NO_VOTE):
                 self.drop_vote()
             return
         takes_over = self.can_challenge(opponent)
@@ -43,7 +43,7 @@ class Votes(Bids):
             self.step = Step.CHALLENGE
         else:
             self.tell(f"Nor does seat {opponent}")
-            if not self.stop_if_unruled(NoChallenger):
+            if self.goes_by(NoChallenger.NO_VOTE):
                 self.drop_vote()
 
     @decision(during=Step.CHALLENGE, by="bidder", cites=(Rule.NAME_DISTRICT, Rule.OPENING_BID))
@@ -83,10 +83,9 @@ class Votes(Bids):
         """{bidder} keeps a card of {district} as a trophy."""
         winner = self.bidder
         # A player's first card in a vote is always of its district.
-        self.laid[winner].remove(self.district)
-        self.trophies[winner].add(self.district)
+        self.laid[winner].move(self.district, self.trophies[winner])
         self.laid[winner].move_all(self.discards)
-        self.discard_waiting(Card.DOGE)
+        self.waiting.move(Card.DOGE, self.discards)
         self.bidder = 0
         for seat in self.seats:
             self.last_gondola[seat] = None
@@ -110,7 +109,7 @@ class Votes(Bids):
 
     def drop_vote(self) -> None:
         self.tell("The Doge is discarded without a vote")
-        self.discard_waiting(Card.DOGE)
+        self.waiting.move(Card.DOGE, self.discards)
         self.step = Step.RESOLVE
 
     def lose(self, card: Card, copies: int) -> None:

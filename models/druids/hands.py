@@ -12,7 +12,7 @@ from models.druids.questions import (
     StartPlayer,
 )
 from models.druids.table import Step, Table, positions
-from verify import Secret, automatic, chance, decision, require, weight
+from verify import Secret, automatic, chance, decision, draw, require
 
 LAYING = (Rule.TWO_CARDS, Rule.FACE_DOWN, Rule.COLUMN)
 
@@ -24,7 +24,7 @@ class Laying(Table):
         require(self.laid == 0)
         require(not self.gems[self.mover] or self.cards_in_hand(self.mover) < 2)
         require(not self.reads(NoLegalPair.LAY_WHAT_YOU_CAN))
-        if not self.stop_if_unruled(NoLegalPair):
+        if self.goes_by(NoLegalPair.GAME_ENDS):
             self.finish(End.NO_LEGAL_PAIR)
 
     @automatic(during=Step.LAY, cites=(Rule.TWO_CARDS, Rule.TURN))
@@ -40,8 +40,7 @@ class Laying(Table):
         """{actor} lays {gem} at place {at}."""
         require(gem in self.gems[self.mover], Rule.FACE_DOWN, "that gem is not in the hand")
         require(self.row[at].card is not None, Rule.FACE_DOWN, "no place lies there")
-        self.gems[self.mover].remove(gem)
-        self.row[at].gems.add(gem)
+        self.gems[self.mover].move(gem, self.row[at].gems)
         self.laid += 1
 
     @decision(during=Step.LAY, by="mover", among={"at": positions}, cites=LAYING)
@@ -69,9 +68,8 @@ class Refilling(Table):
         require(is_full or not (self.reserves[self.mover] or self.has_gems_left))
         if not is_full:
             self.tell(f"Nothing is left for seat {self.mover} to take")
-            if self.stop_if_unruled(NothingToTake):
-                return
-        self.pass_turn()
+        if is_full or self.goes_by(NothingToTake.HAND_STAYS_SHORT):
+            self.pass_turn()
 
     @decision(during=Step.REFILL, by="mover", cites=Rule.REFILL)
     def take_gem(self) -> None:
@@ -79,17 +77,15 @@ class Refilling(Table):
         require(self.has_gems_left, reason="the pile and the discards are empty")
         if not self.pile:
             self.tell("The gem pile is empty")
-            if self.stop_if_unruled(GemPileEmpty):
-                return
-            self.tell("The discards are shuffled into a new pile")
-            self.discards.move_all(self.pile)
+            if self.goes_by(GemPileEmpty.RESHUFFLE):
+                self.tell("The discards are shuffled into a new pile")
+                self.discards.move_all(self.pile)
         self.step = Step.DRAW_GEM
 
     @chance(during=Step.DRAW_GEM, by="mover", cites=Rule.REFILL)
     def draw_gem(self, gem: Secret[Gem]) -> None:
         """{actor} draws {gem}."""
-        weight(self.pile.count(gem))
-        self.take_from_pile(gem)
+        draw(gem, self.pile, to=self.gems[self.mover])
         self.drew_gem = True
         self.step = Step.REFILL
 
@@ -99,7 +95,7 @@ class Refilling(Table):
         require(servant in self.reserves[self.mover], reason="that servant is not in the reserve")
         require(not self.is_bound_to_gems, reason="servants are taken before gems")
         require(not self.draws_blind, reason="servants are drawn blind")
-        self.take_from_reserve(servant)
+        self.reserves[self.mover].move(servant, self.servants[self.mover])
 
     @decision(during=Step.REFILL, by="mover", cites=Rule.REFILL)
     def take_any_servant(self) -> None:
@@ -111,8 +107,7 @@ class Refilling(Table):
     @chance(during=Step.DRAW_SERVANT, by="mover", cites=Rule.REFILL)
     def draw_servant(self, servant: Secret[Servant]) -> None:
         """{actor} draws {servant}."""
-        weight(self.reserves[self.mover].count(servant))
-        self.take_from_reserve(servant)
+        draw(servant, self.reserves[self.mover], to=self.servants[self.mover])
         self.step = Step.REFILL
 
     @decision(during=Step.REFILL, by="mover", cites=(Rule.REFILL, Rule.NEXT_PLAYER))

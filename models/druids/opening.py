@@ -4,7 +4,7 @@ from models.druids.clauses import Rule
 from models.druids.components import PLACES_PER_COLOUR, Gem, Place, Servant
 from models.druids.questions import OpeningPlaces, StartingServants
 from models.druids.table import Step, Table
-from verify import Secret, chance, decision, require, weight
+from verify import Secret, chance, decision, draw, require
 
 
 class Opening(Table):
@@ -13,9 +13,7 @@ class Opening(Table):
         for place in Place:
             if place.series <= self.colours:
                 self.supply.add(place, PLACES_PER_COLOUR)
-        for gem in Gem:
-            if gem.series <= self.colours and gem.value <= self.gem_values:
-                self.pile.add(gem)
+        # Servants change class when they are laid, so no box could count them.
         for seat in self.seats:
             for servant in Servant:
                 if servant.value <= self.servant_values:
@@ -25,8 +23,7 @@ class Opening(Table):
     def lay_out(self, place: Place) -> None:
         """Place {position} is {place}."""
         require(not (self.is_in_row(place) and self.reads(OpeningPlaces.ONE_OF_EACH_COLOUR)))
-        weight(self.supply.count(place))
-        self.supply.remove(place)
+        draw(place, self.supply)
         self.row[self.position].card = place
         if self.position < self.row_length - 1:
             self.position += 1
@@ -37,8 +34,7 @@ class Opening(Table):
     @chance(during=Step.DEAL, by="mover", cites=Rule.GEMS)
     def deal_gem(self, gem: Secret[Gem]) -> None:
         """{actor} is dealt {gem}."""
-        weight(self.pile.count(gem))
-        self.take_from_pile(gem)
+        draw(gem, self.pile, to=self.gems[self.mover])
         if len(self.gems[self.mover]) == self.starting_gems:
             self.go_round(then=Step.PICK_SERVANTS)
 
@@ -47,17 +43,17 @@ class Opening(Table):
         """{actor} picks {servant} for the starting hand."""
         require(servant in self.reserves[self.mover], reason="that servant is not in the reserve")
         require(self.reads(StartingServants.CHOSEN), reason="starting servants are drawn blind")
-        self.start_with(servant)
+        self.reserves[self.mover].move(servant, self.servants[self.mover])
+        self.count_starting_servants()
 
     @chance(during=Step.PICK_SERVANTS, by="mover", cites=Rule.SERVANTS)
     def deal_servant(self, servant: Secret[Servant]) -> None:
         """{actor} draws {servant} for the starting hand."""
         require(self.reads(StartingServants.DRAWN), reason="starting servants are chosen")
-        weight(self.reserves[self.mover].count(servant))
-        self.start_with(servant)
+        draw(servant, self.reserves[self.mover], to=self.servants[self.mover])
+        self.count_starting_servants()
 
-    def start_with(self, servant: Servant) -> None:
-        self.take_from_reserve(servant)
+    def count_starting_servants(self) -> None:
         if len(self.servants[self.mover]) == self.starting_servants:
             self.go_round(then=Step.SCORE)
 

@@ -12,7 +12,7 @@ from models.druids.questions import (
     WhoMayScore,
 )
 from models.druids.table import Site, Step, Table, positions
-from verify import automatic, chance, decision, require, weight
+from verify import automatic, chance, decision, draw, require
 
 
 class Scoring(Table):
@@ -80,9 +80,7 @@ class Scoring(Table):
     def run_out_of_places(self) -> None:
         """No new place is left."""
         require(not self.supply)
-        if self.stop_if_unruled(PlaceSupplyEmpty):
-            return
-        if self.reads(PlaceSupplyEmpty.RESHUFFLE):
+        if self.goes_by(PlaceSupplyEmpty.RESHUFFLE):
             self.tell("The scored places are shuffled into a new supply")
             self.scored_places.move_all(self.supply)
         else:
@@ -92,8 +90,7 @@ class Scoring(Table):
     @chance(during=Step.NEW_PLACE, cites=Rule.NEW_PLACE)
     def replace_place(self, place: Place) -> None:
         """The new place {position} is {place}."""
-        weight(self.supply.count(place))
-        self.supply.remove(place)
+        draw(place, self.supply)
         self.row[self.position].card = place
         self.resume_turn()
 

@@ -51,13 +51,17 @@ class Site(Record):
     """One position in the row: a place, and the cards laid at it."""
 
     card: Place | None = state(label="colour")
-    gems: Bag[Gem] = zone(copies=1, seen_by=NOBODY, label="gems above")
+    gems: Bag[Gem] = zone(seen_by=NOBODY, label="gems above")
     servants: Row[LaidServant] = zone(
         capacity=lambda game: game.player_count * game.servant_values,
         copies=1,
         seen_by=NOBODY,
         label="below",
     )
+
+
+def gem_copies(game: "Table", gem: Gem) -> int:
+    return int(gem.series <= game.colours and gem.value <= game.gem_values)
 
 
 class Table(Game):
@@ -82,9 +86,9 @@ class Table(Game):
     row: Array[Site] = state(length=lambda game: game.row_length, label="place")
     supply: Bag[Place] = zone(copies=PLACES_PER_COLOUR, seen_by=NOBODY, label="new places")
     scored_places: Bag[Place] = zone(copies=PLACES_PER_COLOUR)
-    pile: Bag[Gem] = zone(copies=1, seen_by=NOBODY, label="gem pile")
-    discards: Bag[Gem] = zone(copies=1)
-    gems: BySeat[Bag[Gem]] = zone(copies=1, seen_by=OWNER, label="gems in hand")
+    pile: Bag[Gem] = zone(box=gem_copies, seen_by=NOBODY, label="gem pile")
+    discards: Bag[Gem]
+    gems: BySeat[Bag[Gem]] = zone(seen_by=OWNER, label="gems in hand")
     servants: BySeat[Bag[Servant]] = zone(copies=1, seen_by=OWNER, label="servants in hand")
     reserves: BySeat[Bag[Servant]] = zone(copies=1, seen_by=OWNER, label="reserve")
 
@@ -124,24 +128,14 @@ class Table(Game):
     def cards_in_hand(self, seat: Seat) -> int:
         return len(self.gems[seat]) + len(self.servants[seat])
 
-    def take_from_reserve(self, servant: Servant) -> None:
-        self.reserves[self.mover].remove(servant)
-        self.servants[self.mover].add(servant)
-
-    def take_from_pile(self, gem: Gem) -> None:
-        self.pile.remove(gem)
-        self.gems[self.mover].add(gem)
-
     def score(self, seat: Seat) -> int:
         return self.cards_moved * self.card_spaces + self.pawns[seat]
 
     def finish(self, ending: End) -> None:
-        if self.stop_if_unruled(WhoWins):
-            return
-        self.cite(Rule.MOST_POINTS)
-        if sum(self.wins(seat) for seat in self.seats) > 1 and self.stop_if_unruled(TiedScore):
-            return
-        self.end(ending)
+        if self.goes_by(WhoWins.MOST_POINTS):
+            self.cite(Rule.MOST_POINTS)
+            if sum(self.wins(seat) for seat in self.seats) == 1 or self.goes_by(TiedScore.SHARED):
+                self.end(ending)
 
 
 def positions(game: Table) -> range:

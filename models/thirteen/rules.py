@@ -20,7 +20,7 @@ from models.thirteen.questions import (
     WhichHand,
 )
 from models.thirteen.table import Step, Table
-from verify import Seat, Secret, automatic, chance, decision, require, weight
+from verify import Seat, Secret, automatic, chance, decision, draw, require
 
 NEEDS_A_CARD = (Step.COUNT_OFF, Step.EXTRA_CARD)
 HAS_DRAWN = (Step.TURN_UP, Step.OFFER)
@@ -76,17 +76,14 @@ class Thirteen(Table):
     @chance(during=Step.COUNT_OFF, cites=(Rule.COUNT_OFF, Rule.UNSEEN))
     def count_off(self, card: Secret[Card]) -> None:
         """{dealer} counts off {card}."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
-        self.stack.add(card)
+        draw(card, self.pile, to=self.stack)
         if len(self.stack) == self.player_count:
             self.step = Step.TURN_UP
 
     @chance(during=Step.TURN_UP, cites=Rule.GIVE)
     def turn_up(self, card: Card) -> None:
         """{dealer} turns up the {card}."""
-        weight(self.stack.count(card))
-        self.stack.remove(card)
+        draw(card, self.stack)
         self.in_play = card
         self.step = Step.GIVE
 
@@ -101,8 +98,7 @@ class Thirteen(Table):
     @chance(during=Step.EXTRA_CARD, cites=Rule.DRAW)
     def draw_extra(self, card: Card) -> None:
         """{receiver} draws the {card} as an extra card."""
-        weight(self.pile.count(card))
-        self.pile.remove(card)
+        draw(card, self.pile)
         self.in_play, self.is_extra = card, True
         self.step = Step.OFFER
 
@@ -145,9 +141,8 @@ class Thirteen(Table):
     def play_arrow(self) -> None:
         require(self.card is ARROW)
         seat, row = self.receiver, self.rows[self.receiver]
-        if not row and self.stop_if_unruled(ArrowOnEmptyRow):
-            return
-        if not row or (self.trimmed[seat] and self.reads(SecondArrow.TAKES_NOTHING)):
+        is_alone = not row and self.goes_by(ArrowOnEmptyRow.DISCARDED_ALONE)
+        if is_alone or (self.trimmed[seat] and self.reads(SecondArrow.TAKES_NOTHING)):
             self.tell(f"Seat {seat} discards the arrow alone")
         else:
             last = row.pop()
@@ -264,6 +259,5 @@ class Thirteen(Table):
                 if leads[seat]:
                     self.tie_break[seat] = last_rows[seat] if by_row else self.banked_value(seat)
                     self.tell(f"Seat {seat} ties on points, with values of {self.tie_break[seat]}")
-        if sum(self.wins(seat) for seat in self.seats) > 1 and self.stop_if_unruled(FullTie):
-            return
-        self.end(ending)
+        if sum(self.wins(seat) for seat in self.seats) == 1 or self.goes_by(FullTie.SHARED):
+            self.end(ending)

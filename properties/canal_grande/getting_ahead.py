@@ -151,23 +151,6 @@ def is_next_to_ride(game: CanalGrande, card: Card) -> bool:
 
 
 @lemma(cites=RAISING)
-def longest_district_fills_every_cut(game: CanalGrande) -> bool:
-    """A gondola for the longest district takes a whole cut away, or that cut spares every card."""
-    hand, aboard = game.hands[game.bidder], game.open_gondola()
-    return all(
-        not is_next_to_ride(game, card)
-        or game.on_shore(card, cut)
-        == (
-            game.on_shore(aboard, cut) - cut
-            if hand.count(card) >= cut
-            else game.on_shore(card, cut - 1)
-        )
-        for card in DISTRICTS
-        for cut in cuts(game)
-    )
-
-
-@lemma(cites=RAISING)
 def gondola_counts_early_or_late(game: CanalGrande) -> bool:
     """With no card stranded, a bid counts the same whether or not a gondola is laid first."""
     return game.usable_gondolas() == 0 or all(
@@ -175,10 +158,7 @@ def gondola_counts_early_or_late(game: CanalGrande) -> bool:
     )
 
 
-@lemma(
-    cites=RAISING,
-    using=[begun_bid_can_get_ahead, longest_district_fills_every_cut, gondola_counts_early_or_late],
-)
+@lemma(cites=RAISING, using=[begun_bid_can_get_ahead, gondola_counts_early_or_late])
 def longest_district_can_ride(game: CanalGrande) -> bool:
     """A begun bid that needs another gondola can go on with the longest district in the hand."""
     return all(
@@ -206,40 +186,8 @@ def open_district_can_ride(game: CanalGrande) -> bool:
     )
 
 
-@lemma(cites=RAISING, using=[begun_bid_can_get_ahead, cards_are_conserved])
-def spent_bid_leads(game: CanalGrande) -> bool:
-    """A begun bid to which the hand has nothing to add is in the lead."""
-    hand, aboard = game.hands[game.bidder], game.open_gondola()
-    return (
-        not game.bid_begun
-        or game.district in hand
-        or (aboard is not None and aboard in hand)
-        or (game.usable_gondolas() > 0 and game.districts_held() > 0)
-        or game.strength(game.bidder) > game.strength(game.rival)
-    )
-
-
-@lemma(cites=RAISING)
-def some_district_is_longest(game: CanalGrande) -> bool:
-    """A begun bid with district cards left has one that needs no new gondola, or a longest."""
-    hand, aboard = game.hands[game.bidder], game.open_gondola()
-    return (
-        not game.bid_begun
-        or game.districts_held() == 0
-        or game.district in hand
-        or (aboard is not None and aboard in hand)
-        or any(is_next_to_ride(game, card) for card in DISTRICTS)
-    )
-
-
 @always(
-    cites=RAISING,
-    using=[
-        longest_district_can_ride,
-        some_district_is_longest,
-        open_district_can_ride,
-        spent_bid_leads,
-    ],
+    cites=RAISING, using=[longest_district_can_ride, open_district_can_ride, cards_are_conserved]
 )
 def begun_bid_is_never_stuck(game: CanalGrande) -> bool:
     """A player who has begun a bid, and so may not pass, can always stop or lay a card."""

@@ -24,7 +24,7 @@ from properties.canal_grande.terms import (
     other,
     same,
 )
-from verify import across, always, at_end, lemma
+from verify import across, always, at_end
 
 
 @across(CanalGrande.call_vote, cites=(Rule.DOGE, Rule.VOTE, Rule.NAME_DISTRICT, Rule.HAND_OVER))
@@ -49,12 +49,6 @@ def right_player_challenges(before: CanalGrande, after: CanalGrande) -> bool:
     if may_challenge(before, opponent):
         return is_called and after.bidder == opponent
     return after.stopped(NoChallenger) if before.reads(NoChallenger.UNRULED) else is_dropped
-
-
-@lemma(cites=(Rule.NAME_DISTRICT, Rule.HAND_OVER))
-def challenger_has_a_district(game: CanalGrande) -> bool:
-    """A player who must challenge holds a district that is open."""
-    return game.step is not Step.CHALLENGE or may_challenge(game, game.bidder)
 
 
 @across(CanalGrande.challenge, cites=(Rule.NAME_DISTRICT, Rule.OPENING_BID, Rule.OTHER_DISTRICT))

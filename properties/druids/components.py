@@ -15,6 +15,7 @@ def box_is_complete(game: Druids) -> bool:
     return (
         len(game.pile) == game.colours * game.gem_values
         and sum(gem.value for gem in game.pile) == game.all_gem_points
+        and all(game.pile.count(gem) == gem_copies(game, gem) for gem in Gem)
         and len(game.supply) == 2 * game.colours
         and all(len(reserve) == game.servant_values for reserve in game.reserves)
         and max(game.scores) == 0
@@ -37,19 +38,6 @@ def numbers_are_the_sheets(game: Druids) -> bool:
 def places_cannot_last(game: Druids) -> bool:
     """The 12 places cannot keep a row of six through 11 scorings: that takes 10 spares, not 6."""
     return len(game.supply) - game.row_length < game.last_scoring - 1
-
-
-@always(cites=Rule.GEMS)
-def gems_are_conserved(game: Druids) -> bool:
-    """Each of the 54 gems is in exactly one spot: the pile, the discards, a hand or a place."""
-    return all(
-        game.pile.count(gem)
-        + game.discards.count(gem)
-        + sum(held.count(gem) for held in game.gems)
-        + sum(site.gems.count(gem) for site in game.row)
-        == gem_copies(game, gem)
-        for gem in Gem
-    )
 
 
 @always(cites=(Rule.SERVANTS, Rule.SERVANTS_RETURN))

@@ -2,7 +2,6 @@
 
 from models.thirteen.clauses import Rule
 from models.thirteen.components import ARROW, DOUBLE_GIFT, GIFT, HAND, LIMIT, Card, Family
-from models.thirteen.deck import row_cards
 from models.thirteen.questions import BustCheck, ShortStack
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
@@ -107,13 +106,6 @@ def cards_lie_where_they_belong(game: Thirteen) -> bool:
     return all(
         ARROW not in row and GIFT not in row and DOUBLE_GIFT not in row for row in game.rows
     ) and all(pluses(card) > 0 for bank in game.banks for card in bank)
-
-
-@lemma(cites=Rule.OPEN_ROW, using=[cards_are_conserved, cards_lie_where_they_belong])
-def rows_have_room(game: Thirteen) -> bool:
-    """A row, with the card that may join it, is no longer than the deck allows."""
-    may_join = game.in_play is not None and game.in_play not in (ARROW, GIFT, DOUBLE_GIFT)
-    return all(len(row) + may_join <= row_cards(game) for row in game.rows)
 
 
 @always(cites=Rule.SCORE)

@@ -31,6 +31,6 @@ def test_the_divider_stays_on_a_tie():
 
 
 def test_the_narration_shows_a_hand():
-    right = "self.hands[self.taker].add(card)\n        self.draws_left -= 1"
+    right = "draw(card, self.pile, to=self.hands[self.taker])"
     wrong = f'{right}\n        self.tell(f"The hand is now {{self.hands[self.taker]}}")'
     slip("draws", right, wrong, "hidden-stays-hidden", engine=None)

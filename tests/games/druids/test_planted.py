@@ -9,7 +9,7 @@ BUGS = {
         "scoring.py",
         "site.gems.move_all(self.discards)",
         "site.gems.clear()",
-        "gems-are-conserved",
+        "components-are-conserved",
     ),
     "every gem counts": (
         "scoring.py",
@@ -37,8 +37,8 @@ BUGS = {
     ),
     "the narration names a face-down gem": (
         "hands.py",
-        "self.row[at].gems.add(gem)",
-        'self.row[at].gems.add(gem)\n        self.tell(f"It is worth {gem.value}")',
+        ".move(gem, self.row[at].gems)",
+        '.move(gem, self.row[at].gems)\n        self.tell(f"It is worth {gem.value}")',
         "hidden-stays-hidden",
     ),
 }

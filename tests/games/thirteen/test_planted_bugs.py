@@ -9,7 +9,12 @@ RULES, TABLE = "models/thirteen/rules.py", "models/thirteen/table.py"
 # Each bug: the file, the old text, the new text, and the property that it breaks.
 BUGS = {
     "lost card": (RULES, "self.discards.add(ARROW)", "pass", "cards-are-conserved"),
-    "doubled card": (RULES, "self.stack.remove(card)", "pass", "cards-are-conserved"),
+    "doubled card": (
+        RULES,
+        "draw(card, self.stack)",
+        "draw(card, self.stack, to=self.stack)",
+        "cards-are-conserved",
+    ),
     "108 cards": (
         "models/thirteen/components.py",
         "Family.HAND: 8",
@@ -37,8 +42,8 @@ BUGS = {
     ),
     "leaked stack": (
         RULES,
-        "self.stack.add(card)",
-        'self.stack.add(card); self.tell(f"It is worth {card.value}")',
+        "draw(card, self.pile, to=self.stack)",
+        'draw(card, self.pile, to=self.stack); self.tell(f"It is worth {card.value}")',
         "hidden-stays-hidden",
     ),
 }
