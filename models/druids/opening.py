@@ -1,7 +1,7 @@
 """Setting up: the row of places, and the starting hands."""
 
 from models.druids.clauses import Rule
-from models.druids.components import PLACES_PER_COLOUR, Gem, Place, Servant
+from models.druids.components import Gem, Place, Servant
 from models.druids.questions import OpeningPlaces, StartingServants
 from models.druids.table import Step, Table
 from verify import Secret, chance, decision, draw, require
@@ -10,9 +10,6 @@ from verify import Secret, chance, decision, draw, require
 class Opening(Table):
     def set_up(self) -> None:
         self.cite(Rule.PLAYERS, Rule.TRACK, Rule.PLACE_COLOURS)
-        for place in Place:
-            if place.series <= self.colours:
-                self.supply.add(place, PLACES_PER_COLOUR)
         # Servants change class when they are laid, so no box could count them.
         for seat in self.seats:
             for servant in Servant:

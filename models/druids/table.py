@@ -60,6 +60,10 @@ class Site(Record):
     )
 
 
+def place_copies(game: "Table", place: Place) -> int:
+    return PLACES_PER_COLOUR if place.series <= game.colours else 0
+
+
 def gem_copies(game: "Table", gem: Gem) -> int:
     return int(gem.series <= game.colours and gem.value <= game.gem_values)
 
@@ -84,8 +88,8 @@ class Table(Game):
     start_player: Seat
 
     row: Array[Site] = state(length=lambda game: game.row_length, label="place")
-    supply: Bag[Place] = zone(copies=PLACES_PER_COLOUR, seen_by=NOBODY, label="new places")
-    scored_places: Bag[Place] = zone(copies=PLACES_PER_COLOUR)
+    supply: Bag[Place] = zone(box=place_copies, seen_by=NOBODY, label="new places")
+    scored_places: Bag[Place]
     pile: Bag[Gem] = zone(box=gem_copies, seen_by=NOBODY, label="gem pile")
     discards: Bag[Gem]
     gems: BySeat[Bag[Gem]] = zone(seen_by=OWNER, label="gems in hand")

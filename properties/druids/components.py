@@ -1,4 +1,4 @@
-"""No card is lost or made, and the places do not last."""
+"""The box is complete, no servant is lost or made, and the places do not last."""
 
 from models.druids.clauses import Rule
 from models.druids.components import Gem, LaidServant, Place, Servant
@@ -16,7 +16,7 @@ def box_is_complete(game: Druids) -> bool:
         len(game.pile) == game.colours * game.gem_values
         and sum(gem.value for gem in game.pile) == game.all_gem_points
         and all(game.pile.count(gem) == gem_copies(game, gem) for gem in Gem)
-        and len(game.supply) == 2 * game.colours
+        and all(game.supply.count(place) == place_copies(game, place) for place in Place)
         and all(len(reserve) == game.servant_values for reserve in game.reserves)
         and max(game.scores) == 0
     )
@@ -84,18 +84,6 @@ def row_is_full_while_places_last(game: Druids) -> bool:
     return all(
         site.card is not None or has_shrunk or (game.step is Step.NEW_PLACE and at == game.position)
         for at, site in enumerate(game.row)
-    )
-
-
-@always(cites=(Rule.ROW, Rule.NEW_PLACE, Rule.PLACE_COLOURS), using=[cards_lie_only_at_places])
-def places_are_conserved(game: Druids) -> bool:
-    """The two places of each colour are in the supply, in the row or among the scored ones."""
-    return all(
-        game.supply.count(place)
-        + game.scored_places.count(place)
-        + sum(site.card is place for site in game.row)
-        == place_copies(game, place)
-        for place in Place
     )
 
 
