@@ -78,6 +78,22 @@ def even_mix(game: "Board") -> tuple[int, ...]:
     return tuple((game.number_cards + spare) // 3 for spare in (2, 1, 0))
 
 
+def action_copies(game: "Board", card: Card) -> int:
+    if card.is_district:
+        return game.district_cards if card.value <= game.districts else 0
+    if card is Card.GONDOLA:
+        return game.gondolas
+    if card is Card.TRAITOR:
+        return game.traitors
+    if card is Card.SPY:
+        return game.spies
+    return game.doges if card is Card.DOGE else 0
+
+
+def number_copies(game: "Board", card: Card) -> int:
+    return game.number_mix[card.number - 1] if card.number else 0
+
+
 class Board(Game):
     districts: int = setting(6, low=2, high=6, about="Districts.")
     district_cards: int = setting(5, low=2, high=5, about="Cards of each district.")
@@ -103,9 +119,11 @@ class Board(Game):
     )
 
     step: Step
-    pile: Bag[Card] = zone(copies=most_actions, seen_by=NOBODY, label="action pile")
+    pile: Bag[Card] = zone(
+        box=action_copies, copies=most_actions, seen_by=NOBODY, label="action pile"
+    )
     discards: Bag[Card] = zone(copies=most_actions)
-    number_pile: Bag[Card] = zone(copies=most_numbers, seen_by=NOBODY)
+    number_pile: Bag[Card] = zone(box=number_copies, copies=most_numbers, seen_by=NOBODY)
     hands: BySeat[Bag[Card]] = zone(copies=most_held, seen_by=OWNER, label="hand")
     numbers: BySeat[Bag[Card]] = zone(copies=most_numbers)
     trophies: BySeat[Bag[Card]] = zone(copies=lambda game: game.district_cards)
@@ -122,13 +140,12 @@ class Board(Game):
     drawing: Drawing | None = state(label="drawing for")
     draws_left: int = number(0, lambda game: max(game.spy_cards, game.bonus_cards))
 
-    # Markers, not cards: the districts that each player has picked as challenger in this round.
-    picked: BySeat[Bag[Card]] = zone(copies=1, label="districts picked this round")
+    picked: BySeat[Bag[Card]] = zone(copies=1, marker=True, label="districts picked this round")
     district: Card = state(label="district of the latest vote")
     bidder: Seat
     laid: BySeat[Bag[Card]] = zone(copies=most_held, label="bid")
     bid_begun: bool
-    last_gondola: BySeat[Card | None] = state(label="on the last gondola")
+    last_gondola: BySeat[Card | None] = state(marker=True, label="on the last gondola")
     gondola_in_bid: bool = state(label="gondola loaded in this bid")
 
     @property

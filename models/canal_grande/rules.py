@@ -3,7 +3,7 @@
 from models.canal_grande import questions
 from models.canal_grande.board import Step
 from models.canal_grande.clauses import NOTES, End, Rule
-from models.canal_grande.components import DISTRICTS, Card
+from models.canal_grande.components import Card
 from models.canal_grande.draws import Draws
 from models.canal_grande.offers import Offers
 from models.canal_grande.phases import Phases
@@ -51,19 +51,6 @@ class CanalGrande(Phases, Votes, Draws, Offers):
         ("numbers",),
         ("trophies",),
     )
-
-    def set_up(self) -> None:
-        self.cite(Rule.ACTION_CARDS, Rule.TWO_PILES, Rule.FACE_DOWN)
-        for at in range(self.districts):
-            self.pile.add(DISTRICTS[at], self.district_cards)
-        self.pile.add(Card.GONDOLA, self.gondolas)
-        self.pile.add(Card.TRAITOR, self.traitors)
-        self.pile.add(Card.SPY, self.spies)
-        self.pile.add(Card.DOGE, self.doges)
-        self.cite(Rule.NUMBER_CARDS, Rule.SHUFFLE_NUMBERS)
-        self.number_pile.add(Card.ONE, self.number_mix[0])
-        self.number_pile.add(Card.TWO, self.number_mix[1])
-        self.number_pile.add(Card.THREE, self.number_mix[2])
 
     @chance(during=Step.DEAL, by="taker", cites=(Rule.STARTING_HANDS, Rule.REST_TO_PILE))
     def deal(self, card: Secret[Card]) -> None:

@@ -26,7 +26,7 @@ class Table(Deck):
     table = (("pile", "discards", "stack", "in_play"), ("rows",), ("banks",))
 
     step: Step
-    pile: Bag[Card] = zone(copies=most_copies, seen_by=NOBODY)
+    pile: Bag[Card] = zone(box=Deck.copies, copies=most_copies, seen_by=NOBODY)
     discards: Bag[Card] = zone(copies=most_copies)
     stack: Bag[Card] = zone(copies=most_copies, seen_by=NOBODY, label="dealer's stack")
     in_play: Card | None = state(label="card turned up")

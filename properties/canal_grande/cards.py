@@ -17,29 +17,10 @@ def piles_are_complete(game: CanalGrande) -> bool:
         action_cards(game.pile) == len(game.pile) == 52
         and number_cards(game.number_pile) == len(game.number_pile) == 14
         and all(card in game.number_pile for card in NUMBERS)
-    )
-
-
-@always(cites=(Rule.ACTION_CARDS, Rule.NUMBER_CARDS))
-def cards_are_conserved(game: CanalGrande) -> bool:
-    """Every kind of action card and number card is conserved by every move."""
-    return all(
-        game.pile.count(card)
-        + game.discards.count(card)
-        + game.number_pile.count(card)
-        + game.turned_up.count(card)
-        + game.first_offer.count(card)
-        + game.second_offer.count(card)
-        + game.waiting.count(card)
-        + sum(
-            game.hands[seat].count(card)
-            + game.laid[seat].count(card)
-            + game.numbers[seat].count(card)
-            + game.trophies[seat].count(card)
-            for seat in game.seats
+        and all(
+            game.pile.count(card) + game.number_pile.count(card) == copies(game, card)
+            for card in Card
         )
-        == copies(game, card)
-        for card in Card
     )
 
 

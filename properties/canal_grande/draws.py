@@ -13,7 +13,6 @@ from models.canal_grande.questions import (
     TraitorOnEmptyHand,
 )
 from models.canal_grande.rules import CanalGrande
-from properties.canal_grande.cards import cards_are_conserved
 from properties.canal_grande.offers import no_card_misses_the_offers
 from properties.canal_grande.stages import STAGES, draws_have_a_reason
 from properties.canal_grande.terms import gains, other, same
@@ -33,7 +32,7 @@ def few_traitors_lie_out(game: CanalGrande) -> bool:
 
 @always(
     cites=(Rule.TURN_UP, Rule.SPY, Rule.DRAWN_SPY, Rule.BONUS),
-    using=[*STAGES, cards_are_conserved, few_traitors_lie_out],
+    using=[*STAGES, few_traitors_lie_out],
 )
 def draw_never_fails(game: CanalGrande) -> bool:
     """Whenever an action card is needed, the pile or the discards hold one that is not replaced."""

@@ -15,7 +15,6 @@ from models.canal_grande.questions import (
 )
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.bids import district_card_came_first
-from properties.canal_grande.cards import cards_are_conserved
 from properties.canal_grande.stages import gondolas_carry_other_districts
 from properties.canal_grande.terms import other, votes
 from verify import across, always, lemma
@@ -186,9 +185,7 @@ def open_district_can_ride(game: CanalGrande) -> bool:
     )
 
 
-@always(
-    cites=RAISING, using=[longest_district_can_ride, open_district_can_ride, cards_are_conserved]
-)
+@always(cites=RAISING, using=[longest_district_can_ride, open_district_can_ride])
 def begun_bid_is_never_stuck(game: CanalGrande) -> bool:
     """A player who has begun a bid, and so may not pass, can always stop or lay a card."""
     return (

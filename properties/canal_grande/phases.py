@@ -5,7 +5,6 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import Card
 from models.canal_grande.questions import BonusDuty, NumberPileEmpty
 from models.canal_grande.rules import CanalGrande
-from properties.canal_grande.cards import cards_are_conserved
 from properties.canal_grande.stages import STAGES, draws_have_a_reason
 from properties.canal_grande.terms import other, same, total
 from verify import across, always, fact
@@ -78,7 +77,7 @@ def roles_change_only_between_rounds(before: CanalGrande, after: CanalGrande) ->
 @across(
     CanalGrande.new_phase,
     cites=(Rule.SHUFFLE, Rule.HANDS_STAY),
-    using=[*STAGES, cards_are_conserved],
+    using=STAGES,
 )
 def new_phase_starts_afresh(before: CanalGrande, after: CanalGrande) -> bool:
     """A new phase has the discards and all number cards back in their piles, and the same hands."""
@@ -103,9 +102,7 @@ def is_low_mix(game: CanalGrande, ones: int, twos: int) -> bool:
     return lowest <= 2 * (game.phase_limit - 1)
 
 
-@always(
-    cites=(Rule.NUMBER_CARDS, Rule.TURN_UP, Rule.PHASE_END), using=[*STAGES, cards_are_conserved]
-)
+@always(cites=(Rule.NUMBER_CARDS, Rule.TURN_UP, Rule.PHASE_END), using=STAGES)
 def only_low_mixes_run_out(game: CanalGrande) -> bool:
     """The number pile runs out only if the lowest 12 number cards add up to 18 or less."""
     return not numbers_run_out(game) or is_low_mix(game, game.number_mix[0], game.number_mix[1])

@@ -5,7 +5,6 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import DISTRICTS, Card
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.cards import (
-    cards_are_conserved,
     cards_keep_to_their_places,
     deal_is_under_way,
 )
@@ -125,7 +124,7 @@ STAGES = (
 )
 
 
-@lemma(cites=Rule.TURN_UP, using=[*STAGES, cards_are_conserved, deal_is_under_way])
+@lemma(cites=Rule.TURN_UP, using=[*STAGES, deal_is_under_way])
 def round_has_its_numbers(game: CanalGrande) -> bool:
     """A round begins only if there are number cards enough for it."""
     return (

@@ -13,7 +13,7 @@ from models.canal_grande.questions import (
     OnlyBannedDistricts,
 )
 from models.canal_grande.rules import CanalGrande
-from properties.canal_grande.cards import cards_are_conserved, cards_keep_to_their_places
+from properties.canal_grande.cards import cards_keep_to_their_places
 from properties.canal_grande.stages import bids_fit_the_step
 from properties.canal_grande.terms import (
     gains,
@@ -148,7 +148,7 @@ def trophies_come_only_from_votes(before: CanalGrande, after: CanalGrande) -> bo
     )
 
 
-@always(cites=Rule.GAME_END, using=[cards_are_conserved, bids_fit_the_step])
+@always(cites=Rule.GAME_END, using=[bids_fit_the_step])
 def game_ends_with_a_winning_set(game: CanalGrande) -> bool:
     """The game ends exactly when a player has all 6 districts or 4 of one, by that ending."""
     all_districts = sum(has_all_districts(game, seat) for seat in game.seats)
@@ -158,7 +158,7 @@ def game_ends_with_a_winning_set(game: CanalGrande) -> bool:
     )
 
 
-ENDING = (game_ends_with_a_winning_set, cards_are_conserved, cards_keep_to_their_places)
+ENDING = (game_ends_with_a_winning_set, cards_keep_to_their_places)
 
 
 @at_end(cites=Rule.GAME_END, using=ENDING)

@@ -86,20 +86,6 @@ def one_card_in_play(game: Thirteen) -> bool:
     )
 
 
-@always(cites=Rule.PILE, using=[one_card_in_play])
-def cards_are_conserved(game: Thirteen) -> bool:
-    """Each kind of card is conserved by every move."""
-    return all(
-        game.pile.count(card)
-        + game.discards.count(card)
-        + game.stack.count(card)
-        + (game.in_play is card)
-        + sum(game.rows[seat].count(card) + game.banks[seat].count(card) for seat in game.seats)
-        == game.copies(card)
-        for card in Card
-    )
-
-
 @always(cites=(Rule.ARROW, Rule.GIFT, Rule.DOUBLE_GIFT, Rule.OTHER_ROWS))
 def cards_lie_where_they_belong(game: Thirteen) -> bool:
     """No row holds an arrow or a gift, and banks hold only cards with points."""
@@ -114,7 +100,7 @@ def score_is_banked_points(game: Thirteen) -> bool:
     return all(game.score(seat) == points_of(game.banks[seat]) for seat in game.seats)
 
 
-@always(cites=Rule.SCORE, using=[cards_are_conserved])
+@always(cites=Rule.SCORE)
 def at_most_69_points(game: Thirteen) -> bool:
     """All players together never have more than 69 points."""
     return sum(game.scores) <= 69

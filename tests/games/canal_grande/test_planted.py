@@ -10,7 +10,7 @@ def slip(module, right, wrong, breaks, engine="playouts"):
 
 def test_the_winners_cards_vanish():
     right = "self.laid[winner].move_all(self.discards)"
-    slip("votes", right, "self.laid[winner].clear()", "cards-are-conserved")
+    slip("votes", right, "self.laid[winner].clear()", "components-are-conserved")
 
 
 def test_an_offer_may_be_empty():

@@ -8,12 +8,12 @@ RULES, TABLE = "models/thirteen/rules.py", "models/thirteen/table.py"
 
 # Each bug: the file, the old text, the new text, and the property that it breaks.
 BUGS = {
-    "lost card": (RULES, "self.discards.add(ARROW)", "pass", "cards-are-conserved"),
+    "lost card": (RULES, "self.discards.add(ARROW)", "pass", "components-are-conserved"),
     "doubled card": (
         RULES,
         "draw(card, self.stack)",
         "draw(card, self.stack, to=self.stack)",
-        "cards-are-conserved",
+        "components-are-conserved",
     ),
     "108 cards": (
         "models/thirteen/components.py",
