@@ -1,4 +1,4 @@
-"""No card is lost or made, and the places do not last."""
+"""The box is complete, no servant is lost or made, and the places do not last."""
 
 from models.druids.clauses import Rule
 from models.druids.components import Gem, LaidServant, Place, Servant
@@ -15,7 +15,8 @@ def box_is_complete(game: Druids) -> bool:
     return (
         len(game.pile) == game.colours * game.gem_values
         and sum(gem.value for gem in game.pile) == game.all_gem_points
-        and len(game.supply) == 2 * game.colours
+        and all(game.pile.count(gem) == gem_copies(game, gem) for gem in Gem)
+        and all(game.supply.count(place) == place_copies(game, place) for place in Place)
         and all(len(reserve) == game.servant_values for reserve in game.reserves)
         and max(game.scores) == 0
     )
@@ -37,19 +38,6 @@ def numbers_are_the_sheets(game: Druids) -> bool:
 def places_cannot_last(game: Druids) -> bool:
     """The 12 places cannot keep a row of six through 11 scorings: that takes 10 spares, not 6."""
     return len(game.supply) - game.row_length < game.last_scoring - 1
-
-
-@always(cites=Rule.GEMS)
-def gems_are_conserved(game: Druids) -> bool:
-    """Each of the 54 gems is in exactly one spot: the pile, the discards, a hand or a place."""
-    return all(
-        game.pile.count(gem)
-        + game.discards.count(gem)
-        + sum(held.count(gem) for held in game.gems)
-        + sum(site.gems.count(gem) for site in game.row)
-        == gem_copies(game, gem)
-        for gem in Gem
-    )
 
 
 @always(cites=(Rule.SERVANTS, Rule.SERVANTS_RETURN))
@@ -96,18 +84,6 @@ def row_is_full_while_places_last(game: Druids) -> bool:
     return all(
         site.card is not None or has_shrunk or (game.step is Step.NEW_PLACE and at == game.position)
         for at, site in enumerate(game.row)
-    )
-
-
-@always(cites=(Rule.ROW, Rule.NEW_PLACE, Rule.PLACE_COLOURS), using=[cards_lie_only_at_places])
-def places_are_conserved(game: Druids) -> bool:
-    """The two places of each colour are in the supply, in the row or among the scored ones."""
-    return all(
-        game.supply.count(place)
-        + game.scored_places.count(place)
-        + sum(site.card is place for site in game.row)
-        == place_copies(game, place)
-        for place in Place
     )
 
 

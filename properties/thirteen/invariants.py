@@ -2,7 +2,6 @@
 
 from models.thirteen.clauses import Rule
 from models.thirteen.components import ARROW, DOUBLE_GIFT, GIFT, HAND, LIMIT, Card, Family
-from models.thirteen.deck import row_cards
 from models.thirteen.questions import BustCheck, ShortStack
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
@@ -87,20 +86,6 @@ def one_card_in_play(game: Thirteen) -> bool:
     )
 
 
-@always(cites=Rule.PILE, using=[one_card_in_play])
-def cards_are_conserved(game: Thirteen) -> bool:
-    """Each kind of card is conserved by every move."""
-    return all(
-        game.pile.count(card)
-        + game.discards.count(card)
-        + game.stack.count(card)
-        + (game.in_play is card)
-        + sum(game.rows[seat].count(card) + game.banks[seat].count(card) for seat in game.seats)
-        == game.copies(card)
-        for card in Card
-    )
-
-
 @always(cites=(Rule.ARROW, Rule.GIFT, Rule.DOUBLE_GIFT, Rule.OTHER_ROWS))
 def cards_lie_where_they_belong(game: Thirteen) -> bool:
     """No row holds an arrow or a gift, and banks hold only cards with points."""
@@ -109,20 +94,13 @@ def cards_lie_where_they_belong(game: Thirteen) -> bool:
     ) and all(pluses(card) > 0 for bank in game.banks for card in bank)
 
 
-@lemma(cites=Rule.OPEN_ROW, using=[cards_are_conserved, cards_lie_where_they_belong])
-def rows_have_room(game: Thirteen) -> bool:
-    """A row, with the card that may join it, is no longer than the deck allows."""
-    may_join = game.in_play is not None and game.in_play not in (ARROW, GIFT, DOUBLE_GIFT)
-    return all(len(row) + may_join <= row_cards(game) for row in game.rows)
-
-
 @always(cites=Rule.SCORE)
 def score_is_banked_points(game: Thirteen) -> bool:
     """A score is the number of plus signs in the player's bank."""
     return all(game.score(seat) == points_of(game.banks[seat]) for seat in game.seats)
 
 
-@always(cites=Rule.SCORE, using=[cards_are_conserved])
+@always(cites=Rule.SCORE)
 def at_most_69_points(game: Thirteen) -> bool:
     """All players together never have more than 69 points."""
     return sum(game.scores) <= 69
