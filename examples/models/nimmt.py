@@ -167,16 +167,18 @@ class Nimmt(Game):
         self.rows[row].append(self.shown[self.turn])  # type: ignore[arg-type]
         self.shown[self.turn] = None
 
-    @automatic(during=Step.PLACE, cites=(Rule.END, Rule.WINNER))
+    @automatic(during=Step.PLACE, cites=Rule.CHOOSE)
     def go_on(self) -> None:
-        self.turn = 0
-        if self.hands[0]:
-            self.step = Step.CHOOSE
-        elif max(self.heads) >= self.limit:
+        require(self.hands[0])
+        self.step = Step.CHOOSE
+
+    @automatic(during=Step.PLACE, cites=(Rule.END, Rule.WINNER))
+    def end_round(self) -> None:
+        if max(self.heads) >= self.limit:
             self.end(End.LIMIT)
         else:
             self.tell("The cards are shuffled for a new round")
             self.taken.move_all(self.deck)
             for row in self.rows:
                 row.move_all(self.deck)
-            self.step = Step.DEAL
+            self.turn, self.step = 0, Step.DEAL

@@ -124,12 +124,13 @@ class Prover:
         if not self._can_start(claim.scope):
             return Attempt(False, reason=Reason.NO_START)
         unproved = [used.id for used in _used(one) if used not in lemmas]
-        # The box cannot name its lemmas, so those that there are come before any guess.
-        has_lemmas = one.is_built_in and any(it.is_lemma for it in self.assumable)
+        # The box cannot name its lemmas, nor a property the box, so they come before any guess.
+        unnamed = (it.is_lemma if one.is_built_in else it.is_built_in for it in self.assumable)
+        has_lemmas = any(unnamed)
         may_guess = not (unproved or has_lemmas)
         attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), may_guess)
         may_help = attempt.reason is Reason.INDUCTION and not unproved
-        may_help = may_help and (has_lemmas or not self._is_broken(one))
+        may_help = may_help and ((one.is_built_in and has_lemmas) or not self._is_broken(one))
         more = [it for it in self._helpers(one) if it not in lemmas] if may_help else []
         if more or (may_help and has_lemmas):
             again = self._establish(one, claim, self.induction(claim.scope, [*lemmas, *more]), True)
