@@ -28,7 +28,7 @@ def test_a_sound_game_passes_with_each_kind_of_evidence(checked):
     assert str(verdicts["cards-stay"].scope) == "2–3 players; full size; all readings; all unknowns"
     assert "exhausted (2–3 players; variant mini" in verdicts["cards-stay"].also_in_words()
     assert verdicts["second-seat-wins"].verdict is Evidence.WITNESSED
-    assert verdicts["no-endless-play"].verdict is Evidence.EXHAUSTED
+    assert verdicts["no-endless-play"].verdict is Evidence.PROVED
     assert verdicts["hidden-stays-hidden"].verdict is Evidence.PROVED
 
 
@@ -84,11 +84,12 @@ def test_a_failed_induction_is_no_violation():
     assert "induction fails at `run" in found.reason
 
 
-def test_a_failed_built_in_proof_says_where_the_fault_lies():
+def test_a_failed_built_in_proof_says_where_the_fault_lies(monkeypatch):
     crowded = race(("range(2, 4)", "range(2, 6)"))
     found = verdict(crowded, "no-empty-draw", players=4, engines=("z3",))
     assert found.verdict is Evidence.PROVED
     unaided = crowded.edited(PROPERTIES, "@lemma(cites=Rule.ONLY)\ndef one_card", "def _one_card")
+    monkeypatch.setattr("verify.engines.smt.prover.strengthen", lambda *_: None)
     found = verdict(unaided, "no-empty-draw", players=4, engines=("z3",))
     assert "the step itself works" in found.reason
 

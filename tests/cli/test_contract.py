@@ -48,12 +48,13 @@ def test_a_wrong_call_gets_a_message_and_exit_2(cli, words, message):
 
 
 def test_a_model_outside_the_subset_is_refused_with_its_line(cli, tmp_path):
-    workspace = race(("self.runner += spaces", "while False: pass"))
-    line = workspace.files["models/sample.py"].splitlines().index("        while False: pass") + 1
+    workspace = race(("self.runner += spaces", "while self.runner: pass"))
+    lines = workspace.files["models/sample.py"].splitlines()
+    line = lines.index("        while self.runner: pass") + 1
     call = cli("-C", write_out(workspace, tmp_path), "check")
     assert call.status == 2
-    assert f"models/sample.py:{line}: `while False:` is outside" in call.err
-    assert "Fix: loop with `for`" in call.err
+    assert f"models/sample.py:{line}: no bound below" in call.err
+    assert "Fix: state one" in call.err
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Errors in what a user gave us. Each says what is wrong, where, and how to mend it."""
 
 import difflib
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
@@ -8,6 +9,13 @@ from types import FrameType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+
+@functools.lru_cache(maxsize=1024)
+def _relative(module: str, file: str) -> str:
+    path = PurePath(file)
+    depth = module.count(".") + 1 + (path.name == "__init__.py")
+    return PurePath(*path.parts[-depth:]).as_posix()
 
 
 class Location(NamedTuple):
@@ -22,9 +30,7 @@ class Location(NamedTuple):
     @classmethod
     def within(cls, namespace: Mapping[str, Any], file: str, line: int) -> "Location":
         """A line of code that has these globals. A notebook's cells are files of one module."""
-        path = PurePath(file)
-        depth = namespace["__name__"].count(".") + 1 + (path.name == "__init__.py")
-        return cls(PurePath(*path.parts[-depth:]).as_posix(), line)
+        return cls(_relative(namespace["__name__"], file), line)
 
     @classmethod
     def of(cls, code: FrameType | FunctionType, line: int | None = None) -> "Location":

@@ -54,6 +54,8 @@ def test_threads_play_the_same_games(examples):
 
 def test_ctrl_c_stops_a_job_of_hours():
     endless = """
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 model = counter('@decision(by="turn", cites=Rule.ONLY)\\ndef add(self):\\n    pass')
 playouts(Machine(model), 0, range(10**7), progress=lambda done: print(flush=True))
 """

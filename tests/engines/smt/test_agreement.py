@@ -57,7 +57,12 @@ def assert_same_step(engine, before, action, after, asks_z3):
             for one in system.transitions
             if one.move is action.move and value(one.before(system.step)) is value(system.step)
         )
-        assert all(value(fact) is TRUE for fact in (*step.begins, *step.completes))
+        for term, name in system.outlined(action.move).names.items():
+            point.values[name] = value(term).low
+            assert name.low <= point.values[name] <= name.high
+            value = Substitution.of_values(point.values, point.values.values())
+        facts = (*step.begins, *step.completes, *step.definitions)
+        assert all(value(fact) is TRUE for fact in facts)
     cells = list(map(step.after if action else system.at_start, system.state))
     expected = system.layout.encode(after)
     assert [value(cell).low for cell in cells] == expected
