@@ -52,6 +52,10 @@ class CanalGrande(Phases, Votes, Draws, Offers):
         ("trophies",),
     )
 
+    def set_up(self) -> None:
+        self.cite(Rule.ACTION_CARDS, Rule.TWO_PILES, Rule.FACE_DOWN)
+        self.cite(Rule.NUMBER_CARDS, Rule.SHUFFLE_NUMBERS)
+
     @chance(during=Step.DEAL, by="taker", cites=(Rule.STARTING_HANDS, Rule.REST_TO_PILE))
     def deal(self, card: Secret[Card]) -> None:
         """{actor} is dealt: {card}.

@@ -36,6 +36,9 @@ class Thirteen(Table):
     notes = NOTES
     variants = {"mini": {"keep-one-in": 21, "double-gifts": 0, "bust-at": 4, "limit-bonus": 2}}
 
+    def set_up(self) -> None:
+        self.cite(Rule.PILE, Rule.FIRST_DEALER)
+
     # The pile. These steps come first, since they interrupt whatever else is due.
 
     @automatic(during=NEEDS_A_CARD + HAS_DRAWN, cites=Rule.RESHUFFLE)

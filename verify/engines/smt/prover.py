@@ -135,6 +135,10 @@ class Prover:
         if more or (may_help and has_lemmas):
             again = self._establish(one, claim, self.induction(claim.scope, [*lemmas, *more]), True)
             attempt = attempt if again.reason is Reason.BUDGET else again
+            if more and has_lemmas and again.reason is Reason.BUDGET and not one.is_built_in:
+                # The box makes each question larger, so guesses may get further without it.
+                last = self._establish(one, claim, self.induction(claim.scope, lemmas), True)
+                attempt = last if last.proved else attempt
         if unproved and not attempt.proved and not attempt.is_counterexample:
             hint = f"not proved: {', '.join(unproved)}"
             return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)

@@ -9,8 +9,7 @@ from verify.engines.smt.decide import counterexample, without_cases
 from verify.engines.smt.grouping import regroup
 from verify.engines.smt.logic import at_most
 from verify.engines.smt.substitution import Substitution
-from verify.engines.smt.symmetry import FEWEST_KINDS
-from verify.engines.smt.system import System, Transition
+from verify.engines.smt.system import FEWEST_KINDS, System, Transition
 from verify.engines.smt.terms import ZERO, Term, subtract, support_of, total, variable
 from verify.model.structure import Cell
 

@@ -12,13 +12,11 @@ from verify.engines.smt.budget import SolverBudget
 from verify.engines.smt.decide import follows_easily
 from verify.engines.smt.logic import at_most, equal, every, has_value, implies
 from verify.engines.smt.substitution import Substitution
-from verify.engines.smt.system import System
+from verify.engines.smt.system import FEWEST_KINDS, System
 from verify.engines.smt.terms import TRUE, ZERO, Kind, Term, below, constant, support_of, variable
 
 Group = dict[tuple[int, int], Term]
 """Terms of one form, by the code of their kind and the last code of its class."""
-FEWEST_KINDS = 16
-"""For fewer, one question about all is as quick."""
 CODE_VARIABLE = 3
 """Its number is this multiple of `first_unused`, past all others."""
 

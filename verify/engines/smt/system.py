@@ -37,6 +37,8 @@ from verify.model.structure import BagOf, Cell
 
 SEARCHED = 12
 """An index of more terms than this is the result of a search."""
+FEWEST_KINDS = 16
+"""For fewer, one question about all is as quick."""
 MANY = 7
 OUTLINE_VARIABLES = 2
 """Their numbers start at this multiple of `first_unused`, past those of a second copy."""
@@ -132,7 +134,9 @@ class System:
                 names[index] = variable(first + len(names), index.low, index.high)
             return names.get(index, index)
 
-        if any(map(_is_searched, self.container_indexes(effect, self.shape.spots))):
+        zones = (spot for spot in self.shape.spots if not isinstance(spot.part, Cell))
+        numerous = [spot for spot in zones if len(spot.part.sort.kinds) >= FEWEST_KINDS]
+        if any(map(_is_searched, self.container_indexes(effect, numerous))):
             code = self.program.moves[move].effect
             effect = execute(code, self.state, self.config, self.arguments[move], self.state, name)
         return Outline(effect, names)
