@@ -19,9 +19,9 @@ def write_out(workspace, folder):
     return folder
 
 
-def caught(game, path, old, new, *, property, players=None, engine=None, variant=None):
+def caught(game, path, old, new, *, property, players=None, engine=None, variant=None, base=None):
     """Asserts exit 1, `violated` and a trace that replays. Gives the result as `--json` has it."""
-    edited = Workspace.bundled().edited(path, old, new)
+    edited = (base or Workspace.bundled()).edited(path, old, new)
     options = {"property": property, "players": players, "engine": engine, "variant": variant}
     words = [f"--{name}={value}" for name, value in options.items() if value]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(write_out(edited, Path(folder))):

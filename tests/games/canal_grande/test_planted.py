@@ -1,11 +1,18 @@
 """Slips in the rules of Canal Grande, each of which `verify check` must find."""
 
 from tests.helpers.planted import caught
+from verify.model.workspace import Workspace
+
+AHEAD = "properties/canal_grande/getting_ahead.py"
 
 
 def slip(module, right, wrong, breaks, engine="playouts"):
     path = f"models/canal_grande/{module}.py"
-    return caught("canal-grande", path, right, wrong, property=breaks, engine=engine)
+    base = Workspace.bundled()
+    if breaks.replace("-", "_") not in base.files[AHEAD]:
+        # Its properties take most of the time to translate.
+        base = base.edited(AHEAD, base.files[AHEAD], "")
+    return caught("canal-grande", path, right, wrong, property=breaks, engine=engine, base=base)
 
 
 def test_the_winners_cards_vanish():
