@@ -1,43 +1,8 @@
 """The page, in headless Chromium."""
 
-import shutil
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.report.hostile import MARKUP, TEXTS
-
-# Without these, Chromium keeps trying to reach its maker's servers.
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("These tests need `chromium` on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-
-
-@pytest.fixture
-def page(browser, reported):
-    """No test may cause an error, run a model's text, or load anything but the page."""
-    page, trouble = browser.new_page(), []
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda asked: asked.is_navigation_request() or trouble.append(asked.url))
-    page.goto((reported / "reports/race.html").as_uri())
-    yield page
-    assert page.evaluate("window.hacked") is None
-    assert trouble == []
-    page.close()
 
 
 def test_the_viewer_steps_through_a_witness_under_both_readings(page):

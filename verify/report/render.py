@@ -19,6 +19,7 @@ from verify.engines.reference.narration import listed, sentence
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
 from verify.report.build import Built
+from verify.report.code_excerpts import CodeExcerpts
 from verify.report.data import CodeLink, Impact, Report
 from verify.report.folder import INDEX, Entry, digest
 from verify.report.viewer_data import viewer_data
@@ -53,7 +54,8 @@ def game_files(workspace: Workspace, built: Built, out: Path, html: bool) -> dic
     }
     if html:
         stored = viewer_data(workspace.load(report.game), report, built.traces)
-        extra = {"stored": stored, "flow": Markup(built.flow_picture)}
+        excerpts = CodeExcerpts(workspace.files)
+        extra = {"stored": stored, "flow": Markup(built.flow_picture), "excerpts": excerpts}
         files[f"{report.game}.html"] = _render("report.html", context | extra)
     return files | {name: trace_file.dumps(trace) for name, trace in built.traces.items()}
 

@@ -1,50 +1,54 @@
-// Filters the questions, and opens what a link or the printer needs.
-(() => {
+// Filters the questions. Its choices can be read and put back.
+const filters = (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const form = document.getElementById("filters");
+  const form = document.getElementById("filters"), questions = all(".question");
+  if (!form) return { read: () => ({}), write() {} };
+
+  // Nobody types a text with the same accents, apostrophes and dashes as its printer.
+  const plain = (text) => text
+    .replace(/[\p{Quotation_Mark}ʼ´`′]/gu, "'")
+    .replace(/(?<!\p{Letter})'|'(?!\p{Letter})|\u00ad/gu, "")
+    .normalize("NFKD").replace(/\p{Mark}/gu, "")
+    .replace(/[\p{Dash}_\s]+/gu, " ")
+    .toLowerCase().replaceAll("ß", "ss");
+
+  // Every example names the whole table, so its words would match every question.
+  function ownWords(question) {
+    const copy = question.cloneNode(true);
+    for (const part of copy.querySelectorAll(".example, .figures, .meters, .caveats, .actions, dt")) part.remove();
+    return `${question.id.replace("question-", "")} ${copy.textContent}`;
+  }
+  const texts = new Map(questions.map((one) => [one, { own: plain(ownWords(one)), whole: plain(one.textContent) }]));
+
+  const read = () => Object.fromEntries(new FormData(form));
 
   function filter() {
-    const { words, outlook, players, policy } = Object.fromEntries(new FormData(form));
-    const wanted = words.toLowerCase().split(/\s+/), questions = all(".question");
+    const { words, outlook, players, policy } = read();
     const fits = (value, choice) => !choice || value === choice;
-    for (const question of questions) {
-      const parts = question.querySelectorAll(".asked, .inside > :is(blockquote, p, .entries)");
-      const text = [...parts].map((part) => part.textContent).join(" ").toLowerCase();
-      question.hidden = !fits(question.dataset.outlook, outlook) || !wanted.every((word) => text.includes(word));
-    }
+    const wanted = plain(words).split(/[,.;:!?]*(?: |$)/);
+    const matching = (part) => questions.filter((one) =>
+      fits(one.dataset.outlook, outlook) && wanted.every((word) => texts.get(one)[part].includes(word)));
+    const direct = matching("own"), shown = direct.length ? direct : matching("whole");
+    for (const one of questions) one.hidden = !shown.includes(one);
     for (const one of all(".meter")) one.hidden = !fits(one.dataset.policy, policy) || one.dataset.players !== players;
     for (const one of all(".figure")) one.hidden = !fits(one.dataset.policy, policy) || !fits(one.dataset.players, players);
-    const shown = questions.filter((question) => !question.hidden).length;
-    document.getElementById("shown").value = `Showing ${shown} of ${questions.length}`;
+    const remark = shown.length > direct.length ? ", by words in their examples and figures" : "";
+    document.getElementById("shown").value = `Showing ${shown.length} of ${questions.length}${remark}`;
   }
 
-  function reveal(hash) {
-    const target = document.getElementById(decodeURIComponent(hash.slice(1)));
-    if (target?.hidden) {
-      form.reset();
-      filter();
+  function write(choices) {
+    for (const name of Object.keys(read())) {
+      const control = form.elements[name];
+      control.value = choices[name] ?? "";
+      if (control.selectedIndex < 0) control.value = "";
     }
-    const details = target?.closest("details");
-    if (details) details.open = true;
-    return target;
-  }
-
-  if (form) {
-    form.hidden = false;
-    form.addEventListener("input", filter);
-    form.addEventListener("submit", (event) => event.preventDefault());
     filter();
   }
-  for (const link of all("a[href^='#']")) link.addEventListener("click", () => reveal(link.hash));
-  addEventListener("hashchange", () => reveal(location.hash)?.scrollIntoView());
-  reveal(location.hash)?.scrollIntoView();
 
-  let opened = [];
-  addEventListener("beforeprint", () => {
-    opened = all("details:not([open])");
-    for (const details of opened) details.open = true;
-  });
-  addEventListener("afterprint", () => {
-    for (const details of opened) details.open = false;
-  });
+  form.hidden = false;
+  form.addEventListener("input", filter);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  document.getElementById("show-all").addEventListener("click", () => write({}));
+  filter();
+  return { read, write };
 })();

@@ -1,8 +1,8 @@
 // Draws the table of a witness, and steps through it. Every text goes in as a text node.
-(() => {
+const viewer = (() => {
   const byId = (id) => document.getElementById(id);
   const stored = JSON.parse(byId("stored").textContent);
-  const viewer = byId("viewer"), slider = byId("viewer-slider");
+  const dialog = byId("viewer"), slider = byId("viewer-slider");
   let game = null, showsAll = false;
 
   function make(tag, className, ...children) {
@@ -55,46 +55,58 @@
     return [make("div", "table", ...lines), game.status.map((label, at) => drawArea([label, at]))];
   }
 
-  function drawSide(side, number, step) {
-    const isLast = step === game.frames.length, isParted = isLast && game.sides.length > 1;
-    const other = isParted ? game.sides[1 - number].table : sharedTable(game, step - 1);
-    const [table, status] = drawTable(game, isLast ? side.table : sharedTable(game, step), other);
-    const told = (isLast ? game.last : stored.texts[game.frames[step][0]]) || (step ? "" : "The game is set up.");
-    const more = make("details", "status", make("summary", "", "More about this position"), ...status);
-    more.hidden = !status.length;
+  // A side's frame outlives the steps, so that the keyboard's focus can stay in it.
+  function frameSide(side, number) {
+    const more = make("details", "status", make("summary", "", "More about this position"), make("div", ""));
+    more.hidden = !game.status.length;
     more.open = showsAll;
     more.firstChild.addEventListener("click", (event) => {
       event.preventDefault();
       showsAll = !showsAll;
-      for (const one of viewer.querySelectorAll(".status")) one.open = showsAll;
+      for (const one of dialog.querySelectorAll(".status")) one.open = showsAll;
     });
     const heading = side.name ? [`${side.name}${number ? "" : " (baseline)"}: `, make("span", "", side.text)] : [];
-    const happens = make("p", "happens", told, " ", make("b", "", isParted ? side.happens : ""));
-    return make("section", "side", make("h5", "", ...heading), happens, table, more);
+    const happens = make("p", "happens");
+    happens.setAttribute("aria-live", "polite");
+    return make("section", "side", make("h5", "", ...heading), happens, make("div", "table"), more);
+  }
+
+  function fillSide(frame, number, step) {
+    const side = game.sides[number];
+    const isLast = step === game.frames.length, isParted = isLast && game.sides.length > 1;
+    const other = isParted ? game.sides[1 - number].table : sharedTable(game, step - 1);
+    const [table, status] = drawTable(game, isLast ? side.table : sharedTable(game, step), other);
+    const told = (isLast ? game.last : stored.texts[game.frames[step][0]]) || (step ? "" : "The game is set up.");
+    frame.querySelector(".happens").replaceChildren(told, " ", make("b", "", isParted ? side.happens : ""));
+    frame.querySelector(".table").replaceWith(table);
+    frame.querySelector(".status > div").replaceChildren(...status);
   }
 
   function show(wanted) {
     const last = game.frames.length, step = Math.max(0, Math.min(last, wanted));
-    const where = game.sides.length < 2 ? "" : step < last ? ": both alike" : ": the readings differ here";
+    const isParted = step === last && game.sides.length > 1;
+    const where = game.sides.length < 2 ? "" : isParted ? ": the readings differ here" : ": both alike";
     const before = step ? stored.texts[game.frames[step - 1][0]] : "";
     slider.value = step;
     byId("viewer-step").value = `Step ${step} of ${last}${where}`;
     byId("viewer-before").textContent = before ? `Just before: ${before}` : "\u00a0";
-    byId("viewer-sides").replaceChildren(...game.sides.map((side, number) => drawSide(side, number, step)));
+    byId("viewer-marked").textContent = isParted ? "differs between the readings" : "changed in this step";
+    [...byId("viewer-sides").children].forEach((frame, number) => fillSide(frame, number, step));
+    dialog.dispatchEvent(new Event("step"));
   }
 
-  for (const button of document.querySelectorAll("[data-game]")) {
-    button.hidden = false;
-    button.addEventListener("click", () => {
-      game = stored.games[button.dataset.game];
-      byId("viewer-title").textContent = game.title;
-      byId("viewer-setting").textContent = game.setting;
-      slider.max = game.frames.length;
-      show(Infinity);
-      viewer.showModal();
-      slider.focus();
-    });
+  function open(file, step) {
+    game = stored.games[file];
+    byId("viewer-title").textContent = game.title;
+    byId("viewer-setting").textContent = game.setting;
+    byId("viewer-sides").replaceChildren(...game.sides.map(frameSide));
+    slider.max = game.frames.length;
+    show(step);
+    dialog.showModal();
+    slider.focus();
   }
+
+  for (const button of document.querySelectorAll("[data-game]")) button.hidden = false;
   for (const place of document.querySelectorAll("[data-table]")) {
     const its = stored.games[place.dataset.table];
     place.replaceChildren(drawTable(its, sharedTable(its, Infinity), [])[0]);
@@ -105,9 +117,20 @@
     byId(`viewer-${name}`).addEventListener("click", () => move(steps));
   }
   slider.addEventListener("input", () => move(0));
-  byId("viewer-close").addEventListener("click", () => viewer.close());
-  viewer.addEventListener("keydown", (event) => {
-    const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (steps && event.target !== slider) move(steps);
+  byId("viewer-close").addEventListener("click", () => dialog.close());
+  dialog.addEventListener("keydown", (event) => {
+    const steps = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity }[event.key];
+    // With Alt or Command, an arrow is the browser's Back or Forward.
+    if (!steps || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    move(steps);
   });
+
+  return {
+    open,
+    close: () => dialog.close(),
+    step: () => (dialog.open ? slider.valueAsNumber : null),
+    // The event comes late, when another example may be open already.
+    onDismiss: (act) => dialog.addEventListener("close", () => dialog.open || act()),
+  };
 })();
