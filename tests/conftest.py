@@ -1,5 +1,6 @@
 """Fixtures for all tests."""
 
+import gc
 import json
 import os
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 from verify.cli.main import run
 from verify.model.workspace import Workspace
+from verify.support.garbage import THRESHOLDS
 
 ROOT = Path(__file__).parent.parent
 
@@ -26,6 +28,11 @@ class Call(NamedTuple):
 def pytest_configure():
     """Compiled code is shared between runs, but apart from the user's own cache."""
     os.environ["RULES_VERIFY_CACHE"] = str(ROOT / ".verify" / "test-cache")
+    gc.set_threshold(*THRESHOLDS)
+
+
+def pytest_unconfigure():
+    gc.freeze()  # As at the end of a command.
 
 
 @pytest.fixture

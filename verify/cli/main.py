@@ -1,11 +1,14 @@
 """Where the command starts. It imports next to nothing, so that Ctrl-C is caught from the start."""
 
+import gc
 import importlib
 import io
 import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+
+from verify.support.garbage import collecting_rarely
 
 _UNDECIDED = 3
 _CLOSED_PIPE = 141
@@ -64,7 +67,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = run(sys.argv[1:])
+        with collecting_rarely():
+            status = run(sys.argv[1:])
     except SystemExit as stop:
         # Click and Rich exit with 1 only on a closed pipe. Here that would mean a violation.
         if stop.code != 1:
@@ -72,4 +76,5 @@ def main() -> None:
         status = _CLOSED_PIPE
     # Unloading takes a moment, and there is nothing left to interrupt.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # Or Python would spend seconds on freeing what the system takes back at once.
     sys.exit(status)
