@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from verify.language.moves import GUARDS, draw, pick, require
-from verify.support.errors import Location, ModelError
+from verify.support.errors import Location, ModelError, is_toolkit
 
 WEIGHT = "_weight"
 
@@ -27,6 +27,15 @@ class Source:
         cells = self.function.__closure__ or ()
         names = self.function.__code__.co_freevars
         return {name: cell.cell_contents for name, cell in zip(names, cells, strict=True)}
+
+    @functools.cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.function, follow_wrapped=False)
+
+    @functools.cached_property
+    def users_file(self) -> str | None:
+        """None for a function of the toolkit."""
+        return None if is_toolkit(self.namespace) else Location.of(self.function).file
 
     @property
     def namespace(self) -> dict[str, Any]:

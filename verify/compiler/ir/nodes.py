@@ -3,6 +3,7 @@
 Every value is a mathematical integer; a truth is 0 or 1. Expressions are pure and total: each
 index is within its array and each divisor is not 0, because a `Check` before them says so.
 An expression's value lies from its `low` to its `high`, where ±UNBOUNDED means no known bound.
+Expressions are never changed. They are not frozen, since that makes them slow to build.
 """
 
 import pickle
@@ -57,20 +58,24 @@ def scratch(shape: tuple[int, ...], low: int, high: int) -> CellArray:
     return CellArray("scratch", Space.SCRATCH, shape, low, high, ())
 
 
-@dataclass(frozen=True, slots=True)
 class Const:
-    value: int
+    __slots__ = ("high", "low", "value")
+    __match_args__ = ("value",)
 
-    @property
-    def low(self) -> int:
-        return self.value
+    def __init__(self, value: int) -> None:
+        self.value = self.low = self.high = value
 
-    @property
-    def high(self) -> int:
-        return self.value
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Const and self.value == other.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __repr__(self) -> str:
+        return f"Const({self.value})"
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Local:
     """A variable of one function. Each read comes after an assignment, on every path.
 
@@ -102,7 +107,7 @@ class Operator(Enum):
     SELECT = "select"
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Op:
     operator: Operator
     operands: "tuple[Expr, ...]"
@@ -228,6 +233,7 @@ class Exit:
 Stmt: TypeAlias = (
     Assign | Load | Store | Spread | Check | Assume | Mark | Say | If | For | Block | Exit
 )
+NESTING = frozenset({If, For, Block})
 
 
 @dataclass(frozen=True, eq=False)
@@ -255,16 +261,19 @@ def pickled(functions: Iterable[Function]) -> bytes:
 
 
 def bodies(statement: Stmt) -> tuple[list[Stmt], ...]:
-    if isinstance(statement, If):
+    if type(statement) is If:
         return statement.then, statement.otherwise
-    return (statement.body,) if isinstance(statement, For | Block) else ()
+    return (statement.body,) if type(statement) is Block or type(statement) is For else ()
 
 
 def walk(body: list[Stmt]) -> Iterator[Stmt]:
-    for statement in body:
-        yield statement
-        for inner in bodies(statement):
-            yield from walk(inner)
+    """Each statement, then those inside it. Nested generators would cost time at each level."""
+    waiting = body[::-1]
+    while waiting:
+        yield (statement := waiting.pop())
+        if type(statement) in NESTING:
+            for inner in reversed(bodies(statement)):
+                waiting += inner[::-1]
 
 
 def operations(body: list[Stmt]) -> int:
@@ -299,7 +308,7 @@ def locals_in(expression: Expr) -> Iterator[Local]:
     waiting = [expression]
     while waiting:
         one = waiting.pop()
-        if isinstance(one, Local):
+        if type(one) is Local:
             yield one
-        elif isinstance(one, Op):
+        elif type(one) is Op:
             waiting += one.operands

@@ -4,17 +4,19 @@ from collections import defaultdict
 from types import UnionType
 
 from verify.compiler.ir.nodes import (
+    NESTING,
     Assign,
     Block,
     Exit,
+    Expr,
     For,
     Function,
     If,
     Load,
     Local,
+    Op,
     Stmt,
     bodies,
-    locals_in,
     reads,
     walk,
 )
@@ -23,10 +25,10 @@ from verify.compiler.ir.nodes import (
 def tidy(function: Function) -> Function:
     """Drop unread variables, exits that go nowhere, and the blocks and loops that this empties."""
     size = -1
-    while size != (size := sum(1 for _ in walk(function.body))):
+    while size != (size := len(statements := list(walk(function.body)))):
         _drop_last_exits(function.body, frozenset())
-        left = {id(one.block) for one in walk(function.body) if isinstance(one, Exit)}
-        function.body[:] = _pruned(function.body, _needed(function), left)
+        left = {one.block for one in walk(function.body) if type(one) is Exit}
+        function.body[:] = _pruned(function.body, _needed(statements, function.results), left)
     return function
 
 
@@ -34,6 +36,10 @@ def without(dropped: UnionType | type, body: list[Stmt], blocks: dict[Block, Blo
     """A copy without some kinds of statement. `blocks` has the copy of each block around it."""
     copied: list[Stmt] = []
     for statement in body:
+        if type(statement) not in NESTING and type(statement) is not Exit:
+            if not isinstance(statement, dropped):
+                copied.append(statement)
+            continue
         match statement:
             case If(condition, then, otherwise):
                 arms = (without(dropped, arm, blocks) for arm in (then, otherwise))
@@ -45,15 +51,13 @@ def without(dropped: UnionType | type, body: list[Stmt], blocks: dict[Block, Blo
                 block.body = without(dropped, inner, blocks)
             case Exit(target):
                 copied.append(Exit(blocks[target]))
-            case _ if not isinstance(statement, dropped):
-                copied.append(statement)
     return copied
 
 
 def _drop_last_exits(body: list[Stmt], ending_here: frozenset[Block]) -> None:
     if body and isinstance(body[-1], Exit) and body[-1].block in ending_here:
         body.pop()
-    for statement in body:
+    for statement in (one for one in body if type(one) in NESTING):
         inherits = statement is body[-1] and not isinstance(statement, For)
         ending = ending_here if inherits else frozenset()
         for inner in bodies(statement):
@@ -62,32 +66,37 @@ def _drop_last_exits(body: list[Stmt], ending_here: frozenset[Block]) -> None:
             )
 
 
-def _needed(function: Function) -> set[Local]:
-    sources: dict[Local, list[Local]] = defaultdict(list)
-    waiting = [local for result in function.results for local in locals_in(result)]
-    for statement in walk(function.body):
-        into = sources[statement.target] if isinstance(statement, Assign | Load) else waiting
-        into += (local for expression in reads(statement) for local in locals_in(expression))
+def _needed(statements: list[Stmt], results: tuple[Expr, ...]) -> set[Local]:
+    sources: dict[Local, list[Expr]] = defaultdict(list)
+    waiting = [*results]
+    for one in statements:
+        if type(one) is Assign:
+            sources[one.target].append(one.value)
+        elif type(one) is Load:
+            sources[one.target] += one.indexes
+        else:
+            waiting += reads(one)
     needed = set()
     while waiting:
-        if (local := waiting.pop()) not in needed:
-            needed.add(local)
-            waiting += sources[local]
+        if type(read := waiting.pop()) is Op:
+            waiting += read.operands
+        elif type(read) is Local and read not in needed:
+            needed.add(read)
+            waiting += sources.get(read, ())
     return needed
 
 
-def _pruned(body: list[Stmt], needed: set[Local], left: set[int]) -> list[Stmt]:
+def _pruned(body: list[Stmt], needed: set[Local], left: set[Block]) -> list[Stmt]:
     kept: list[Stmt] = []
     for statement in body:
-        for inner in bodies(statement):
-            inner[:] = _pruned(inner, needed, left)
-        match statement:
-            case Assign() | Load() if statement.target not in needed:
-                pass
-            case Block() if id(statement) not in left:
-                kept += statement.body
-            case If() | For() if not any(bodies(statement)):
-                pass
-            case _:
+        if type(statement) is Assign or type(statement) is Load:
+            if statement.target in needed:
                 kept.append(statement)
+            continue
+        for inner in (inside := bodies(statement)):
+            inner[:] = _pruned(inner, needed, left)
+        if type(statement) is Block and statement not in left:
+            kept += statement.body
+        elif any(inside) or not isinstance(statement, (If, For)):
+            kept.append(statement)
     return kept

@@ -27,8 +27,9 @@ def assign(context: Context, target: ast.expr, value: Value) -> None:
         for part, item in unpacked(context, target, value):
             assign(context, part, item)
     else:
-        with context.at(target):
-            _slot(context, target).write(value)
+        outer = context.enter(target)
+        _slot(context, target).write(value)
+        context.leave(outer)
 
 
 def update(context: Context, target: ast.expr, operator: ast.operator, node: ast.expr) -> None:

@@ -46,7 +46,6 @@ from verify.language.names import kebab
 from verify.language.sheet import ALL_WIN, Ending, Question, SharedResult
 from verify.language.sorts import NONE
 from verify.model.annotations import is_kind_class
-from verify.model.source import source_of
 from verify.model.structure import ListOf, RecordOf
 from verify.support.errors import suggestion
 
@@ -187,7 +186,7 @@ def _member(context: Context, place: Place, record: RecordOf, name: str) -> Valu
         if name == "over":
             return truth_value(ops.ne(GameCode(context, place).outcome(), ops.ZERO))
     if type(member) is property and inspect.isfunction(member.fget):
-        return context.inline(source_of(member.fget), [place], {})
+        return context.inline(context.source_of(member.fget), [place], {})
     if inspect.isfunction(member):
         return Method(place, name)
     if member is _MISSING:

@@ -40,7 +40,6 @@ from verify.language.game import Game
 from verify.language.moves import GUARDS
 from verify.language.pieces import Piece
 from verify.model.annotations import is_kind_class
-from verify.model.source import source_of
 from verify.model.structure import RecordOf
 from verify.support.errors import is_toolkit
 
@@ -167,10 +166,16 @@ def _checked_call(
     named: Mapping[str, Value],
 ) -> Value:
     try:
-        inspect.signature(lower).bind(*arguments, **named)
+        function = getattr(lower, "__func__", lower)
+        _try_call(function, (function is not lower) + len(arguments), *named)
     except TypeError as error:
         context.refuse(f"this call does not fit: {error}", "mend its arguments.")
     return lower(*arguments, **named)
+
+
+@functools.lru_cache(maxsize=1024)
+def _try_call(function: Callable[..., Value], arguments: int, *names: str) -> None:
+    inspect.signature(function).bind(*range(arguments), **dict.fromkeys(names))
 
 
 def _helper(
@@ -181,7 +186,7 @@ def _helper(
     if hasattr(function, "move"):
         fix = "put the shared code into a helper without a decorator."
         context.refuse(f"{function.__name__} is a move, and only an engine makes moves", fix)
-    return context.inline(source_of(function), arguments, named)
+    return context.inline(context.source_of(function), arguments, named)
 
 
 def _method(

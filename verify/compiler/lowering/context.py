@@ -4,7 +4,7 @@ import ast
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, NoReturn
@@ -16,12 +16,14 @@ from verify.compiler.ir.nodes import Const, Expr, Local, Stmt
 from verify.compiler.lowering.heaps import Families, Heap
 from verify.compiler.lowering.values import Value
 from verify.language.faults import FaultKind
-from verify.model.source import Source
+from verify.model.source import Source, source_of
 from verify.support.errors import Location, ModelError
 
+Position = tuple[Location, ast.AST | None, tuple[ast.AST, ...]]
 MOST_STATEMENTS = 400_000
 MOST_ROUNDS = 20_000
 COMPREHENSION = "a comprehension"
+_HARMLESS = frozenset({ir.Assign, ir.Load, ir.Mark, ir.If, ir.Block})
 
 
 @dataclass
@@ -81,6 +83,7 @@ class Context(ABC):
         self.inlined: set[CodeType] = set()
         self.statements = 0
         self._tables: dict[tuple[int, ...], ir.CellArray] = {}
+        self._sources: dict[object, Source] = {}
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value: ...
@@ -96,9 +99,6 @@ class Context(ABC):
     def length(self, value: Value) -> Expr: ...
 
     @abstractmethod
-    def at(self, node: ast.stmt | ast.expr) -> AbstractContextManager[None]: ...
-
-    @abstractmethod
     def truth(self, value: Value) -> Expr: ...
 
     @abstractmethod
@@ -109,6 +109,31 @@ class Context(ABC):
     @property
     def frame(self) -> Frame:
         return self.frames[-1]
+
+    def enter(self, node: ast.stmt | ast.expr) -> Position:
+        """Point errors and checks at a node; inside our own helpers, still at the model's call.
+
+        Gives what `leave` takes. As a context manager, this took a seventh of all lowering.
+        """
+        outer = self.where, self.node, self.path
+        self.path += (node,)
+        if not (source := self.frames[-1].source):
+            self.node = node
+        elif file := source.users_file:
+            # CPython puts an attribute, and a call of one, on the line of its name.
+            part = node.func if type(node) is ast.Call else node
+            line = (part.end_lineno if type(part) is ast.Attribute else None) or node.lineno
+            if (file, line) != self.where:
+                self.where = Location(file, line)
+        return outer
+
+    def leave(self, outer: Position) -> None:
+        self.where, self.node, self.path = outer
+
+    def source_of(self, function: Any) -> Source:
+        if function not in self._sources:
+            self._sources[function] = source_of(function)
+        return self._sources[function]
 
     def refuse(self, reason: str, fix: str) -> NoReturn:
         error = ModelError(self.where, reason, fix)
@@ -249,8 +274,7 @@ class Context(ABC):
 
 def is_harmless(body: list[Stmt]) -> bool:
     """Whether these statements are cheap, and may run even where the model would skip them."""
-    harmless = ir.Assign | ir.Load | ir.Mark | ir.If | ir.Block
-    return all(isinstance(one, harmless) for one in ir.walk(body))
+    return _HARMLESS.issuperset(map(type, ir.walk(body)))
 
 
 def faults_in(body: list[Stmt]) -> set[FaultKind]:

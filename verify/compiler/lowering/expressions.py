@@ -66,14 +66,16 @@ ADVICE = {
 
 def evaluate(context: Context, node: ast.expr) -> Value:
     match node:
+        case ast.Name():
+            return _name(context, node.id)
+        case ast.Attribute():
+            return attribute(context, context.evaluate(node.value), node.attr)
+        case ast.Call():
+            return call(context, node)
         case ast.Constant(value) if value is None or isinstance(value, int | str):
             return Static(value)
         case ast.Constant():
             context.refuse("only whole numbers are in the rules language", "scale it, and use //.")
-        case ast.Name(name):
-            return _name(context, name)
-        case ast.Attribute(owner, name):
-            return attribute(context, context.evaluate(owner), name)
         case ast.Subscript(owner, ast.Slice() as ends):
             if not isinstance(whole := context.evaluate(owner), Pointer):
                 context.refuse("only a list can be sliced", "make one, as in list(self.row)[1:].")
@@ -89,8 +91,6 @@ def evaluate(context: Context, node: ast.expr) -> Value:
             return subscript(context, context.evaluate(owner), context.evaluate(index))
         case ast.Tuple(items):
             return Group(tuple(context.evaluate(item) for item in items))
-        case ast.Call():
-            return call(context, node)
         case ast.BinOp(left, operator, right):
             return operated(context, operator, context.evaluate(left), context.evaluate(right))
         case ast.UnaryOp(ast.Not()) | ast.Compare():
@@ -200,12 +200,12 @@ def _name(context: Context, name: str) -> Value:
         context.refuse(f"{name} is read before it is set", "set it first.")
     if name.startswith("__"):
         context.refuse(f"{name} is outside the rules language", "use the model's own names.")
-    names = [*frame.variables, *frame.namespace]
     if name in frame.namespace:
         return known(frame.namespace[name])
     if hasattr(builtins, name):
         return Static(getattr(builtins, name))
-    context.refuse(f"unknown name '{name}'", suggestion(name, [*names, "len", "max", "min", "sum"]))
+    names = [*frame.variables, *frame.namespace, "len", "max", "min", "sum"]
+    context.refuse(f"unknown name '{name}'", suggestion(name, names))
     return None
 
 

@@ -46,13 +46,17 @@ ARITHMETIC: dict[type, Callable[[Expr, Expr], Expr]] = {
 def usable(context: Context, value: Value) -> Value:
     if value is REFUSED:
         raise FollowOn(context.where, REFUSED.reason, REFUSED.fix)
-    if isinstance(value, Unusable):
+    if type(value) is Unusable:
         context.refuse(value.reason, value.fix)
     return value
 
 
 def settled(context: Context, value: Value) -> Value:
     """A value with each of its codes in a variable, so that using it twice costs nothing."""
+    if type(value) is Static:
+        return value
+    if type(value) is Scalar:
+        return scalar(context.named(value.code), value.of, value.optional)
     return combine([value], lambda codes: context.named(codes[0]))
 
 

@@ -4,7 +4,6 @@ import ast
 import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from types import NoneType
 
 from verify.compiler.ir import nodes as ir
@@ -32,7 +31,7 @@ from verify.language.moves import GUARDS, draw, pick
 from verify.language.sheet import Clause
 from verify.model.members import plain_parameters
 from verify.model.source import Source, guard_calls
-from verify.support.errors import Location, ModelError, is_toolkit
+from verify.support.errors import ModelError
 
 MOST_CALL_DEPTH = 24
 ADVICE = {
@@ -61,12 +60,16 @@ class Lowerer(Context):
         return built_ins.length(self, value)
 
     def evaluate(self, node: ast.expr) -> Value:
-        with self.at(node):
-            return expressions.evaluate(self, node)
+        outer = self.enter(node)
+        value = expressions.evaluate(self, node)
+        self.leave(outer)
+        return value
 
     def test(self, node: ast.expr) -> Expr:
-        with self.at(node):
-            return expressions.test(self, node)
+        outer = self.enter(node)
+        truth = expressions.test(self, node)
+        self.leave(outer)
+        return truth
 
     def truth(self, value: Value) -> Expr:
         return expressions.truth(self, value)
@@ -80,7 +83,7 @@ class Lowerer(Context):
         if source.tree in callers or len(callers) > MOST_CALL_DEPTH:
             fix = "use a loop, or an automatic step that repeats."
             self.refuse(f"{source.tree.name} calls itself, or calls nest too deeply", fix)
-        signature = inspect.signature(source.function, follow_wrapped=False)
+        signature = source.signature
         try:
             given = signature.bind(*arguments, **named).arguments
         except TypeError as error:
@@ -113,8 +116,9 @@ class Lowerer(Context):
     def run(self, body: Sequence[ast.stmt]) -> None:
         for node in body:
             if self.alive:
-                with self.at(node):
-                    past_refusals(self, node, functools.partial(self._statement, node))
+                outer = self.enter(node)
+                past_refusals(self, node, functools.partial(self._statement, node))
+                self.leave(outer)
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -208,21 +212,6 @@ class Lowerer(Context):
                 tails.append(body)
                 scopes.append(self.frame.variables)
         self.frame.variables, self.alive = join_variables(tails, scopes), bool(tails)
-
-    @contextmanager
-    def at(self, node: ast.stmt | ast.expr) -> Iterator[None]:
-        """Point errors and checks at a node; inside our own helpers, still at the model's call."""
-        outer = self.where, self.node, self.path
-        self.path += (node,)
-        if not self.frame.source:
-            self.node = node
-        elif not is_toolkit(self.frame.namespace):
-            # CPython puts an attribute, and a call of one, on the line of its name.
-            part = node.func if isinstance(node, ast.Call) else node
-            line = part.end_lineno if isinstance(part, ast.Attribute) else node.lineno
-            self.where = Location.of(self.frame.source.function, line or node.lineno)
-        yield
-        self.where, self.node, self.path = outer
 
 
 def _drop_exit(block: ir.Block) -> None:

@@ -1,4 +1,7 @@
-"""What a Python expression stands for while it is being lowered."""
+"""What a Python expression stands for while it is being lowered.
+
+No value is ever changed. The most common ones are not frozen, since that makes them slow to build.
+"""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
@@ -16,14 +19,14 @@ from verify.model.structure import Structure
 from verify.support.hashes import digest
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Static:
     """Any Python object that is known now."""
 
     value: Any
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Scalar:
     """A number, truth or kind that is known only in play, as its code."""
 
@@ -32,14 +35,14 @@ class Scalar:
     optional: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Group:
     """A tuple."""
 
     items: "tuple[Value, ...]"
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Place:
     """The game or a container in its state."""
 
@@ -90,7 +93,7 @@ class Allowance:
     made_within: tuple[object, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Method:
     receiver: "Value"
     name: str
@@ -132,6 +135,7 @@ Value: TypeAlias = (
 REFUSED = Unusable("this comes from a line that was refused", "mend that line.")
 NOTHING = Static(None)
 MOST_NUMBER = 2**62
+_listing = functools.lru_cache(maxsize=1024)(Sort.listing)
 
 
 def known(value: object) -> Value:
@@ -149,7 +153,7 @@ def scalar(code: Expr, of: Any = int, optional: bool = False) -> Value:
         return Scalar(code, of, optional and code.low < 0)
     if of is NoneType or (optional and code.low == NONE):
         return NOTHING
-    return Static(code.low if of is int else Sort.listing(of).kinds[code.low])
+    return Static(code.low if of is int else _listing(of).kinds[code.low])
 
 
 def truth_value(code: Expr) -> Value:
