@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import pytest
 
 from verify.cli.main import run
 from verify.model.workspace import Workspace
-from verify.support.garbage import THRESHOLDS
+from verify.support.allocation import tuned_allocation
 
 ROOT = Path(__file__).parent.parent
 
@@ -25,14 +26,13 @@ class Call(NamedTuple):
         return json.loads(self.out)
 
 
-def pytest_configure():
+def pytest_configure(config):
     """Compiled code is shared between runs, but apart from the user's own cache."""
     os.environ["RULES_VERIFY_CACHE"] = str(ROOT / ".verify" / "test-cache")
-    gc.set_threshold(*THRESHOLDS)
-
-
-def pytest_unconfigure():
-    gc.freeze()  # As at the end of a command.
+    # As around a command.
+    config.add_cleanup(gc.freeze)
+    (tuning := ExitStack()).enter_context(tuned_allocation())
+    config.add_cleanup(tuning.close)
 
 
 @pytest.fixture

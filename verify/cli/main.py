@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 
-from verify.support.garbage import collecting_rarely
+from verify.support.allocation import tuned_allocation
 
 _UNDECIDED = 3
 _CLOSED_PIPE = 141
@@ -67,7 +67,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with collecting_rarely():
+        with tuned_allocation():
             status = run(sys.argv[1:])
     except SystemExit as stop:
         # Click and Rich exit with 1 only on a closed pipe. Here that would mean a violation.

@@ -7,10 +7,12 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+_JSON = json.JSONEncoder(sort_keys=True)
+
 
 def digest(plain: object) -> str:
     """Of what JSON can hold."""
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(_JSON.encode(plain).encode()).hexdigest()[:16]
 
 
 def digest_of_file(content: bytes) -> str:

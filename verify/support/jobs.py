@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from types import ModuleType
 from typing import Any, Self, TypeAlias, TypeVar
 
+from verify.support.allocation import tuned_allocation
 from verify.support.errors import VerifyError
-from verify.support.garbage import collecting_rarely
 from verify.support.hashes import toolkit_fingerprint
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Jobs:
         self._open = ExitStack()
 
     def __enter__(self) -> Self:
-        self._open.enter_context(collecting_rarely())
+        self._open.enter_context(tuned_allocation())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -143,5 +143,5 @@ def _work(toolkit: str | None, call: Callable[[], T]) -> T:
     if toolkit and toolkit != toolkit_fingerprint():
         raise WorkerError("A worker has another version of rules-verify. Install this one there.")
     # A Dask worker has several threads, and Z3 is not made for that.
-    with _one_job_at_a_time, collecting_rarely():
+    with _one_job_at_a_time, tuned_allocation():
         return call()
