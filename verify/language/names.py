@@ -1,5 +1,6 @@
 """Ids and words for the things that a model names."""
 
+import functools
 import inspect
 import re
 import unicodedata
@@ -22,6 +23,7 @@ MINUS = re.compile(r"(?<![^\W_])-(?=\d)")
 """A dash is a minus sign only in front of a number that starts a word."""
 
 
+@functools.lru_cache(maxsize=4096)
 def kebab(name: str) -> str:
     """`BustCheck`, `BUST_CHECK` and `Bust check` all give `bust-check`."""
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name)

@@ -5,7 +5,7 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from numbers import Number
@@ -34,7 +34,7 @@ def digest_of_code(start: object, root: Path | str = "") -> str:
 
 def reached_from(start: object) -> list[object]:
     """Each class, function and object that `digest_of_code` would come upon."""
-    walk = _Walk()
+    walk = _Walk(digest=lambda _: "")
     walk.of(start)
     while walk.waiting:
         walk.inside(walk.waiting.pop())
@@ -42,8 +42,8 @@ def reached_from(start: object) -> list[object]:
 
 
 class _Walk:
-    def __init__(self, root: str = "") -> None:
-        self.root = root
+    def __init__(self, root: str = "", digest: Callable[[object], str] = digest) -> None:
+        self.root, self.digest = root, digest
         self.waiting: list[Any] = []
         """Classes and functions may name each other in circles, so their insides come later."""
         self.seen: dict[int, tuple[object, str]] = {}
@@ -53,21 +53,21 @@ class _Walk:
             return json.dumps(value.replace(self.root, ""))
         if value is None or type(value) in (bool, int, float, bytes, range):
             return repr(value)
-        if id(value) not in self.seen:
-            self.seen[id(value)] = value, "itself"
-            self.seen[id(value)] = value, digest(self._parts(value))
-        return self.seen[id(value)][1]
+        if (key := id(value)) not in self.seen:
+            self.seen[key] = value, "itself"
+            self.seen[key] = value, self.digest(self._parts(value))
+        return self.seen[key][1]
 
     def inside(self, code: Any) -> str:
         if isinstance(code, FunctionType):
             text = source_text(code.__globals__, code.__code__.co_filename)
-            return digest([self.of(code), text, self.of(dict(_globals_of(code)))])
+            return self.digest([self.of(code), text, self.of(dict(_globals_of(code)))])
         members = {name: one for name, one in vars(code).items() if _is_declared(name, one)}
         if issubclass(code, Enum):
             members = {name: one for name, one in members.items() if name not in code.__members__}
             for name, one in code.__members__.items():
                 members[name] = one.value, {k: v for k, v in vars(one).items() if k[0] != "_"}
-        return digest([self.of(code), self.of(code.__bases__), self.of(members)])
+        return self.digest([self.of(code), self.of(code.__bases__), self.of(members)])
 
     def _parts(self, value: Any) -> object:
         if isinstance(value, type | FunctionType):

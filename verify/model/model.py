@@ -116,9 +116,13 @@ class Model:
     def has_own_properties(self) -> bool:
         return any(not one.is_built_in for one in self.properties.values())
 
-    def options(self, question: str) -> dict[str, Question]:
+    def options(self, question: str) -> Mapping[str, Question]:
         """The options of a question by id, the baseline first."""
-        return {one.id: one for one in look_up("question", question, self.questions)}
+        return look_up("question", question, self._options)
+
+    @cached_property
+    def _options(self) -> dict[str, dict[str, Question]]:
+        return {name: {one.id: one for one in of} for name, of in self.questions.items()}
 
     @cached_property
     def baseline(self) -> dict[str, str]:
@@ -351,8 +355,7 @@ class Shape:
     def blank(self, setup: Setup) -> Game:
         """The state before `set_up`."""
         game: Game = copy.copy(self._blank)
-        names = class_members(self.model.game, Unknown)
-        vars(game).update({name: setup.unknowns[kebab(name)] for name in names})
+        vars(game).update({name: setup.unknowns[id] for name, id in self._unknown_ids.items()})
         vars(game)["_readings"] = {
             question: self.model.options(name)[setup.readings[name]]
             for name, question in self.model.questions.items()
@@ -413,6 +416,10 @@ class Shape:
     def width(self) -> int:
         """What budgets of moves in CPython are divided by, where listing the moves is slow."""
         return 1 + max([0, *(len(one) - USUAL_ACTIONS for one in self.actions_of.values())]) // 50
+
+    @cached_property
+    def _unknown_ids(self) -> dict[str, str]:
+        return {name: kebab(name) for name in class_members(self.model.game, Unknown)}
 
     @cached_property
     def _blank(self) -> Any:

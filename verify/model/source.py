@@ -6,6 +6,7 @@ import copy
 import functools
 import inspect
 import linecache
+import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -105,7 +106,12 @@ def _source_of_lambda(function: Any) -> Source:
 
 @functools.lru_cache(maxsize=256)
 def nodes_of(text: str, of: type[ast.AST]) -> list[Any]:
-    return [node for node in ast.walk(ast.parse(text)) if isinstance(node, of)]
+    return [node for node in _nodes(text) if isinstance(node, of)]
+
+
+@functools.lru_cache(maxsize=256)
+def _nodes(text: str) -> list[ast.AST]:
+    return list(ast.walk(ast.parse(text)))
 
 
 def class_lines(of: Any) -> Mapping[str, Location]:
@@ -117,8 +123,8 @@ def class_lines(of: Any) -> Mapping[str, Location]:
 
 @functools.lru_cache(maxsize=256)
 def _class_lines(text: str, name: str) -> tuple[int, dict[str, int]]:
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.ClassDef) and node.name == name:
+    for node in nodes_of(text, ast.ClassDef):
+        if node.name == name:
             fields = (one for one in node.body if isinstance(one, ast.AnnAssign))
             return node.lineno, {ast.unparse(one.target): one.lineno for one in fields}
     return 1, {}
@@ -137,7 +143,8 @@ def guard_of(move: Source) -> Source:
     body = move.tree.body
     guarded = [at for at, statement in enumerate(body) if any(guard_calls(move, statement))]
     tree = copy.copy(move.tree)
-    tree.body = copy.deepcopy(body[: guarded[-1] + 1]) if guarded else []
+    # A deep copy, several times faster than by `deepcopy`.
+    tree.body = pickle.loads(pickle.dumps(body[: guarded[-1] + 1])) if guarded else []
     tree.decorator_list, tree.returns = [], None
     tree.args = ast.arguments([], [ast.arg(a.arg) for a in tree.args.args], None, [], [], None, [])
     for node in ast.walk(tree):

@@ -1,9 +1,9 @@
 """Games on the reference engine, with what each seat observes of them, worked out once."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 from verify.engines.reference.engine import Engine, Event
 from verify.engines.reference.narration import narrate
@@ -13,6 +13,21 @@ from verify.language.game import Game
 from verify.model.actions import Action
 from verify.results.trace import Trace
 
+T = TypeVar("T")
+
+
+class _BySeat(Generic[T]):
+    """Like `functools.cache`, which takes longer to set up than most of these are used."""
+
+    def __init__(self, work_out: Callable[[int], T]) -> None:
+        self._work_out = work_out
+        self._known: dict[int, T] = {}
+
+    def __call__(self, seat: int) -> T:
+        if seat not in self._known:
+            self._known[seat] = self._work_out(seat)
+        return self._known[seat]
+
 
 class Node:
     """A state at rest."""
@@ -20,7 +35,7 @@ class Node:
     def __init__(self, engine: Engine, state: Game) -> None:
         self.state, self.choices = state, engine.legal(state)
         self.mover = engine.mover(state, self.choices)
-        self.standing = cache(partial(standing, engine, state, self.choices))
+        self.standing = _BySeat(partial(standing, engine, state, self.choices))
         self.edges: dict[Action, Edge | None] = {}
         """None for a move that faults, which is for other checks to report."""
 
@@ -28,8 +43,8 @@ class Node:
 class Edge:
     def __init__(self, engine: Engine, action: Action, events: list[Event], end: Node) -> None:
         self.action, self.events, self.end = action, events, end
-        self.shown = cache(partial(shown, engine, events))
-        self.heard = cache(partial(narrate, engine, events))
+        self.shown = _BySeat(partial(shown, engine, events))
+        self.heard = _BySeat(partial(narrate, engine, events))
 
 
 class Path(NamedTuple):

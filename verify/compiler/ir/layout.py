@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from functools import cached_property
+from itertools import product, repeat
+from typing import Any, NamedTuple
 
 from verify.compiler.ir.nodes import CellArray, Space
 from verify.language.game import Game
@@ -12,6 +13,8 @@ from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.spots import Spot
 from verify.model.structure import BagOf, Cell, Leaf, ListOf, RecordOf, RowOf, Structure
+
+_HOLDING = (ListOf, RecordOf)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,15 @@ class RowArrays:
     slots: CellArray
     length: CellArray
     counts: CellArray
+
+
+class _Placed(NamedTuple):
+    """Where one cell, or the counts of one zone, start. A row has slots and a length too."""
+
+    leaf: Leaf
+    at: int
+    slots: int = 0
+    length: int = 0
 
 
 class Layout:
@@ -37,6 +49,7 @@ class Layout:
         model = shape.model
         self.outcome = self._add(Space.STATE, "(outcome)", (), 0, len(model.outcomes))
         """0 while the game goes on, else 1 + the position in `Model.outcomes`."""
+        self._outcomes = [None, *model.outcomes.values()]
         self.readings = {
             name: self._add(Space.CONFIG, f"(reading {name})", (), 0, len(question) - 1)
             for name, question in model.questions.items()
@@ -69,35 +82,54 @@ class Layout:
 
     def encode(self, state: Game) -> list[int]:
         cells = [0] * (self.outcome.offset + 1)
-        for leaf, indexes, holder, key in _leaves(self.shape.structure, state, ()):
+        for (leaf, at, slots, length), (holder, key) in self._each_leaf(state):
             value = holder[key]
             if isinstance(leaf, Cell):
-                cells[self.cells[leaf].position(indexes)] = leaf.sort.encode(value)
+                cells[at] = leaf.sort.encode(value)
                 continue
-            first = self.counts(leaf).position((*indexes, 0))
-            cells[first : first + len(value._counts)] = value._counts
+            cells[at : at + len(value._counts)] = value._counts
             if isinstance(leaf, RowOf):
-                first = self.rows[leaf].slots.position((*indexes, 0))
-                cells[first : first + len(value)] = map(leaf.sort.encode, value)
-                cells[self.rows[leaf].length.position(indexes)] = len(value)
-        cells[-1] = [None, *self.shape.model.outcomes.values()].index(state._outcome)
+                cells[slots : slots + len(value)] = map(leaf.sort.encode, value)
+                cells[length] = len(value)
+        cells[-1] = self._outcomes.index(state._outcome)
         return cells
 
     def decode(self, cells: Sequence[int], setup: Setup) -> Game:
         state = self.shape.blank(setup)
-        for leaf, indexes, holder, key in _leaves(self.shape.structure, state, ()):
+        for (leaf, at, slots, length), (holder, key) in self._each_leaf(state):
             if isinstance(leaf, Cell):
-                holder[key] = leaf.sort.decode(cells[self.cells[leaf].position(indexes)])
+                holder[key] = leaf.sort.decode(cells[at])
                 continue
             zone = holder[key]
-            first = self.counts(leaf).position((*indexes, 0))
-            zone._counts = list(cells[first : first + len(leaf.sort.kinds)])
+            zone._counts = list(cells[at : at + len(leaf.sort.kinds)])
             if isinstance(leaf, RowOf):
-                first = self.rows[leaf].slots.position((*indexes, 0))
-                length = cells[self.rows[leaf].length.position(indexes)]
-                zone._cards = [leaf.sort.decode(code) for code in cells[first : first + length]]
-        vars(state)["_outcome"] = [None, *self.shape.model.outcomes.values()][cells[-1]]
+                zone._cards = list(map(leaf.sort.decode, cells[slots : slots + cells[length]]))
+        vars(state)["_outcome"] = self._outcomes[cells[-1]]
         return state
+
+    def _each_leaf(self, state: Game) -> Iterator[tuple[_Placed, tuple[Any, Any]]]:
+        return zip(self._placed, _holders(self.shape.structure, state, []), strict=True)
+
+    @cached_property
+    def _placed(self) -> list[_Placed]:
+        return list(self._placed_within(self.shape.structure, ()))
+
+    def _placed_within(self, part: Structure, at: tuple[int, ...]) -> Iterator[_Placed]:
+        match part:
+            case Cell():
+                yield _Placed(part, self.cells[part].position(at))
+            case BagOf():
+                yield _Placed(part, self.cells[part].position((*at, 0)))
+            case RowOf():
+                row = self.rows[part]
+                counts, slots = (one.position((*at, 0)) for one in (row.counts, row.slots))
+                yield _Placed(part, counts, slots, row.length.position(at))
+            case ListOf():
+                for index in range(part.length):
+                    yield from self._placed_within(part.item, (*at, index))
+            case RecordOf():
+                for field in part.fields.values():
+                    yield from self._placed_within(field, at)
 
     def counts(self, zone: BagOf | RowOf) -> CellArray:
         return self.cells[zone] if isinstance(zone, BagOf) else self.rows[zone].counts
@@ -142,17 +174,20 @@ class Layout:
         return arrays[-1]
 
 
-def _leaves(
-    part: ListOf | RecordOf, value: Any, indexes: tuple[int, ...]
-) -> Iterator[tuple[Leaf, tuple[int, ...], Any, Any]]:
-    """Each leaf with its indexes, and the list or dict and the key under which it is held."""
-    children: list[tuple[Structure, tuple[int, ...], Any, Any]]
-    if isinstance(part, ListOf):
-        children = [(part.item, (*indexes, at), value._items, at) for at in range(part.length)]
+def _holders(
+    part: ListOf | RecordOf, value: Any, found: list[tuple[Any, Any]]
+) -> list[tuple[Any, Any]]:
+    """For each leaf, the list or dict and the key under which it is held."""
+    if isinstance(part, RecordOf):
+        fields = vars(value)
+        for name, field in part.fields.items():
+            if isinstance(field, _HOLDING):
+                _holders(field, fields[name], found)
+            else:
+                found.append((fields, name))
+    elif isinstance(part.item, _HOLDING):
+        for item in value._items:
+            _holders(part.item, item, found)
     else:
-        children = [(field, indexes, vars(value), name) for name, field in part.fields.items()]
-    for child, inner, holder, key in children:
-        if isinstance(child, ListOf | RecordOf):
-            yield from _leaves(child, holder[key], inner)
-        else:
-            yield child, inner, holder, key
+        found += zip(repeat(value._items), range(part.length))
+    return found

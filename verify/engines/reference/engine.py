@@ -2,8 +2,8 @@
 
 import copy
 import functools
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from verify.language.faults import MODEL_ERRORS, Fault, FaultKind
@@ -40,18 +40,22 @@ class Event(NamedTuple):
 Observer = Callable[[Event], None]
 
 
-@contextmanager
-def locating_faults() -> Iterator[None]:
-    """Turn whatever a model's code raises into a fault at the model's line."""
-    try:
-        yield
-    except Fault as fault:
-        fault.where = fault.where or raised_at(fault)
-        raise
-    except MODEL_ERRORS as error:
-        if (where := raised_at(error)) is None:
-            raise
-        raise Fault(FaultKind.RANGE, f"{type(error).__name__}: {error}", where) from error
+class locating_faults:
+    """Turn whatever a model's code raises into a fault at the model's line.
+
+    A class, since each step enters several, and `contextmanager` would cost more than most guards.
+    """
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, Fault):
+            error.where = error.where or raised_at(error)
+        elif isinstance(error, MODEL_ERRORS) and (where := raised_at(error)):
+            raise Fault(FaultKind.RANGE, f"{type(error).__name__}: {error}", where) from error
 
 
 class Engine:
