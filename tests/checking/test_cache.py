@@ -7,7 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.helpers.race import FILE, PROPERTIES, race
+from verify.checking import cache as results
 from verify.checking.check import check_game
+from verify.checking.findings import Task
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
@@ -70,3 +72,11 @@ def test_a_damaged_entry_is_proved_again(cache):
     entry.write_bytes(entry.read_bytes()[:-9])
     again = check_game(race(), "sample", PLAN)
     assert (again.from_cache, again.verdicts[0].is_ok()) == (False, True)
+
+
+@pytest.mark.parametrize(("engine", "sizes"), [("z3", 1), ("graph", 2), ("reference", 2)])
+def test_the_code_of_a_variant_counts_where_an_engine_may_play_it(monkeypatch, engine, sizes):
+    hashed = []
+    monkeypatch.setattr(results, "_code_digest", lambda shape: hashed.append(shape) or b"")
+    results.key(Task(race(), "sample", Plan(2, properties=("cards-stay",), engines=(engine,))))
+    assert len(set(hashed)) == sizes

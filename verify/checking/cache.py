@@ -1,5 +1,6 @@
 """Keeping a check's result under a fingerprint of all that it depends on."""
 
+import functools
 import hashlib
 import pickle
 import sys
@@ -10,7 +11,9 @@ from verify.checking.findings import Task
 from verify.checking.plan import Checked
 from verify.compiler.ir import nodes as ir
 from verify.compiler.lowering.whole import validate
+from verify.model.model import Shape
 from verify.model.workspace import shape_digest
+from verify.results.engine_names import GRAPH, REFERENCE
 from verify.support.cache import Cache
 
 _LIBRARIES = ("z3-solver", "hypothesis", "llvmlite", "numpy", "scipy", "networkx")
@@ -27,11 +30,24 @@ def key(task: Task) -> str:
     asked = (task.game, task.workspace.fingerprint(task.game), list(task.subjects), plan)
     digest = hashlib.sha256(repr((tools, asked)).encode())
     setups = [plan.setup(model, players) for players in plan.player_counts(model)]
-    for setup in setups + [model.setup(plan.players, variant=name) for name in model.game.variants]:
-        shape = model.shape(setup)
-        digest.update(repr((setup, shape_digest(shape))).encode())
-        digest.update(ir.pickled(validate(model, shape)))
+    variants = {name: model.setup(plan.players, variant=name) for name in model.game.variants}
+    for setup in (*setups, *variants.values()):
+        digest.update(repr((setup, shape_digest(model.shape(setup)))).encode())
+    setups += (setup for name, setup in variants.items() if _may_play(task, name))
+    for setup in setups:
+        digest.update(_code_digest(model.shape(setup)))
     return digest.hexdigest()
+
+
+def _may_play(task: Task, variant: str) -> bool:
+    """Unasked, only the graph, the search for leaks and the games for coverage take a variant."""
+    is_named = any(claim.variant == variant for claim in task.claims)
+    return is_named or not {GRAPH, REFERENCE}.isdisjoint(task.plan.engines)
+
+
+@functools.lru_cache(maxsize=64)
+def _code_digest(shape: Shape) -> bytes:
+    return hashlib.sha256(ir.pickled(validate(shape.model, shape))).digest()
 
 
 def load(key: str) -> Checked | None:
