@@ -30,6 +30,7 @@ def kebab(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
+@functools.lru_cache(maxsize=4096)
 def signed_kebab(name: str) -> str:
     """`Red -2` gives `red--2`, and `Red-2` gives `red-2`."""
     first, *negative = map(kebab, MINUS.split(name.translate(_DASHES)))

@@ -6,16 +6,18 @@ import copy
 import functools
 import inspect
 import linecache
-import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from verify.language.moves import GUARDS, draw, pick, require
 from verify.support.errors import Location, ModelError, is_toolkit
 
 WEIGHT = "_weight"
+_guards: WeakKeyDictionary[ast.FunctionDef, dict[object, ast.FunctionDef]] = WeakKeyDictionary()
+"""By a move's tree, and then by which of its calls are which guards."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,8 +133,11 @@ def _class_lines(text: str, name: str) -> tuple[int, dict[str, int]]:
 
 
 def guard_calls(source: Source, root: ast.AST) -> Iterator[tuple[object, ast.Call]]:
-    for node in ast.walk(root):
-        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+    nodes = [root]
+    for node in nodes:
+        if not isinstance(node, ast.Expr):
+            nodes += (one for one in ast.iter_child_nodes(node) if not isinstance(one, ast.expr))
+        elif isinstance(call := node.value, ast.Call):
             called = source.resolve(call.func)
             if any(called is guard for guard in GUARDS):
                 yield called, call
@@ -140,11 +145,18 @@ def guard_calls(source: Source, root: ast.AST) -> Iterator[tuple[object, ast.Cal
 
 def guard_of(move: Source) -> Source:
     """The move up to its last guard, as a function that returns its weight: 0 if it is illegal."""
+    # A `Scenario` reads its class anew, and so does each edited copy of a workspace.
+    known, calls = _guards.setdefault(move.tree, {}), tuple(guard_calls(move, move.tree))
+    if calls not in known:
+        known[calls] = _rewritten_guard(move)
+    return Source(known[calls], move.function)
+
+
+def _rewritten_guard(move: Source) -> ast.FunctionDef:
     body = move.tree.body
     guarded = [at for at, statement in enumerate(body) if any(guard_calls(move, statement))]
     tree = copy.copy(move.tree)
-    # A deep copy, several times faster than by `deepcopy`.
-    tree.body = pickle.loads(pickle.dumps(body[: guarded[-1] + 1])) if guarded else []
+    tree.body = _copied(body[: guarded[-1] + 1]) if guarded else []
     tree.decorator_list, tree.returns = [], None
     tree.args = ast.arguments([], [ast.arg(a.arg) for a in tree.args.args], None, [], [], None, [])
     for node in ast.walk(tree):
@@ -156,13 +168,22 @@ def guard_of(move: Source) -> Source:
         if (called is draw or called is pick) and not is_last:
             fix = "put it after all other guards, and outside any `if` or `for`."
             raise ModelError(move.at(call), "this moves a card, so it must be the last guard", fix)
-    rewritten = _GuardsToReturns(move).visit(tree)
+    rewritten: ast.FunctionDef = _GuardsToReturns(move).visit(tree)
     rewritten.body = [
         *_statements(f"{WEIGHT} = 1", tree),
         *rewritten.body,
         *_statements(f"return {WEIGHT}", tree),
     ]
-    return Source(ast.fix_missing_locations(rewritten), move.function)
+    return ast.fix_missing_locations(rewritten)
+
+
+def _copied(part: Any) -> Any:
+    """Several times faster than `deepcopy`."""
+    if isinstance(part, list):
+        return list(map(_copied, part))
+    if isinstance(part, ast.AST):
+        return type(part)(**dict(zip(vars(part), map(_copied, vars(part).values()), strict=True)))
+    return part
 
 
 def in_seat_order(guard: Source, waits: str) -> Source:

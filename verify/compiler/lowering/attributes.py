@@ -136,7 +136,10 @@ def _require_name(context: Context, constants: Sequence[object], name: str) -> N
 def _of_kind(context: Context, kind: Scalar, name: str) -> Value:
     """Each kind is asked, since some may be of a subclass."""
     _require_name(context, list(kind.of), name)
-    if not any(inspect.isfunction(inspect.getattr_static(one, name, None)) for one in kind.of):
+    members = [vars(one).get(name) for one in kind.of]
+    one_of_each_class = {type(one): one for one in kind.of}.values()
+    members += (inspect.getattr_static(one, name, None) for one in one_of_each_class)
+    if not any(map(inspect.isfunction, members)):
         return tabulate(context, kind, lambda one: getattr(one, name), f".{name}")
     tabulate(context, kind, lambda one: bool(getattr(one, name)), f".{name}")
     return Method(scalar(kind_code(context, kind, kind.of), kind.of), name)
@@ -162,9 +165,8 @@ def _entry(context: Context, table: Mapping[Any, Any], index: Value) -> Value:
             context.refuse("this dict cannot be looked up in play", "key it by small numbers.")
         keys = [None if is_optional and n == NONE else n for n in range(low, high + 1)]
         at = context.named(ops.sub(ops.least(ops.most(code, Const(low)), Const(high)), Const(low)))
-    found = [
-        worked_out(context, "this key", functools.partial(table.__getitem__, key)) for key in keys
-    ]
+    lookups = (functools.partial(table.__getitem__, key) for key in keys)
+    found = worked_out(context, "this key", lookups)
     items = [None if isinstance(one, Exception) else one for one in found]
     if any(items):
         return pick_known(context, items, at, missing)

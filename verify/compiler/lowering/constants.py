@@ -3,7 +3,7 @@
 import copy
 import random
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import MappingProxyType
 from typing import Any
 
@@ -30,27 +30,37 @@ def container(context: Context, value: Value, is_looked_up: bool = False) -> Any
     return None
 
 
-def worked_out(context: Context, what: str, work: Callable[[], object]) -> Value | Exception:
+def worked_out(
+    context: Context, what: str, works: Iterable[Callable[[], object]]
+) -> list[Value | Exception]:
     """What CPython makes of constants; or the error, which in play is a fault."""
-    dice = random.getstate()
-    try:
-        first, second = work(), work()
-        # Other objects may be made anew each time, and what is read from them is asked in turn.
-        is_steady = not (as_scalar(Static(first)) or type(first) in _CONTAINERS) or first == second
-    except (Fault, *MODEL_ERRORS) as error:
-        return error
-    except Exception as error:
-        context.refuse(f"{what} fails with {type(error).__name__}: {error}", "mend it.")
+    dice, results, unsteady = random.getstate(), list[Value | Exception](), ""
+    for work in works:
+        try:
+            first, second = work(), work()
+            # Other objects may be made anew each time, and what is read from them is asked in turn.
+            is_plain = as_scalar(Static(first)) or type(first) in _CONTAINERS
+            is_steady = not is_plain or first == second
+        except (Fault, *MODEL_ERRORS) as error:
+            results.append(error)
+            continue
+        except Exception as error:
+            context.refuse(f"{what} fails with {type(error).__name__}: {error}", "mend it.")
+        if not is_steady:
+            unsteady = f"{what} is {first!r:.40} once and {second!r:.40} the next time"
+            break
+        results.append(known(first))
     fix = "let it depend on constants alone. Luck is a @chance move."
     if random.getstate() != dice:
         context.refuse(f"{what} is drawn at random", fix)
-    if not is_steady:
-        context.refuse(f"{what} is {first!r:.40} once and {second!r:.40} the next time", fix)
-    return known(first)
+    if unsteady:
+        context.refuse(unsteady, fix)
+    return results
 
 
 def certain(context: Context, what: str, work: Callable[[], object]) -> Value:
     """Like `worked_out`, for what must not fail."""
-    if isinstance(result := worked_out(context, what, work), Exception):
+    [result] = worked_out(context, what, [work])
+    if isinstance(result, Exception):
         context.refuse(f"{what} fails with {type(result).__name__}: {result}", "mend it.")
     return result

@@ -229,7 +229,7 @@ def _has_own_truth(of: type) -> bool:
 def tabulate(context: Context, kind: Scalar, function: Callable[[Any], Any], what: str) -> Value:
     """A Python function of a card, an enum or a truth, worked out now for each of its values."""
     values = [None] * kind.optional + ([False, True] if kind.of is bool else list(kind.of))
-    results = [worked_out(context, what, functools.partial(function, one)) for one in values]
+    results = worked_out(context, what, (functools.partial(function, one) for one in values))
     if all(isinstance(one, Exception) for one in results):
         context.refuse(f"{what} fails with {type(results[-1]).__name__}: {results[-1]}", "mend it.")
     if kind.optional and isinstance(results[0], Exception):

@@ -62,7 +62,7 @@ def make_piece(
     for fields in itertools.product(*domains):
         keywords = dict(zip(named, fields[len(arguments) :], strict=True))
         making = functools.partial(of, *fields[: len(arguments)], **keywords)
-        piece = worked_out(context, f"making a {of.__name__}", making)
+        [piece] = worked_out(context, f"making a {of.__name__}", [making])
         made.append(None if isinstance(piece, Exception) else piece)
     if not any(made):
         context.check(ops.FALSE, FaultKind.RANGE, missing)
