@@ -30,9 +30,14 @@ def pytest_configure(config):
     """Compiled code is shared between runs, but apart from the user's own cache."""
     os.environ["RULES_VERIFY_CACHE"] = str(ROOT / ".verify" / "test-cache")
     # As around a command.
-    config.add_cleanup(gc.freeze)
     (tuning := ExitStack()).enter_context(tuned_allocation())
     config.add_cleanup(tuning.close)
+
+
+def pytest_runtest_logfinish():
+    """What outlasts its test is mostly in caches. To visit it at each later pass takes minutes."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
