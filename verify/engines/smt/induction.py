@@ -30,6 +30,11 @@ class FailedInduction:
     goals: Sequence[Term] = ()
     values: Values | None = None
 
+    @property
+    def is_of_a_state(self) -> bool:
+        """Whether it has a state from which a step goes wrong, which a lemma could rule out."""
+        return self.transition is not None and self.values is not None
+
 
 class Induction:
     """Proofs within one scope, which assume the lemmas. Those must have been proved."""
@@ -41,6 +46,9 @@ class Induction:
         self.invariants = [lemma.invariant for lemma in self.lemmas]
         self.trusted = [fact for lemma in self.lemmas for fact in lemma.trusted]
         self._before: dict[Transition, list[Term]] = {}
+
+    def assuming(self, lemma: Claim) -> "Induction":
+        return Induction(self.system, self.scope, [*self.lemmas, lemma])
 
     def before(self, step: Transition) -> list[Term]:
         """What is known when the step is taken."""

@@ -1,6 +1,7 @@
 """Proving a model's properties at one shape, for all readings and unknowns."""
 
 import copy
+import functools
 import itertools
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -18,6 +19,7 @@ from verify.engines.smt.induction import Induction
 from verify.engines.smt.lemmas import missing, strengthen
 from verify.engines.smt.logic import both
 from verify.engines.smt.secrecy.proof import SecrecyProof
+from verify.engines.smt.step_facts import step_facts
 from verify.engines.smt.system import system_of
 from verify.engines.smt.termination import prove_ending, prove_stopping
 from verify.engines.smt.terms import TRUE, Term
@@ -34,6 +36,7 @@ __all__ = ["DEFAULT", "Attempt", "Prover", "Reason", "prove"]
 DEFAULT = 100_000_000
 """What one property may cost, in Z3's `rlimit` units."""
 SAMPLED_GAMES = 200
+STEP_FACTS = "what holds at each step of a turn"
 
 
 def prove(
@@ -50,8 +53,7 @@ def prove(
     The given readings and unknowns are fixed. The proofs cover every value of the others.
     `is_refuted` may save the longer tries at a property about hidden information.
     """
-    prover = Prover(shape, budget, readings, unknowns)
-    prover.is_refuted = is_refuted
+    prover = Prover(shape, budget, readings, unknowns, is_refuted)
     for name in prover.provable if wanted is None else wanted:
         prover.attempt(name)
     tried = (name for name in (*prover.provable, *SECRECY, NO_LOOP) if name in prover.attempts)
@@ -67,35 +69,30 @@ class Prover:
         budget: int = DEFAULT,
         readings: Mapping[str, str] | None = None,
         unknowns: Mapping[str, Sequence[int]] | None = None,
+        is_refuted: Callable[[str], bool] = lambda _: False,
     ) -> None:
-        self.system, self.budget = system_of(shape), budget
+        self.system, self.budget, self.is_refuted = system_of(shape), budget, is_refuted
         self.readings, self.unknowns = readings or {}, unknowns or {}
         self.pinned = self.system.under(self.readings, self.unknowns)
         self.properties = {id: one for id, one in shape.model.properties.items() if not one.is_goal}
         self.provable: dict[str, Property | FaultKind] = {**self.properties}
         self.provable |= {kind.value: kind for kind in FaultKind}
         self.attempts: dict[str, Attempt] = {}
-        self.is_refuted: Callable[[str], bool] = lambda _: False
+        self._seconds = 0.0
         self._starts: dict[Term, bool] = {}
         self._guessers: dict[tuple[Question, ...], Guesser] = {}
 
     def attempt(self, name: str) -> Attempt:
-        if name == NO_LOOP and name not in self.attempts:
-            self.attempts[name] = self._no_loop()
-        elif name in SECRECY and name not in self.attempts:
-            self.attempts[name] = self._secrecy(name)
-        elif name not in self.attempts:
-            one = look_up("property", name, self.provable)
-            lemmas = self.proved(_used(one) if isinstance(one, Property) else self.assumable)
-            began = time.process_time()
+        """Its `seconds` leave out those of the lemmas that are proved for it."""
+        if name not in self.attempts:
+            began, earlier = time.process_time(), self._seconds
             try:
-                if isinstance(one, Property):
-                    attempt = self._property(one, lemmas)
-                else:
-                    attempt = self._built_in(one, lemmas)
+                attempt = self._attempt(name)
             except OutOfBudget:
                 attempt = Attempt(False, reason=Reason.BUDGET)
-            self.attempts[name] = replace(attempt, seconds=time.process_time() - began)
+            seconds = time.process_time() - began - (self._seconds - earlier)
+            self.attempts[name] = replace(attempt, seconds=seconds)
+            self._seconds += seconds
         return self.attempts[name]
 
     def holds(self, one: Property, proved: Collection[str]) -> bool:
@@ -119,30 +116,38 @@ class Prover:
         claims = [claim_of(self.system, one) for one in lemmas]
         return Induction(self.system, both(scope, self.pinned), claims)
 
-    def _property(self, one: Property, lemmas: list[Property]) -> Attempt:
-        claim = claim_of(self.system, one)
+    def _attempt(self, name: str) -> Attempt:
+        if name == NO_LOOP:
+            return prove_ending(self._with_all_lemmas(), SolverBudget(self.budget // 8))
+        if name in SECRECY:
+            return self._secrecy(name)
+        one = look_up("property", name, self.provable)
+        return self._property(one) if isinstance(one, Property) else self._built_in(one)
+
+    def _property(self, one: Property) -> Attempt:
+        claim, lemmas = claim_of(self.system, one), self.proved(_used(one))
         if not self._can_start(claim.scope):
             return Attempt(False, reason=Reason.NO_START)
-        unproved = [used.id for used in _used(one) if used not in lemmas]
-        # The box cannot name its lemmas, nor a property the box, so they come before any guess.
-        unnamed = (it.is_lemma if one.is_built_in else it.is_built_in for it in self.assumable)
-        has_lemmas = any(unnamed)
-        may_guess = not (unproved or has_lemmas)
-        attempt = self._establish(one, claim, self.induction(claim.scope, lemmas), may_guess)
-        may_help = attempt.reason is Reason.INDUCTION and not unproved
-        may_help = may_help and ((one.is_built_in and has_lemmas) or not self._is_broken(one))
-        more = [it for it in self._helpers(one) if it not in lemmas] if may_help else []
-        if more or (may_help and has_lemmas):
-            again = self._establish(one, claim, self.induction(claim.scope, [*lemmas, *more]), True)
-            attempt = attempt if again.reason is Reason.BUDGET else again
-            if more and has_lemmas and again.reason is Reason.BUDGET and not one.is_built_in:
-                # The box makes each question larger, so guesses may get further without it.
-                last = self._establish(one, claim, self.induction(claim.scope, lemmas), True)
-                attempt = last if last.proved else attempt
-        if unproved and not attempt.proved and not attempt.is_counterexample:
+        induction = self.induction(claim.scope, lemmas)
+        if unproved := [used.id for used in _used(one) if used not in lemmas]:
+            attempt = self._establish(one, claim, induction, False)
+            if attempt.proved or attempt.is_counterexample:
+                return attempt
             hint = f"not proved: {', '.join(unproved)}"
             return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
+        # The box cannot name its lemmas, nor a property the box, so they come before any guess.
+        waits = any(it.is_lemma if one.is_built_in else it.is_built_in for it in self.assumable)
+        attempt = self._establish(one, claim, induction, not waits)
+        is_box_with_lemmas = one.is_built_in and waits
+        if attempt.reason is Reason.INDUCTION and (is_box_with_lemmas or not self._is_broken(one)):
+            more = [it for it in self._helpers(one) if it not in lemmas]
+            if more or waits:
+                induction = self.induction(claim.scope, [*lemmas, *more])
+                return _better(attempt, self._establish(one, claim, induction, True))
         return attempt
+
+    def _with_all_lemmas(self) -> Induction:
+        return self.induction(TRUE, self.proved(self.assumable))
 
     def _helpers(self, one: Property) -> list[Property]:
         """What a proof may assume unasked: the box's conservation, and the lemmas above it.
@@ -155,16 +160,17 @@ class Prover:
             apart.attempts[one.id] = Attempt(False)
             lemmas = apart.proved(it for it in self.assumable if it.is_lemma and not it.unless)
             self.attempts |= {it.id: apart.attempts[it.id] for it in lemmas}
+            self._seconds = apart._seconds
             return lemmas
         above = itertools.takewhile(lambda it: it is not one, self.properties.values())
         fitting = (it for it in above if set(it.unless) <= set(one.unless))
         return self.proved(it for it in fitting if it.is_lemma or it.is_built_in)
 
-    def _is_broken(self, one: Property) -> bool:
-        return self._guesser(one.unless).has_seen_broken(one)
+    def _is_broken(self, one: Property | FaultKind) -> bool:
+        return self._guesser(one).has_seen_broken(one)
 
-    def _built_in(self, kind: FaultKind, lemmas: list[Property]) -> Attempt:
-        induction = self.induction(TRUE, lemmas)
+    def _built_in(self, kind: FaultKind) -> Attempt:
+        induction, lemmas = self._with_all_lemmas(), self.proved(self.assumable)
         if kind is not FaultKind.ENDLESS_STEPS:
             return self._establish(kind, claim_against(self.system, kind), induction, True)
         measured = (one for one in lemmas if one.kind is ClaimKind.TERMINATES)
@@ -172,26 +178,15 @@ class Prover:
         measures = [number for run in runs for number in run.results]
         return prove_stopping(induction, measures, SolverBudget(self.budget))
 
-    def _no_loop(self) -> Attempt:
-        induction, began = self.induction(TRUE, self.proved(self.assumable)), time.process_time()
-        attempt = prove_ending(induction, SolverBudget(self.budget // 8))
-        return replace(attempt, seconds=time.process_time() - began)
-
     def _secrecy(self, id: str) -> Attempt:
         """Most need no lemma, so none is proved for them until one may help."""
-        began, budget = time.process_time(), SolverBudget(self.budget)
+        budget = SolverBudget(self.budget)
         attempt = SecrecyProof(self.induction(TRUE, ()), budget).attempt(id)
-        seconds = time.process_time() - began
-        if attempt.reason is Reason.INDUCTION and not self.is_refuted(id):
-            induction, began = (
-                self.induction(TRUE, self.proved(self.assumable)),
-                time.process_time(),
-            )
-            proof = SecrecyProof(induction, SolverBudget(budget.left // 2), self._guesser(()))
-            again = proof.attempt(id)
-            attempt = attempt if again.reason is Reason.BUDGET else again
-            seconds += time.process_time() - began
-        return replace(attempt, seconds=seconds)
+        if attempt.reason is not Reason.INDUCTION or self.is_refuted(id):
+            return attempt
+        rest = SolverBudget(budget.left // 2)
+        proof = SecrecyProof(self._with_all_lemmas(), rest, self._guesser())
+        return _better(attempt, proof.attempt(id))
 
     def _establish(
         self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool
@@ -200,19 +195,26 @@ class Prover:
         if (failure := induction.failure(claim, budget)) is None:
             return Attempt(True)
         advice = ""
-        if may_guess and failure.transition and failure.values is not None:
-            guesser = self._guesser(one.unless if isinstance(one, Property) else ())
-            if not guesser.has_seen_broken(one):
-                share = SolverBudget(budget.left // (2 if isinstance(one, FaultKind) else 8))
-                if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
-                    return Attempt(True, lemmas=tuple(found))
-                advice = lemma_to_paste(
-                    self.system, one, missing(induction, claim, failure, guesser)
-                )
+        if may_guess and failure.is_of_a_state and not self._is_broken(one):
+            if facts := self._step_facts:
+                induction = induction.assuming(facts)
+                if (again := induction.failure(claim, budget)) is None:
+                    return Attempt(True, lemmas=(STEP_FACTS,))
+                failure = again
+            guesser = self._guesser(one)
+            share = SolverBudget(budget.left // (2 if isinstance(one, FaultKind) else 8))
+            if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
+                return Attempt(True, lemmas=tuple(found))
+            advice = lemma_to_paste(self.system, one, missing(induction, claim, failure, guesser))
         attempt = explain(self.system, claim, failure, isinstance(one, FaultKind))
         return replace(attempt, hint="\n".join(filter(None, [attempt.hint, advice])))
 
-    def _guesser(self, unless: tuple[Question, ...]) -> Guesser:
+    @functools.cached_property
+    def _step_facts(self) -> Claim | None:
+        return step_facts(self.induction(TRUE, ()), self._guesser(), SolverBudget(self.budget))
+
+    def _guesser(self, one: Property | FaultKind | None = None) -> Guesser:
+        unless = one.unless if isinstance(one, Property) else ()
         if unless not in self._guessers:
             shape, scope = self.system.shape, (self.readings, self.unknowns, unless)
             drawn = (shape.draw_setup(Dice(1, n).between, *scope) for n in range(SAMPLED_GAMES))
@@ -225,6 +227,11 @@ class Prover:
             facts = [*self.system.allowed, scope, self.pinned, self.system.set_up.safe]
             self._starts[scope] = SolverBudget(self.budget).example(facts) is not None
         return self._starts[scope]
+
+
+def _better(first: Attempt, second: Attempt) -> Attempt:
+    """A try that runs out of budget says less than the failure before it."""
+    return first if second.reason is Reason.BUDGET else second
 
 
 def _used(one: Property) -> list[Property]:

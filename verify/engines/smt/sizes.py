@@ -21,9 +21,7 @@ class _Sizes:
     """Writes a zone's last count as its size less the others, so that a sum of all is the size."""
 
     def __init__(self, system: System) -> None:
-        amounts = Amounts(system)
-        zones = (spot for spot in system.shape.spots if not isinstance(spot.part, Cell))
-        counted = [counts for counts in map(amounts.cells, zones) if len(counts) >= FEWEST_KINDS]
+        counted = list(map(Amounts(system).cells, system.of_many_kinds))
         self.sums, self.counts = list(map(total, counted)), support_of(map(total, counted))
         self.last = {
             counts[-1]: subtract(

@@ -1,6 +1,7 @@
 """Handing terms to Z3 as text, which is many times faster than its Python API."""
 
 import itertools
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ import z3
 from verify.engines.smt.terms import Kind, Term, below
 
 _serial = itertools.count()
+_VALUE = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true|false)|\(?(-?)\s*(\d+))")
+# Freeing a large block makes glibc keep twice as much at hand (see mallopt(3)). Otherwise each
+# context's tables go back to the system and are faulted in anew, which takes longer than a proof.
+bytes(30 * 2**20)
 
 
 class Answer(NamedTuple):
@@ -47,11 +52,8 @@ def solve(
     values = {}
     if wants_values:
         values = {term: term.low for term in free}
-        model = solver.model()
-        for one in model.decls():
-            if one.name()[0] == "x":
-                term, value = free[int(one.name()[1:])], model[one]
-                values[term] = int(z3.is_true(value)) if term.is_truth else value.as_long()
+        for at, word, sign, digits in _VALUE.findall(solver.model().sexpr()):
+            values[free[int(at)]] = int(word == "true") if word else int(sign + digits)
     return Answer(False, values, spent)
 
 

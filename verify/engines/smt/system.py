@@ -11,7 +11,6 @@ from verify.compiler.ir.nodes import CellArray, Function
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.lower import lower
 from verify.engines.smt.budget import Values
-from verify.engines.smt.cells import labels
 from verify.engines.smt.decide import MOST_CASES, clauses
 from verify.engines.smt.execute import Execution, execute
 from verify.engines.smt.logic import at_most, both, equal, every, has_value, implies, negate, some
@@ -39,7 +38,8 @@ SEARCHED = 12
 """An index of more terms than this is the result of a search."""
 FEWEST_KINDS = 16
 """For fewer, one question about all is as quick."""
-MANY = 7
+MANY_SEATS = 7
+"""From here on, a decision is proved for each actor apart. For fewer, one question is quicker."""
 OUTLINE_VARIABLES = 2
 """Their numbers start at this multiple of `first_unused`, past those of a second copy."""
 
@@ -78,6 +78,8 @@ class System:
         self.goes_on = has_value(self.outcome, 0)
         self.ended = both(self.outcome, at_most(self.outcome, constant(len(self.model.endings))))
         self.automatic = [move for move in program.moves if move.kind is MoveKind.AUTOMATIC]
+        self._zone_spots = [spot for spot in self.shape.spots if not isinstance(spot.part, Cell)]
+        self.of_many_kinds = [s for s in self._zone_spots if len(s.part.sort.kinds) >= FEWEST_KINDS]
         self.outlined = functools.cache(self._outlined)
         self.execution = functools.lru_cache(maxsize=1024)(self._execution)
 
@@ -109,10 +111,9 @@ class System:
     @cached_property
     def kinds(self) -> dict[Term, tuple[int, int]]:
         """For each count of a state, the code of its kind and the last code of that class."""
-        zones = (spot for spot in self.shape.spots if not isinstance(spot.part, Cell))
         return {
             self.state[at]: (code, spot.part.sort.high)
-            for spot in zones
+            for spot in self._zone_spots
             for code, at in enumerate(self.layout.positions(spot)[-len(spot.part.sort.kinds) :])
         }
 
@@ -134,9 +135,7 @@ class System:
                 names[index] = variable(first + len(names), index.low, index.high)
             return names.get(index, index)
 
-        zones = (spot for spot in self.shape.spots if not isinstance(spot.part, Cell))
-        numerous = [spot for spot in zones if len(spot.part.sort.kinds) >= FEWEST_KINDS]
-        if any(map(_is_searched, self.container_indexes(effect, numerous))):
+        if any(map(_is_searched, self.container_indexes(effect, self.of_many_kinds))):
             code = self.program.moves[move].effect
             effect = execute(code, self.state, self.config, self.arguments[move], self.state, name)
         return Outline(effect, names)
@@ -309,10 +308,11 @@ class Transition:
         """The indexes that the move searches for or, among many seats, decides. Widest first."""
         system = self.system
         indexes = [it for it in system.outlined(self.move).names.values() if not it.is_truth]
-        if not indexes and self.move.kind is MoveKind.DECISION and system.shape.players >= MANY:
-            actors = (at for at, it in labels(system.layout).items() if it.text == self.move.by)
-            codes = (it for it in system.arguments[self.move] if it.high - it.low < MANY)
-            indexes = [*(system.state[at] for at in actors), *codes]
+        is_decision = self.move.kind is MoveKind.DECISION
+        if not indexes and is_decision and system.shape.players >= MANY_SEATS:
+            actors = (system.layout.positions(s) for s in system.shape.spots if s.name == self.move.by)
+            codes = (it for it in system.arguments[self.move] if it.high - it.low < MANY_SEATS)
+            indexes = [*(system.state[at] for [at] in actors), *codes]
         return sorted(indexes, key=lambda one: one.low - one.high)
 
     @cached_property
