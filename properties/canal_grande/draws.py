@@ -14,7 +14,7 @@ from models.canal_grande.questions import (
 )
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.offers import no_card_misses_the_offers
-from properties.canal_grande.stages import STAGES, draws_have_a_reason
+from properties.canal_grande.stages import STAGES
 from properties.canal_grande.terms import gains, other, same
 from verify import across, always, lemma
 
@@ -100,7 +100,7 @@ def goes_on(before: CanalGrande, after: CanalGrande, card: Card, stays: bool, co
     )
 
 
-@across(CanalGrande.draw_and_show, cites=(Rule.DRAWN_SPY, Rule.BONUS), using=[draws_have_a_reason])
+@across(CanalGrande.draw_and_show, cites=(Rule.DRAWN_SPY, Rule.BONUS))
 def drawn_persons_are_handled(before: CanalGrande, after: CanalGrande, card: Card) -> bool:
     """A drawn spy is replaced, and so is a Doge in the bonus. A drawn traitor, and a Doge that a
     spy draws, do what the reading says.

@@ -5,7 +5,7 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import Card
 from models.canal_grande.questions import BonusDuty, NumberPileEmpty
 from models.canal_grande.rules import CanalGrande
-from properties.canal_grande.stages import STAGES, draws_have_a_reason
+from properties.canal_grande.stages import STAGES
 from properties.canal_grande.terms import other, same, total
 from verify import across, always, fact
 
@@ -67,7 +67,7 @@ def higher_sum_divides_next(before: CanalGrande, after: CanalGrande) -> bool:
     return total(before, after.divider) > total(before, other(after.divider))
 
 
-@across(cites=Rule.ROLES, using=[draws_have_a_reason])
+@across(cites=Rule.ROLES)
 def roles_change_only_between_rounds(before: CanalGrande, after: CanalGrande) -> bool:
     """The divider stays the same until the next round begins."""
     is_between = before.step in (Step.DEAL, Step.END_ROUND, Step.NEW_PHASE)

@@ -21,16 +21,6 @@ from properties.canal_grande.terms import (
 from verify import lemma
 
 
-@lemma(cites=(Rule.SPY, Rule.BONUS))
-def draws_have_a_reason(game: CanalGrande) -> bool:
-    """Cards are drawn only for a spy or as a bonus, and no more than either allows."""
-    if game.drawing is None:
-        return game.draws_left == 0 and game.step not in (Step.DRAW, Step.DRAW_NUMBERS)
-    if game.step is Step.DRAW_NUMBERS:
-        return game.drawing is Drawing.SPY and game.draws_left > 0 and len(game.number_pile) > 0
-    return game.step in (Step.DRAW, Step.STEAL)
-
-
 @lemma(cites=Rule.TURN_UP, using=[cards_keep_to_their_places])
 def turned_up_cards_fit_the_step(game: CanalGrande) -> bool:
     """The action cards are turned up first, then the number cards; all go into the offers."""
@@ -46,7 +36,7 @@ def turned_up_cards_fit_the_step(game: CanalGrande) -> bool:
     return (cards > 0) == (game.step is Step.LAY_OUT)
 
 
-@lemma(cites=(Rule.CHOOSE, Rule.OTHER_OFFER_WAITS), using=[draws_have_a_reason])
+@lemma(cites=(Rule.CHOOSE, Rule.OTHER_OFFER_WAITS))
 def offers_fit_the_step(game: CanalGrande) -> bool:
     """Both offers lie out until the choice, and one of them until the chooser has finished."""
     is_taking = game.step not in NO_OFFER_TAKEN and game.drawing is not Drawing.BONUS
@@ -63,7 +53,7 @@ def offers_fit_the_step(game: CanalGrande) -> bool:
 
 @lemma(
     cites=(Rule.TRAITOR, Rule.SPY, Rule.DOGE),
-    using=[draws_have_a_reason, cards_keep_to_their_places],
+    using=[cards_keep_to_their_places],
 )
 def acting_cards_are_waiting(game: CanalGrande) -> bool:
     """A traitor, spy or Doge lies out while it acts, and none is left when the round is over."""
@@ -116,7 +106,6 @@ def gondolas_carry_other_districts(game: CanalGrande) -> bool:
 
 STAGES = (
     cards_keep_to_their_places,
-    draws_have_a_reason,
     turned_up_cards_fit_the_step,
     offers_fit_the_step,
     acting_cards_are_waiting,

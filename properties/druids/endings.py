@@ -8,8 +8,6 @@ from properties.druids.components import (
     cards_lie_only_at_places,
     scorings_are_counted,
 )
-from properties.druids.hands import each_part_of_a_turn_starts_afresh
-from properties.druids.scoring import points_wait_only_in_a_payout
 from properties.druids.terms import PAYOUT, REFILLING, gems_left, hand, holds_a_pair, is_tied
 from properties.druids.track import pawns_stay_on_the_track
 from verify import across, always, at_end, terminates
@@ -30,9 +28,7 @@ def last_scoring_ends_the_game(before: Druids, after: Druids) -> bool:
     return after.over == (before.lapped or before.scorings == before.last_scoring)
 
 
-@at_end(
-    cites=(Rule.LAST_SCORING, Rule.LAPPED, Rule.TWO_CARDS), using=[points_wait_only_in_a_payout]
-)
+@at_end(cites=(Rule.LAST_SCORING, Rule.LAPPED, Rule.TWO_CARDS))
 def each_ending_has_its_cause(game: Druids) -> bool:
     """The ending is `lapped` exactly if somebody was lapped; the other two have their causes."""
     if game.lapped:
@@ -62,7 +58,7 @@ def winner_is_named_only_by_a_rule(game: Druids) -> bool:
 
 @terminates(
     cites=(Rule.LAST_SCORING, Rule.TWO_CARDS),
-    using=[cards_lie_only_at_places, each_part_of_a_turn_starts_afresh, pawns_stay_on_the_track],
+    using=[cards_lie_only_at_places, pawns_stay_on_the_track],
     unless=[NoLegalPair.LAY_WHAT_YOU_CAN],
 )
 def game_ends(game: Druids) -> tuple[int, ...]:

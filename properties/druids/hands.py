@@ -17,16 +17,6 @@ from properties.druids.terms import OPENING, REFILLING, gems_left, hand, holds_a
 from verify import across, always, lemma
 
 
-@lemma(cites=Rule.TURN)
-def each_part_of_a_turn_starts_afresh(game: Druids) -> bool:
-    """Laid cards are counted only while laying, and drawn gems only while refilling."""
-    return (
-        (game.step is Step.LAY or game.laid == 0)
-        and (game.laid > 0 or not game.laid_servant)
-        and (game.step in REFILLING or not game.drew_gem)
-    )
-
-
 @lemma(cites=Rule.REFILL)
 def a_wanted_card_is_there(game: Druids) -> bool:
     """A card is drawn only into a short hand, and from a pile or reserve that holds one."""
@@ -49,7 +39,6 @@ def hands_stay_within_the_limit(game: Druids) -> bool:
 
 @lemma(
     cites=Rule.TWO_CARDS,
-    using=[each_part_of_a_turn_starts_afresh],
     unless=[NoLegalPair.LAY_WHAT_YOU_CAN],
 )
 def a_first_card_has_a_second(game: Druids) -> bool:
@@ -62,7 +51,7 @@ def a_first_card_has_a_second(game: Druids) -> bool:
 @across(
     Druids.finish_laying,
     cites=Rule.TWO_CARDS,
-    using=[each_part_of_a_turn_starts_afresh, a_first_card_has_a_second],
+    using=[a_first_card_has_a_second],
     unless=[NoLegalPair.LAY_WHAT_YOU_CAN],
 )
 def a_turn_lays_exactly_two_cards(before: Druids, after: Druids) -> bool:
@@ -185,7 +174,7 @@ def a_finished_refill_ends_the_turn(before: Druids, after: Druids) -> bool:
 
 @across(
     cites=Rule.REFILL,
-    using=[hands_are_dealt_in_turn, each_part_of_a_turn_starts_afresh],
+    using=[hands_are_dealt_in_turn],
     unless=[RefillDuty.MAY_STOP],
 )
 def two_gems_a_turn_at_most(before: Druids, after: Druids) -> bool:

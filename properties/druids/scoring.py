@@ -14,22 +14,9 @@ from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.components import cards_lie_only_at_places
 from properties.druids.terms import PAYOUT, is_ripe, may_score
-from verify import across, always, lemma
+from verify import across, always
 
 PAYING = (Druids.pay_servant, Druids.move_pawn, Druids.move_rear_card, Druids.lap)
-
-
-@lemma(cites=Rule.POOL)
-def points_wait_only_in_a_payout(game: Druids) -> bool:
-    """There is a pool only during a payout, and points are owed only while a pawn moves."""
-    is_walking = game.step in (Step.WALK, Step.EXTEND_TRACK)
-    return (
-        (game.step in PAYOUT or (game.pool == 0 and not game.is_lone and not game.lapped))
-        and (is_walking or (game.owed == 0 and game.payee == 0))
-        and (
-            game.step in PAYOUT or game.step in (Step.LAY_OUT, Step.NEW_PLACE) or not game.position
-        )
-    )
 
 
 @across(Druids.score_place, cites=(Rule.THREE_CARDS, Rule.ONE_SERVANT))
@@ -74,9 +61,7 @@ def passing_leads_to_laying(before: Druids, after: Druids) -> bool:
     return after.step is Step.LAY and after.mover == before.mover
 
 
-@across(
-    *PAYING, cites=(Rule.POOL_RUNS_OUT, Rule.MOVE_AT_ONCE), using=[points_wait_only_in_a_payout]
-)
+@across(*PAYING, cites=(Rule.POOL_RUNS_OUT, Rule.MOVE_AT_ONCE))
 def paid_plus_remaining_is_the_pool(before: Druids, after: Druids) -> bool:
     """Throughout a payout, the points paid and the points still to be paid add up to the same."""
     return (

@@ -4,12 +4,11 @@ from models.druids.clauses import Rule
 from models.druids.questions import LappedMidPayout, TrackCardMoves, TrackStart
 from models.druids.rules import Druids
 from models.druids.table import Step
-from properties.druids.scoring import points_wait_only_in_a_payout
 from properties.druids.terms import last_space, rear_card_is_occupied
 from verify import across, always, lemma
 
 
-@always(cites=(Rule.TRACK, Rule.FIVE_SPACES), using=[points_wait_only_in_a_payout])
+@always(cites=(Rule.TRACK, Rule.FIVE_SPACES))
 def pawns_stay_on_the_track(game: Druids) -> bool:
     """Until somebody is lapped every pawn is on the track, and a card moves only when needed."""
     if game.lapped:
@@ -20,7 +19,7 @@ def pawns_stay_on_the_track(game: Druids) -> bool:
     )
 
 
-@lemma(cites=Rule.POOL, using=[points_wait_only_in_a_payout, pawns_stay_on_the_track])
+@lemma(cites=Rule.POOL, using=[pawns_stay_on_the_track])
 def points_are_bounded(game: Druids) -> bool:
     """No scoring pays more than all the gems together are worth."""
     unpaid = game.owed + game.pool
@@ -75,7 +74,7 @@ def lapping_cuts_the_payout_short(before: Druids, after: Druids) -> bool:
 
 @always(
     cites=(Rule.LAPPED, Rule.FIVE_SPACES),
-    using=[points_wait_only_in_a_payout, pawns_stay_on_the_track],
+    using=[pawns_stay_on_the_track],
     unless=[
         TrackStart.BEFORE_THE_TRACK,
         TrackCardMoves.ONE_CARD_AHEAD,

@@ -13,11 +13,8 @@ from models.thirteen.questions import (
 )
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
-from properties.thirteen.invariants import one_card_in_play
 from properties.thirteen.terms import changes_by, hand_can_refuse
 from verify import TESTED, across
-
-HAS_A_CARD = (one_card_in_play,)
 
 
 @across(Thirteen.draw_extra, cites=Rule.DRAW)
@@ -32,19 +29,19 @@ def extra_card_comes_from_the_pile(before: Thirteen, after: Thirteen, card: Card
     )
 
 
-@across(Thirteen.must_accept, cites=Rule.HAND_EFFECT, using=HAS_A_CARD)
+@across(Thirteen.must_accept, cites=Rule.HAND_EFFECT)
 def no_refusal_is_skipped(before: Thirteen, after: Thirteen) -> bool:
     """A card is taken without asking only if no Hand could refuse it."""
     return not hand_can_refuse(before) and after.step is Step.PLACE
 
 
-@across(Thirteen.accept, cites=Rule.HAND_EFFECT, using=HAS_A_CARD)
+@across(Thirteen.accept, cites=Rule.HAND_EFFECT)
 def refusing_is_optional(before: Thirteen, after: Thirteen) -> bool:
     """A player is asked only if a Hand could refuse the card, and may take it all the same."""
     return hand_can_refuse(before) and after.step is Step.PLACE
 
 
-@across(Thirteen.refuse, cites=Rule.HAND_EFFECT, using=HAS_A_CARD)
+@across(Thirteen.refuse, cites=Rule.HAND_EFFECT)
 def refusal_costs_a_hand(before: Thirteen, after: Thirteen) -> bool:
     """A refusal discards the card and one Hand. Another card is due only if the reading says so."""
     seat = before.receiver
@@ -74,7 +71,7 @@ def refusal_keeps_the_order(before: Thirteen, after: Thirteen) -> bool:
     return all(card is row[at + (at >= gap)] for at, card in enumerate(after.rows[after.receiver]))
 
 
-@across(Thirteen.bank_gift, cites=(Rule.GIFT, Rule.DOUBLE_GIFT), using=HAS_A_CARD)
+@across(Thirteen.bank_gift, cites=(Rule.GIFT, Rule.DOUBLE_GIFT))
 def gift_goes_to_the_bank(before: Thirteen, after: Thirteen) -> bool:
     """Only a gift is banked at once, by the player who gets it."""
     seat = before.receiver
@@ -86,7 +83,7 @@ def gift_goes_to_the_bank(before: Thirteen, after: Thirteen) -> bool:
     )
 
 
-@across(Thirteen.play_arrow, cites=Rule.ARROW, using=HAS_A_CARD)
+@across(Thirteen.play_arrow, cites=Rule.ARROW)
 def arrow_takes_the_last_card(before: Thirteen, after: Thirteen) -> bool:
     """An arrow is discarded with the row's last card, or alone if the reading finds it none."""
     seat = before.receiver
@@ -122,7 +119,7 @@ def is_dropped(game: Thirteen) -> bool:
     return game.is_extra and is_plain and game.reads(PlainExtraCard.DISCARDED)
 
 
-@across(Thirteen.drop_plain_extra, cites=Rule.DRAW, using=HAS_A_CARD)
+@across(Thirteen.drop_plain_extra, cites=Rule.DRAW)
 def only_plain_extras_are_dropped(before: Thirteen, after: Thirteen) -> bool:
     """Only a plain extra card is discarded for want of a symbol, and only under that reading."""
     return (
@@ -136,7 +133,6 @@ def only_plain_extras_are_dropped(before: Thirteen, after: Thirteen) -> bool:
 @across(
     Thirteen.lay_card,
     cites=(Rule.OPEN_ROW, Rule.RIGHT_END, Rule.PLAIN_LAID, Rule.PLUS_LAID, Rule.HAND_LAID),
-    using=HAS_A_CARD,
 )
 def other_cards_join_the_row(before: Thirteen, after: Thirteen) -> bool:
     """Any other card goes to the right end of its receiver's row, which is then checked."""
@@ -150,7 +146,7 @@ def other_cards_join_the_row(before: Thirteen, after: Thirteen) -> bool:
     )
 
 
-@across(Thirteen.lay_card, cites=(Rule.DRAW, Rule.PLAIN_EFFECT), using=HAS_A_CARD)
+@across(Thirteen.lay_card, cites=(Rule.DRAW, Rule.PLAIN_EFFECT))
 def only_draw_cards_bring_more(before: Thirteen, after: Thirteen) -> bool:
     """A card that is laid brings an extra card exactly if it is a draw card whose chain goes on."""
     goes_on = not before.is_extra or before.reads(DrawChain.CONTINUES)

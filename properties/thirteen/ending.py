@@ -13,7 +13,7 @@ from properties.thirteen.terms import (
     takes_in,
     value_of,
 )
-from verify import Seat, across, always, at_end, lemma, terminates
+from verify import Seat, across, always, at_end, terminates
 
 
 @across(Thirteen.reshuffle, cites=Rule.RESHUFFLE)
@@ -88,17 +88,10 @@ def game_ends(game: Thirteen) -> tuple[int, int, int, int]:
     return not game.reshuffled, face_down, STEPS_LEFT[game.step], len(game.pile)
 
 
-@lemma(cites=Rule.TIE_BREAK)
-def ties_are_broken_at_the_end(game: Thirteen) -> bool:
-    """No tie-break sum is counted while the game goes on."""
-    return game.over or not any(game.tie_break)
-
-
 @across(
     Thirteen.evaluate_last,
     Thirteen.run_out,
     cites=Rule.TIE_BREAK,
-    using=[ties_are_broken_at_the_end],
 )
 def tie_break_counts_the_right_cards(before: Thirteen, after: Thirteen) -> bool:
     """Those who tie for the most points, and no others, add up the cards that the reading names."""

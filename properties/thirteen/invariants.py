@@ -74,18 +74,6 @@ def first_seat_deals(game: Thirteen) -> bool:
     return 2 <= game.player_count <= 5 and game.dealer == 0 and game.step is Step.COUNT_OFF
 
 
-@lemma(cites=Rule.GIVE)
-def one_card_in_play(game: Thirteen) -> bool:
-    """One card is in play from being turned up until it is handled, and its receiver is served."""
-    is_between_cards = game.step in (Step.COUNT_OFF, Step.TURN_UP, Step.GIVE)
-    return (
-        (game.in_play is not None) == (game.step in (Step.GIVE, Step.OFFER, Step.PLACE))
-        and (not game.is_extra or game.step in (Step.OFFER, Step.PLACE))
-        and (not game.extra_due or game.step is Step.CHECK)
-        and (game.receiver == game.dealer if is_between_cards else game.served[game.receiver])
-    )
-
-
 @always(cites=(Rule.ARROW, Rule.GIFT, Rule.DOUBLE_GIFT, Rule.OTHER_ROWS))
 def cards_lie_where_they_belong(game: Thirteen) -> bool:
     """No row holds an arrow or a gift, and banks hold only cards with points."""
@@ -130,7 +118,7 @@ def stack_matches_players(game: Thirteen) -> bool:
     )
 
 
-@lemma(cites=(Rule.CHECK, Rule.BUST), using=[one_card_in_play])
+@lemma(cites=(Rule.CHECK, Rule.BUST))
 def only_unchecked_rows_are_over(game: Thirteen) -> bool:
     """A row is at or over its limit only while its check is still to come."""
     is_drawing = game.is_extra or game.step is Step.EXTRA_CARD

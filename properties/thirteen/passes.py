@@ -5,7 +5,7 @@ from models.thirteen.components import Card
 from models.thirteen.questions import DealerAfterBust
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
-from properties.thirteen.invariants import one_card_in_play, stack_matches_players
+from properties.thirteen.invariants import stack_matches_players
 from properties.thirteen.terms import bust_is_due, changes_by, deal_moves_left, pluses, takes_in
 from verify import Seat, across, at_rest
 
@@ -101,7 +101,7 @@ def busted_row_is_lost(before: Thirteen, after: Thirteen) -> bool:
 @across(
     Thirteen.play_on,
     cites=(Rule.SAFE, Rule.NEXT_CARD, Rule.ALL_SERVED, Rule.NEXT_DEALER),
-    using=[one_card_in_play, stack_matches_players],
+    using=[stack_matches_players],
 )
 def safe_row_lets_play_go_on(before: Thirteen, after: Thirteen) -> bool:
     """With no bust an extra card comes if due, else the next card, else the next dealer's pass."""

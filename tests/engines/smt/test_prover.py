@@ -9,7 +9,7 @@ import pytest
 from tests.helpers.programs import generated
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice, play
-from verify.engines.smt.prover import Reason, prove
+from verify.engines.smt.prover import STEP_FACTS, Reason, prove
 from verify.engines.smt.system import system_of
 from verify.language.faults import Fault, FaultKind
 from verify.support.errors import ModelError
@@ -197,6 +197,22 @@ def test_generated_lemmas_close_an_induction(sample):
     result = attempt(sample, claim("at_end", "sum(len(row) for row in game.rows) == 6"))
     assert result.proved
     assert "each kind of card is conserved among pile, rows, held" in result.lemmas
+
+
+def test_what_holds_at_each_step_needs_no_lemma(sample):
+    text = claim("across", "before.held is not None and before.owed == 0")
+    paid = ("        self.step = Step.DRAW\n", "        self.step, self.owed = Step.DRAW, 0\n")
+    assert attempt(sample, text, paid).lemmas == (STEP_FACTS,)
+
+
+def test_a_fact_of_a_step_that_only_the_samples_bear_out_is_not_assumed(sample):
+    edits = [
+        ("    owed: int", "    rare: int = number(0, 999)\n    owed: int"),
+        ("to: Seat):", "to: Seat, n: int):\n        self.rare = n"),
+        ('by="turn",', 'by="turn", among={"n": range(1000)},'),
+        ("self.step = Step.DRAW", "self.step = Step.DRAW; self.owed = int(self.rare == 777)"),
+    ]
+    assert not attempt(sample, claim("across", "before.owed == 0"), *edits).proved
 
 
 def test_a_guess_that_only_the_samples_bear_out_proves_nothing(sample):

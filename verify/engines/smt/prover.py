@@ -204,7 +204,7 @@ class Prover:
             guesser = self._guesser(one)
             share = SolverBudget(budget.left // (2 if isinstance(one, FaultKind) else 8))
             if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
-                return Attempt(True, lemmas=tuple(found))
+                return Attempt(True, lemmas=(*[STEP_FACTS] * bool(facts), *found))
             advice = lemma_to_paste(self.system, one, missing(induction, claim, failure, guesser))
         attempt = explain(self.system, claim, failure, isinstance(one, FaultKind))
         return replace(attempt, hint="\n".join(filter(None, [attempt.hint, advice])))

@@ -9,9 +9,8 @@ from verify.engines.smt.decide import counterexample, without_cases
 from verify.engines.smt.grouping import regroup
 from verify.engines.smt.logic import at_most
 from verify.engines.smt.substitution import Substitution
-from verify.engines.smt.system import FEWEST_KINDS, System, Transition
+from verify.engines.smt.system import System, Transition
 from verify.engines.smt.terms import ZERO, Term, subtract, support_of, total, variable
-from verify.model.structure import Cell
 
 SIZE_VARIABLES = 4
 """Their numbers start at this multiple of `first_unused`, past all others."""

@@ -310,7 +310,8 @@ class Transition:
         indexes = [it for it in system.outlined(self.move).names.values() if not it.is_truth]
         is_decision = self.move.kind is MoveKind.DECISION
         if not indexes and is_decision and system.shape.players >= MANY_SEATS:
-            actors = (system.layout.positions(s) for s in system.shape.spots if s.name == self.move.by)
+            fields = (spot for spot in system.shape.spots if spot.name == self.move.by)
+            actors = map(system.layout.positions, fields)
             codes = (it for it in system.arguments[self.move] if it.high - it.low < MANY_SEATS)
             indexes = [*(system.state[at] for [at] in actors), *codes]
         return sorted(indexes, key=lambda one: one.low - one.high)
