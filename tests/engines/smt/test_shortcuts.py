@@ -73,7 +73,8 @@ def test_kinds_sizes_ranges_and_an_end_are_proved_without_a_lemma(monkeypatch):
     found = attempts(CONSERVED, "sizes", "numbers-in-range", "no-empty-draw", NO_LOOP)
     assert {id: str(one) for id, one in found.items() if not one.proved} == {}
     assert set(closed) == {"without_like_kinds", "without_sizes"}
-    assert "game.drawn + len(game.pile) == 24" in found[CONSERVED].lemmas
+    alone = attempts("numbers-in-range", claims="")["numbers-in-range"]
+    assert "game.drawn + len(game.pile) == 24" in alone.lemmas
 
 
 @pytest.mark.parametrize("n", [0, 1, 11, 23])
@@ -146,6 +147,7 @@ def test_a_step_that_no_game_of_this_count_enters_is_ruled_out():
 
 def test_the_offered_lemma_can_be_pasted_and_is_not_offered_twice(monkeypatch):
     monkeypatch.setattr(prover, "strengthen", lambda *_: None)
+    monkeypatch.setattr(prover, "step_facts", lambda *_: None)
     offer = no_empty_draw().hint.partition("@lemma")[2]
     assert "game.player_count != 2 or" in offer
     again = no_empty_draw("@lemma" + offer.replace("game: Sample", "game"))
