@@ -9,9 +9,9 @@ from typing import Any
 
 from verify.api.arguments import File
 from verify.api.page import complain, showing_progress
+from verify.api.start import Starter
 from verify.api.traces import replay_hint
 from verify.compiler.lowering.whole import validate
-from verify.conformance.start import position
 from verify.engines.reference.replay import Replay
 from verify.language.policies import Policy
 from verify.model.choice import SetupChoice
@@ -101,10 +101,13 @@ class ChosenGame(ChosenGames):
         validate(self.model, self.model.shape(setup))
         return setup
 
-    def position(self, start: Start | None, **changes: Any) -> Replay:
-        """The game up to where `start` points; without it, a game of no moves."""
-        place = os.fspath(start) if isinstance(start, os.PathLike) else start
-        run = position(self.model, replace(self.choice, **changes), place)
+    def position(
+        self, start: Start | None, *, seed: int = 0, is_face_up: bool = True, **changes: Any
+    ) -> Replay:
+        """The game up to a file, moves or a typed position; without any, a game of no moves."""
+        given = replace(self.choice, **changes)
+        starter = Starter(self.workspace, self.model, given, self.replay_hint, seed, is_face_up)
+        run = starter.run(start)
         for note in run.notes:
             complain(note)
         return run

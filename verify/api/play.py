@@ -47,7 +47,8 @@ def play(
     usual = player(policy or next(iter(model.policies), RANDOM.name))
     seated = dict.fromkeys(bots, usual) | {s: player(one) for s, one in (players or {}).items()}
     seed = secrets.randbits(63) if seed is None else seed
-    session = Session(self.position(start), seed, usual, seat=seat, bots=seated, rolls=roll)
+    run = self.position(start, seed=seed % 2**32, is_face_up=False)
+    session = Session(run, seed, usual, seat=seat, bots=seated, rolls=roll)
     search = search or functools.partial(_search, self)
     prompt = Prompt(Screen(session, console()), self.workspace, search, self.replay_hint)
     if lines is None:

@@ -26,7 +26,11 @@ ending_option = click.option(
     "--ending", metavar="ID", help="In place of EXPR: an ending, or unruled:QUESTION."
 )
 from_option = click.option(
-    "--from", "start", metavar="FILE[:STEP]", help="Start in this trace or log, after STEP moves."
+    "--from",
+    "start",
+    metavar="START",
+    help='Start in a trace or log, FILE[:STEP]; after moves, "deal king; deal jack"; '
+    'or in a position, "hands[0] = king; mover = 1".',
 )
 
 

@@ -20,18 +20,34 @@ def position(model: Model, given: SetupChoice, start: str | Trace | None) -> Rep
 
     The file gives the setup. Other readings may be `given`, if its moves and claims still hold.
     """
-    if start is None:
-        setup = given.setup(model)
-        validate(model, model.shape(setup))
-        run, problem = replay(model, Trace.of(model, setup, ())), None
-    else:
-        log = _log_up_to(model, given, start)
-        validate(model, (judged := judge(log)).run.engine.shape)
-        run, problem = judged.run, judged.problem
+    if start is not None:
+        return continued(None, _log_up_to(model, given, start))
+    setup = given.setup(model)
+    validate(model, model.shape(setup))
+    return _at_rest(replay(model, Trace.of(model, setup, ())))
+
+
+def continued(run: Replay | None, log: Log) -> Replay:
+    """The game after a log's moves, which follow those of `run`. Its claims must hold."""
+    if run:
+        played = len(run.actions)
+        log = replace(
+            log,
+            trace=replace(log.trace, steps=run.cut(played).steps + log.trace.steps),
+            lines=(0,) * played + log.lines,
+            claims=tuple(one._replace(steps=one.steps + played) for one in log.claims),
+        )
+    validate(log.model, (judged := judge(log)).run.engine.shape)
+    _at_rest(judged.run)
+    if judged.problem:
+        raise VerifyError(judged.problem.within(log))
+    judged.run.notes[:0] = run.notes if run else []
+    return judged.run
+
+
+def _at_rest(run: Replay) -> Replay:
     if run.fault and len(run.states) <= len(run.actions):
         raise run.fault
-    if problem:
-        raise VerifyError(problem.within(log))
     return run
 
 

@@ -61,9 +61,15 @@ class ExpressionError(VerifyError):
 class Expression:
     """An expression of the rules language, in which the game's names stand on their own."""
 
-    def __init__(self, shape: Shape, text: str, names: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        shape: Shape,
+        text: str,
+        names: Mapping[str, Any] | None = None,
+        is_generated: bool = False,
+    ) -> None:
         """`names` are further constants, which hide the game's names."""
-        if len(text) > MOST_CHARACTERS:
+        if len(text) > MOST_CHARACTERS and not is_generated:
             limit = f"The limit is {MOST_CHARACTERS:,}: put the rest into a helper of the model."
             raise VerifyError(f"The expression has {len(text):,} characters. {limit}")
         self.shape, self.text = shape, " ".join(text.split())

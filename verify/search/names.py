@@ -14,6 +14,8 @@ from verify.model.model import Model, Shape
 from verify.support.errors import suggestion
 
 GAME = "game"
+MOVER = "mover"
+"""In a typed position, whose turn it is; unless the game has its own use for the name."""
 BUILT_INS = (
     abs,
     all,
@@ -39,6 +41,11 @@ _CONSTANTS = (int, range, tuple, list, dict, set, frozenset)
 Refuse = Callable[[ast.expr, str, str], NoReturn]
 
 
+def game_names(shape: Shape) -> list[str]:
+    """Those that stand for a part of `game`."""
+    return [*shape.structure.fields, *vars(shape.scale), *public_names(shape.model.game)]
+
+
 def module_names(model: Model) -> dict[str, Any]:
     """Kinds, constants and helpers. No module and no foreign function is among them."""
     names: dict[str, Any] = {function.__name__: function for function in BUILT_INS}
@@ -51,7 +58,7 @@ def module_names(model: Model) -> dict[str, Any]:
             home = (value if is_code else type(value)).__module__
             if not name.startswith("_") and (is_code or is_data) and home in (*own, "builtins"):
                 names.setdefault(name, value)
-    for of in (model.game.endings, *model.questions.values()):
+    for of in (model.game, model.game.endings, *model.questions.values()):
         names.setdefault(of.__name__, of)
     return names
 
@@ -80,7 +87,7 @@ class Qualifier(ast.NodeTransformer):
     """Rewrites `pile` to `game.pile`, and refuses every name that is not on offer."""
 
     def __init__(self, shape: Shape, namespace: Mapping[str, Any], refuse: Refuse) -> None:
-        self.own = [*shape.structure.fields, *vars(shape.scale), *public_names(shape.model.game)]
+        self.own = game_names(shape)
         self.game, self.namespace, self.refuse = shape.model.id, namespace, refuse
         self.bound = [GAME]
 
