@@ -1,7 +1,6 @@
 """`show`: list the games, or describe one."""
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +9,21 @@ from verify.api.chosen import ChosenGame, ChosenGames
 from verify.api.page import Page
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
 from verify.language.claims import ClaimKind
-from verify.language.game import Game
-from verify.language.names import kebab, summary
+from verify.language.names import kebab
 from verify.language.sheet import Clause, Ending, Question
 from verify.model.members import Move, Property
-from verify.model.model import Model, Shape, class_members
-from verify.model.structure import BagOf, Cell, ListOf, RecordOf, RowOf, Structure
+from verify.model.model import Model, Shape
 from verify.model.unknowns import UnknownRange
 from verify.results.broken import Broken, noting
 from verify.results.scope import span_of
+from verify.search.vocabulary import BUILT_IN, PROPERTY, QUESTION, vocabulary
+
+_ON_ONE_LINE = {
+    QUESTION: "Questions, whose options are written like Question.AN_OPTION",
+    PROPERTY: "Properties",
+    BUILT_IN: "From Python",
+}
+"""Groups of names that are described above, or need no description."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +72,8 @@ class ShowResult(Result):
     policies: list[str]
     names: dict[str, str]
     """What an expression can name, and what each is."""
+    name_groups: dict[str, list[str]]
+    """The same names, by what they are."""
 
     def _json(self) -> dict[str, Any]:
         model = self._shape.model
@@ -115,6 +122,7 @@ class ShowResult(Result):
             ],
             "policies": self.policies,
             "names": self.names,
+            "name_groups": self.name_groups,
         }
 
     def write(self, page: Page) -> None:
@@ -125,6 +133,7 @@ class ShowResult(Result):
 def show(self: ChosenGame) -> ShowResult:
     """The game's clauses, questions, moves and endings, and the names for expressions."""
     shape = (model := self.model).shape(self.setup())
+    groups = vocabulary(shape)
     return ShowResult(
         shape,
         model.id,
@@ -140,7 +149,8 @@ def show(self: ChosenGame) -> ShowResult:
         {name: model.preset(name, shape.players) for name in model.game.variants},
         shape.unknowns,
         ["random", *model.policies],
-        _names(shape),
+        {name: text for group in groups.values() for name, text in group.items()},
+        {title: list(group) for title, group in groups.items()},
     )
 
 
@@ -159,43 +169,6 @@ def _kind_of(claim: Property, model: Model) -> str:
     if claim.kind is ClaimKind.ACROSS and len(claim.moves) < len(model.moves):
         return f"across {', '.join(move.id for move in claim.moves)}"
     return claim.kind.value
-
-
-def _names(shape: Shape) -> dict[str, str]:
-    names = {name: _type_of(part) for name, part in shape.structure.fields.items()}
-    names |= {"scores": "a number for each seat", "seats": "all seats", "over": "a truth"}
-    game = shape.model.game
-    for name, member in class_members(game, object).items():
-        if hasattr(Game, name) and name not in ("score", "wins", "ended"):
-            continue
-        if isinstance(member, property):
-            names[name] = summary(member)
-        elif inspect.isfunction(member) and _gives_a_value(member):
-            parameters = ", ".join(list(inspect.signature(member).parameters)[1:])
-            names[f"{name}({parameters})"] = summary(member)
-    return names
-
-
-def _gives_a_value(function: Callable[..., Any]) -> bool:
-    is_public = not function.__name__.startswith("_") and not hasattr(function, "move")
-    return is_public and function.__annotations__.get("return", int) not in (None, "None")
-
-
-def _type_of(part: Structure) -> str:
-    match part:
-        case Cell(sort=sort):
-            kind = "Seat" if sort.is_seat else sort.of.__name__
-            span = f" from {sort.low} to {sort.high}" if kind == "int" else ""
-            return f"{kind}{span}{' | None' if sort.optional else ''}"
-        case BagOf() | RowOf():
-            return f"{'Bag' if isinstance(part, BagOf) else 'Row'}[{part.sort.of.__name__}]"
-        case ListOf(item=ListOf(item=item)) if part.is_grid:
-            return f"{part.container.__name__}[{_type_of(item)}]"
-        case ListOf():
-            keys = f"{part.keys.of.__name__}, " if part.keys else ""
-            return f"{part.container.__name__}[{keys}{_type_of(part.item)}]"
-        case RecordOf():
-            return f"{part.of.__name__}({', '.join(part.fields)})"
 
 
 def _variants_in_words(model: Model) -> str:
@@ -228,7 +201,6 @@ def _print(page: Page, game: dict[str, Any], variants: str) -> None:
             tuple(s.values()) for s in game["settings"]
         ],
         ("unknown", "default", "allowed", "text"): [tuple(u.values()) for u in game["unknowns"]],
-        ("name in expressions", "what it is"): list(game["names"].items()),
     }
     for columns, rows in tables.items():
         if rows:
@@ -237,3 +209,10 @@ def _print(page: Page, game: dict[str, Any], variants: str) -> None:
         page.say("It has no properties of its own.")
     page.say(f"Variants: {variants or 'none'}")
     page.say(f"Policies: {', '.join(game['policies'])}")
+    page.say("\nNames for expressions, and for a position in --from\n", "bold")
+    for title, names in game["name_groups"].items():
+        if title not in _ON_ONE_LINE:
+            page.table((title, "what it is"), [(name, game["names"][name]) for name in names])
+    for title, lead in _ON_ONE_LINE.items():
+        if names := game["name_groups"].get(title):
+            page.say(f"{lead}: {', '.join(names)}")
