@@ -100,19 +100,17 @@ def build(part: Structure) -> Any:
 
 def snapshot(part: Structure, value: Any) -> object:
     """A hashable value that is equal for equal contents."""
-    match part:
-        case Cell():
-            return value
-        case BagOf():
-            return tuple(value._counts)
-        case RowOf():
-            return tuple(value)
-        case ListOf(item=Cell()):
+    # `match` on classes would take twice as long, for each state of a search.
+    if type(part) is RecordOf:
+        fields = vars(value)
+        return tuple([snapshot(one, fields[name]) for name, one in part.fields.items()])
+    if type(part) is ListOf:
+        if type(part.item) is Cell:
             return tuple(value._items)
-        case ListOf():
-            return tuple(snapshot(part.item, item) for item in value._items)
-        case RecordOf():
-            return tuple(snapshot(one, vars(value)[name]) for name, one in part.fields.items())
+        return tuple([snapshot(part.item, item) for item in value._items])
+    if type(part) is Cell:
+        return value
+    return tuple(value._counts if type(part) is BagOf else value)
 
 
 def cell_count(part: Structure) -> int:

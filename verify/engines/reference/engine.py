@@ -94,13 +94,13 @@ class Engine:
         if state.over:
             return []
         moves = self.moves_during(state)[1]
-        choices = []
+        choices, new = [], tuple.__new__  # Twice as fast as `Choice(…)`.
         with locating_faults():
             for move in moves:
                 guard = move.guard
                 for action in self.shape.actions_of[move]:
                     if weight := guard(state, *action.arguments):
-                        choices.append(Choice(action, weight))
+                        choices.append(new(Choice, (action, weight)))
         self._check_choices(state, moves, choices)
         return choices
 
@@ -216,7 +216,11 @@ class Engine:
         if min(weights) < 0 or sum(weights) > MOST_WEIGHT:
             message = f"a weight is negative, or they add up to more than {MOST_WEIGHT:,}"
             raise Fault(FaultKind.RANGE, message, choices[0].action.move.where)
-        first, *others = dict.fromkeys(choice.action.move for choice in choices)
+        if (first := choices[0].action.move) is choices[-1].action.move:
+            if first.kind is not MoveKind.CHANCE:
+                self.actor(state, first)  # It faults if that is no seat.
+            return
+        first, *others = dict.fromkeys([choice.action.move for choice in choices])
         movers = [m.kind is MoveKind.CHANCE or (self.actor(state, m),) for m in (first, *others)]
         for move, mover in zip(others, movers[1:], strict=True):
             if mover != movers[0]:
