@@ -108,7 +108,7 @@ class Proofs:
         for method in (self._follows, self._is_inductive):
             holds: Test = functools.partial(method, claim)
             while holds(self.hopes):
-                needed = _fewest(holds, [], self.hopes)
+                needed = fewest(holds, [], self.hopes)
                 if self._are_proved(needed):
                     ids = listed(one.id for one in needed)
                     return "Z3 proves it" + (f" from {ids}, proved first" if needed else "")
@@ -142,12 +142,12 @@ class Proofs:
         return self.prover.induction(TRUE, lemmas).failure(claim, SolverBudget(QUESTION)) is None
 
 
-def _fewest(holds: Test, kept: list[Property], others: Sequence[Property]) -> list[Property]:
+def fewest(holds: Test, kept: list[Property], others: Sequence[Property]) -> list[Property]:
     """Some of `others` with which, beside `kept`, the test passes. It does with all of them."""
     if not others or holds(kept):
         return []
     if len(others) == 1:
         return list(others)
     early, late = others[: len(others) // 2], others[len(others) // 2 :]
-    of_late = _fewest(holds, [*kept, *early], late)
-    return _fewest(holds, [*kept, *of_late], early) + of_late
+    of_late = fewest(holds, [*kept, *early], late)
+    return fewest(holds, [*kept, *of_late], early) + of_late
