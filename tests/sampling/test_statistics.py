@@ -1,10 +1,13 @@
 """Intervals hold what they promise, and figures read well."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
+from scipy import stats
 
 from verify.compare.wording import how_often, number, percent, player_counts
-from verify.sampling.statistics import mean, rate
+from verify.sampling.statistics import Sums, interval, mean, rate, share_interval
 
 
 def test_a_share_that_was_never_seen_has_the_exact_upper_bound():
@@ -62,3 +65,34 @@ def test_numbers_and_player_counts_in_words():
         "2 to 4 players",
         "2, 4 or 5 players",
     ]
+
+
+@pytest.mark.parametrize(("count", "games"), [(0, 0), (0, 50), (3, 50), (50, 50), (5123, 10**4)])
+def test_wins_that_are_never_shared_get_the_exact_interval(count, games):
+    ends = share_interval(Fraction(count), Fraction(count), games)
+    assert ends == pytest.approx(interval(count, games))
+
+
+@pytest.mark.parametrize(
+    "chances", [(0.01, 0.99, 0), (0.1, 0.8, 0.1), (0.5, 0.2, 0.3), (0, 0.05, 0.95)]
+)
+def test_the_interval_of_shared_wins_covers_the_share(chances):
+    """Summed over every way in which 40 games are won, shared and lost."""
+    games, share = 40, chances[0] + chances[1] / 2
+    ways = [(won, tied, games - won - tied) for won in range(41) for tied in range(41 - won)]
+    ends = (share_interval(w + Fraction(t, 2), w + Fraction(t, 4), games) for w, t, _ in ways)
+    covers = [low <= share <= high for low, high in ends]
+    assert stats.multinomial.pmf(ways, games, chances) @ covers >= 0.95
+
+
+def test_games_that_are_all_drawn_leave_little_doubt():
+    low, high = share_interval(Fraction(500), Fraction(250), 1000)
+    assert 0.497 < low < 0.4995 and 0.5005 < high < 0.503
+
+
+def test_sums_are_exact_however_large_and_however_split():
+    values = np.array([3, -(2**40), 2**41, 7])
+    assert Sums.of(values[:1]) + Sums() + Sums.of(values[1:]) == Sums.of(values)
+    assert Sums.of(values).squares == 58 + 2**80 + 2**82
+    whole = mean(values.astype(float), 1)
+    assert Sums.of(values).interval == pytest.approx((whole.low, whole.high), rel=1e-4)

@@ -15,6 +15,7 @@ from verify.cli.output import print_result
 @click.argument("game")
 @options.number_option(simulate, "--games", "K", "How many games to play.")
 @options.policy_option
+@click.option("--csv", type=click.Path(), metavar="FILE", help="A new file, for a row a game.")
 @options.setup_options
 @options.engine_option("simulate")
 @options.seed_and_jobs(simulate)

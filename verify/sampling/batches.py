@@ -32,20 +32,25 @@ def play_in_batches(
     start: Game | None = None,
     threads: int = 1,
     progress: Progress = no_progress,
+    take: Callable[[T], object] = id,
 ) -> tuple[list[T], float]:
     """Machine code leaves Python's lock, so threads will do. Bots play on the caller's own."""
     play = partial(playouts_with_bots, machine, seed, players=players, watch=watch, start=start)
     play(range(0))  # Compile now, since two threads must not both do it.
     threads *= all(isinstance(one, Policy) for one in players)
-    return in_batches(lambda numbers: summary(play(numbers)), games, threads, progress)
+    return in_batches(lambda numbers: summary(play(numbers)), games, threads, progress, take)
 
 
 def in_batches(
-    play: Callable[[range], T], games: range, threads: int, progress: Progress
+    play: Callable[[range], T],
+    games: range,
+    threads: int,
+    progress: Progress,
+    take: Callable[[T], object] = id,
 ) -> tuple[list[T], float]:
     """Each batch's result, in order, and the seconds taken. Ctrl-C gives those so far.
 
-    With no `threads`, the caller's own plays.
+    With no `threads`, the caller's own plays. `take` is shown each result as it comes, in order.
     """
     results, done, left, began = list[T](), 0, games, time.perf_counter()
     fewest = FEWEST_GAMES if threads else 1
@@ -59,6 +64,7 @@ def in_batches(
                 call, left = partial(play, numbers), left[len(numbers) :]
                 running.append((len(numbers), pool.submit(call).result if threads else call))
             size, result = running.popleft()
-            results.append(result())
+            take(batch := result())
+            results.append(batch)
             progress("Playing", done := done + size, len(games))
     return results, time.perf_counter() - began

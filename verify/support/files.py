@@ -5,8 +5,10 @@ import functools
 import os
 import tempfile
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -19,12 +21,19 @@ _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the whole new one, never a part."""
+    with _drafting(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def _drafting(path: Path) -> Iterator[BinaryIO]:
     draft = _draft_in(path.parent)
     try:
         with suppress(FileExistsError):  # If a file is in the way, writing says so better.
             path.parent.mkdir(parents=True)
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            with draft.open("wb") as file:
+                yield file
             os.replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
@@ -84,6 +93,15 @@ def write_new(path: Path, content: str | bytes) -> None:
     """Write a file that a user named, unless one is there."""
     refuse_existing(path)
     write_atomically(path, content)
+
+
+@contextmanager
+def writing_new(path: Path) -> Iterator[BinaryIO]:
+    """Like `write_new`, a piece at a time. The file appears at the end, or not at all."""
+    refuse_existing(path)
+    with _drafting(path) as file:
+        yield file
+        refuse_existing(path)
 
 
 def cache_folder(name: str) -> Path:

@@ -67,10 +67,14 @@ def playouts(
     progress: Callable[[int], None] | None = None,
 ) -> Playouts:
     """`progress` is told how many games were played since its last call."""
-    job = _job(machine, seed, games, policies, watch, start, most_moves)
+    job = playout_job(machine, seed, games, policies, watch, start, most_moves)
     for first, stop in slices(len(games), progress):
-        _play_games(job, first, stop)
+        play_games(job, first, stop)
         machine.refuse_overflow(job.run)
+    return results_of(machine, job, games)
+
+
+def results_of(machine: Machine, job: "PlayoutJob", games: Games) -> Playouts:
     faulted = np.flatnonzero(job.faults.array)
     numbers, codes = job.games.array[faulted].tolist(), job.faults.array[faulted].tolist()
     faults = {code: fault_of(code) for code in set(codes)}
@@ -98,8 +102,8 @@ def actions_of(
     start: Game | None = None,
     most_moves: int = MOST_MOVES,
 ) -> list[Action]:
-    job = _job(machine, seed, range(game, game + 1), policies, (), start, most_moves)
-    _play_games(job, 0, 1)
+    job = playout_job(machine, seed, range(game, game + 1), policies, (), start, most_moves)
+    play_games(job, 0, 1)
     machine.refuse_overflow(job.run)
     return [machine.shape.actions[number] for number in job.taken.array[: job.moves[0]]]
 
@@ -110,7 +114,7 @@ def numbers_of(games: Games) -> Words:
     return Words.of(games)
 
 
-class _PlayoutJob(Struct):
+class PlayoutJob(Struct):
     run: Runner
     seed: int
     games: Words
@@ -132,7 +136,7 @@ class _PlayoutJob(Struct):
     peaks: Words
 
 
-def _job(
+def playout_job(
     machine: Machine,
     seed: int,
     games: Games,
@@ -140,9 +144,9 @@ def _job(
     watch: Sequence[Watch],
     start: Game | None,
     most_moves: int,
-) -> _PlayoutJob:
+) -> PlayoutJob:
     count, players = len(games), machine.shape.players
-    return _PlayoutJob(
+    return PlayoutJob(
         run=machine.run(watch, policies, from_set_up=start is None, first_only=True),
         seed=seed,
         games=numbers_of(games),
@@ -165,7 +169,7 @@ def _job(
 
 
 @kernel
-def _play_games(job: _PlayoutJob, first: int, stop: int) -> None:
+def play_games(job: PlayoutJob, first: int, stop: int) -> None:
     run, players = job.run, job.run.rules.players
     for row in range(first, stop):
         run.game, run.clock = job.games[row], 0
@@ -189,7 +193,7 @@ def _play_games(job: _PlayoutJob, first: int, stop: int) -> None:
 
 
 @kernel
-def _play(job: _PlayoutJob, row: int) -> int:
+def _play(job: PlayoutJob, row: int) -> int:
     run, state = job.run, job.state
     fault = begin(run, state, job.start)
     while not fault and not outcome_of(state) and run.clock < job.most_moves:
