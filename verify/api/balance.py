@@ -111,15 +111,14 @@ def _on_length(length: Length) -> str:
 
 
 def _on_skill(skill: Skill, policy: str) -> str:
-    wins, by_chance = share_within(skill.win_share, skill.win_interval), skill.random_win_share
+    wins = share_within(skill.win_share, skill.win_interval)
+    by_chance = share(skill.random_win_share)
     if skill.is_cooperative:
         return (
             f"It is won in {wins} of games, with a mean score of {skill.mean_score:z.2f}. "
-            f"Random play gets {share(by_chance)} and {skill.random_mean_score:z.2f}."
+            f"Random play gets {by_chance} and {skill.random_mean_score:z.2f}."
         )
-    return (
-        f"Among random players, one {policy} seat wins {wins}. Luck alone gives {share(by_chance)}."
-    )
+    return f"Among random players, one {policy} seat wins {wins}. Luck alone gives {by_chance}."
 
 
 def _on_lead(lead: Lead | None) -> str:

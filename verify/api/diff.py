@@ -1,5 +1,6 @@
 """`diff`: today's model against an older one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -19,9 +20,10 @@ from verify.compare.versions.notes import notes_on
 from verify.compare.versions.old import importing_from, old_workspace
 from verify.compare.versions.parting import Witness
 from verify.compare.versions.playing import how_often, shifts_of
+from verify.compare.witness_text import told_by_step
 from verify.compiler.lowering.lower import lower
 from verify.compiler.lowering.observations import lower_observations
-from verify.engines.reference.narration import listed, story
+from verify.engines.reference.narration import listed
 from verify.engines.reference.replay import replay
 from verify.language.names import kebab
 from verify.language.policies import Policy
@@ -50,7 +52,8 @@ class Difference:
 @dataclass(frozen=True, repr=False)
 class DiffResult(Result):
     _game: ChosenGame
-    _story: Sequence[tuple[int, str]]
+    _stories: Sequence[dict[int, str]]
+    """Of the two traces, by step."""
     _rate: Rate | None
     _written: Path | None
     game: str
@@ -100,15 +103,21 @@ class DiffResult(Result):
         for note in self.notes:
             page.say(note)
         if self.trace and self.difference and (path := self._path()):
-            steps = len(self.trace.steps)
-            when = f"at step {steps}" if steps else "as the game is set up"
-            page.say(f"\nThey part {when}. Found by {self.how}.", "bold")
-            for step, text in self._story:
-                page.say(f"{step:>5}  {text}")
-            page.say(f"Today: {self.difference.today}\nOld:   {self.difference.old}")
+            self._write_parting(page, len(self.trace.steps), self.difference)
             page.say(f"See it with: {self._game.replay_hint(path)}")
         if self._rate and self.setup:
             self._write_figures(page, self._rate, self.setup)
+
+    def _write_parting(self, page: Page, last: int, difference: Difference) -> None:
+        when = f"at step {last}" if last else "as the game is set up"
+        page.say(f"\nThey part {when}. Found by {self.how}.", "bold")
+        shared, *own = _apart(*(one.get(last, "") for one in self._stories))
+        for step, text in list((self._stories[0] | {last: shared}).items())[-_LAST_STEPS:]:
+            if text:
+                page.say(f"{step:>5}  {text}")
+        facts = difference.today, difference.old
+        for name, told, fact in zip(("Today:", "Old:"), own, facts, strict=True):
+            page.say(f"{name:<7}" + f"{told}\n{'':<7}" * bool(told and fact not in told) + fact)
 
     def _write_figures(self, page: Page, rate: Rate, setup: Setup) -> None:
         where = f"{Scope.of(self._game.model, setup)}; {self.policy} play"
@@ -130,6 +139,18 @@ class DiffResult(Result):
             page.table(["", ">old", ">today", "change", "beyond chance"], rows)
         elif self.shifts:
             page.say("No figure of the results changes.")
+
+
+def _apart(today: str, old: str) -> list[str]:
+    """The sentences with which both begin; and each one's own, without those that both end in."""
+    ours, theirs = (re.split(r"(?<=\.) ", text) for text in (today, old))
+    shared = []
+    while ours and theirs and ours[0] == theirs[0]:
+        shared.append(ours.pop(0))
+        del theirs[0]
+    while ours and theirs and ours[-1] == theirs[-1]:
+        del ours[-1], theirs[-1]
+    return list(map(" ".join, (shared, ours, theirs)))
 
 
 @checked
@@ -166,10 +187,12 @@ def diff(
                 shifts = shifts_of(case, seats, seed, games, cores(jobs), progress)
             if witness and not found.witness:
                 found = replace(found, witness=witness, how=f"{policy} play", open=[])
-    trace, old_trace, difference = _traces(found.witness) if found.witness else (None,) * 3
+        trace, old_trace, difference = _traces(found.witness) if found.witness else (None,) * 3
+        games_of = ((model, trace), (before.model, old_trace))
+        stories = [told_by_step(replay(version, it)) for version, it in games_of if it]
     return DiffResult(
         self,
-        story(replay(model, trace))[-_LAST_STEPS:] if trace else [],
+        stories,
         rate,
         save_trace(trace, "", file) if trace and file else None,
         game=model.id,

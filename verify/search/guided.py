@@ -1,12 +1,16 @@
 """Random play, hill climbing and shrinking in machine code. The same work gives the same games."""
 
+import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Function
 from verify.engines.native.codegen.buffers import Halves, Words
 from verify.engines.native.kernels.divergence import Side
+from verify.engines.native.kernels.structs import EVERY_STEP
 from verify.engines.native.machine import Machine
-from verify.engines.native.watches import Watch
+from verify.engines.native.watches import Peak, Watch
 from verify.engines.reference.playout import MOST_MOVES, Dice
 from verify.graph.explore import Origin
 from verify.language.sheet import Reading
@@ -32,7 +36,9 @@ class Climber:
         *,
         seed: int = 0,
         stream: int = 0,
+        every_step: bool = False,
     ) -> None:
+        """With `every_step`, the distance counts between automatic steps too."""
         model, setup = origin.engine.model, origin.engine.setup
         machine = self.machine = Machine(model, setup)
         most = max(MOST_MOVES - origin.moves, 0)
@@ -40,7 +46,10 @@ class Climber:
         def empty_game() -> ClimbedGame:
             return ClimbedGame(actions=Halves.zeros(most + 1), distances=Words.zeros(most + 1))
 
-        run, state = machine.run(watch, from_set_up=origin.run is None), machine.state()
+        peaks = [Peak(_negated(distance))] if distance and every_step else []
+        run, state = machine.run([*watch, *peaks], from_set_up=origin.run is None), machine.state()
+        if passing := run.watchers[len(watch)] if peaks else None:
+            passing.when = EVERY_STEP
         other_run = other and Machine(model, setup.reading(*other)).run()
         self.job = Climb(
             run=run,
@@ -48,7 +57,8 @@ class Climber:
             start=machine.given(origin.state),
             own=Side(run=run, state=state),
             other=other_run and Side(run=other_run, state=machine.state()),  # type: ignore[arg-type]
-            distance=distance and machine.routine(distance),  # type: ignore[arg-type]
+            distance=None if peaks else distance and machine.routine(distance),  # type: ignore[arg-type]
+            passing=passing,  # type: ignore[arg-type]
             most_moves=most,
             moves=len(model.moves) + 1,
             script=Script(
@@ -111,3 +121,8 @@ class Climber:
     def _climb(self, until: int, patience: int) -> None:
         climb(self.job, until, patience)
         self.machine.refuse_overflow(self.job.run)
+
+
+@functools.lru_cache(maxsize=16)
+def _negated(distance: Function) -> Function:
+    return replace(distance, results=(ops.sub(ops.ZERO, distance.results[0]),))

@@ -9,7 +9,7 @@ from verify.engines.native.kernels.dice import below
 from verify.engines.native.kernels.divergence import Side, diverge, settle
 from verify.engines.native.kernels.engine import action_of, apply, begin, list_legal
 from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
-from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.kernels.structs import Runner, Watcher
 from verify.engines.native.kernels.words import NEVER, UNDEFINED
 from verify.search.scripts import Script, follow, roll, trade
 
@@ -43,6 +43,8 @@ class Climb(Struct):
     """If set, the goal is a move after which its readings part from the run's."""
     distance: Routine
     """Without one, longer is nearer."""
+    passing: Watcher
+    """If set, its peak is minus the least distance in the latest move's steps, and counts."""
     enough: int = UNDEFINED
     """A distance that counts as the goal."""
     most_moves: int
@@ -187,6 +189,9 @@ def _swerve(job: Climb, wanted: int) -> int:
 @kernel
 def _distance(job: Climb) -> int:
     run = job.run
+    if job.passing:
+        peak, job.passing.peak = job.passing.peak, UNDEFINED
+        return -max(peak, -FARTHEST)
     if not job.distance:
         return -run.clock
     if job.distance(job.state, run.config, job.state, 0, run.out):

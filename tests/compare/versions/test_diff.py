@@ -285,6 +285,22 @@ def test_a_change_in_one_game_of_a_billion_is_found(change, how):
     assert (found.difference.today, found.difference.old) == ("`prize` is 2.", "`prize` is 1.")
 
 
+def test_the_search_is_steered_by_what_holds_only_between_automatic_steps():
+    pays = """\
+            self.due = self.code
+
+    @automatic(cites=Rule.ONLY)
+    def pay(self):
+        require(self.rolls == 9)
+        self.prize, self.due = 1, 0
+        self.end(End.DONE)
+"""
+    rules = LOCK.partition("            self.prize = 1")[0] + pays
+    rules = rules.replace("    prize:", "    due: int = number(0, 10**9)\n    prize:")
+    today = version(("= 1, 0", "= 1 + (self.due == 738_205_914), 0"), rules=rules)
+    assert diff(today, version(rules=rules), players=1).how == "a guided search"
+
+
 def test_without_a_proof_or_a_game_it_is_undecided(monkeypatch):
     monkeypatch.setattr(decision, "UNROLLING", 100_000)
     monkeypatch.setattr("verify.compare.versions.proof.GUESSING", 100_000)

@@ -67,9 +67,13 @@ def _own(
     renamed = [f"{pairs[name]} is now {name}" for name in today if pairs.get(name, name) != name]
     added = [name for name in today if name not in pairs]
     dropped = [name for name in old if name not in pairs.values()]
-    for names, what in ((renamed, "Renamed"), (added, "New"), (dropped, "Dropped")):
+    for names, what in (
+        (renamed, "Renamed {}, it seems"),
+        (added, "New {}"),
+        (dropped, "Dropped {}"),
+    ):
         if names:
             more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
             remark = f" ({fate})" if fate and names is not renamed else ""
             told = listed([*names[:_MOST_NAMED], *more])
-            yield f"{what} {noun}{'s' * bool(names[1:])}: {told}{remark}."
+            yield f"{what.format(noun + 's' * bool(names[1:]))}: {told}{remark}."

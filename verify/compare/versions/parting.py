@@ -91,9 +91,10 @@ class SideBySide:
         assert here.state and there.state
         wrong = [pair for pair in self.matching.spots.items() if self._differ(here, there, *pair)]
         parting = self._in_ending(here.state, there.state)
-        for one, other in wrong:
-            if not parting and one.part.name == other.part.name:
-                parting = self._in_table(here.state, there.state, one, other)
+        if not parting and (sure := [it for it in wrong if it[0].part.name == it[1].part.name]):
+            sure.sort(key=lambda pair: pair[0].name == "step")  # The others say more.
+            told = (_contents(here.state, there.state, *pair) for pair in sure[:_MOST_NAMED])
+            parting = Parting(_name(Difference.TABLE), *map(" ".join, zip(*told, strict=True)))
         parting = parting or self._in_play(here, there)
         if wrong and not parting:
             raise WrongGuess(*(spot.part.name for spot in wrong[0]))
@@ -143,18 +144,6 @@ class SideBySide:
             return None
         told = (f"The game is over: {id}." if id else "The game goes on." for id in (here, there))
         return Parting(ENDING, *told)
-
-    def _in_table(self, here: Game, there: Game, ours: Spot, theirs: Spot) -> Parting:
-        a, b = ours.value_in(here), theirs.value_in(there)
-        if isinstance(ours.part, BagOf):
-            kinds = kinds_of(ours.part.sort.of, theirs.part.sort.of)
-            alike = {one: it for one, it in kinds.items() if a.count(one) == b.count(it)}
-            a, b = _besides(a, alike), _besides(b, alike.values())
-        else:
-            a, b = (
-                f"is {in_words(tuple(it) if isinstance(ours.part, RowOf) else it)}" for it in (a, b)
-            )
-        return Parting(_name(Difference.TABLE), f"`{ours.name}` {a}.", f"`{theirs.name}` {b}.")
 
     def _in_play(self, here: StepResult, there: StepResult) -> Parting | None:
         choices = [Choice(self._our_action.get(one, one), weight) for one, weight in there.choices]
@@ -251,13 +240,26 @@ def _some(items: Sequence[str]) -> str:
     return listed([*items[:_MOST_NAMED], *more])
 
 
+def _contents(here: Game, there: Game, ours: Spot, theirs: Spot) -> tuple[str, str]:
+    a, b = ours.value_in(here), theirs.value_in(there)
+    if isinstance(ours.part, BagOf):
+        kinds = kinds_of(ours.part.sort.of, theirs.part.sort.of)
+        alike = {one: other for one, other in kinds.items() if a.count(one) == b.count(other)}
+        a, b = _besides(a, alike), _besides(b, alike.values())
+    else:
+        a, b = (
+            f"is {in_words(tuple(it) if isinstance(ours.part, RowOf) else it)}" for it in (a, b)
+        )
+    return f"`{ours.name}` {a}.", f"`{theirs.name}` {b}."
+
+
 def _besides(bag: Any, alike: Iterable[Any]) -> str:
     shared = set(alike)
     counts = Counter(card for card in bag if card not in shared)
     own = _some([f"{count} × {words(card)}" for card, count in counts.items()])
     if len(bag) == counts.total():
         return f"holds {own}" if counts else "is empty"
-    return f"holds {own if counts else 'nothing'} besides what it holds in both"
+    return f"holds {own if counts else 'nothing'} besides what both hold"
 
 
 def _told(kind: Difference, one: StepResult, other: StepResult) -> str:

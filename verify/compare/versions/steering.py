@@ -1,8 +1,9 @@
 """Looking for a game that breaks an obligation which could not be proved."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from verify.compare.versions.cases import Case
 from verify.compare.versions.functions import cost, for_some, free_variables
@@ -38,7 +39,8 @@ class Target:
         self.sameness, self.obligation = sameness, obligation
         self.case, self.system, self.broken = sameness.case, sameness.ours, obligation.broken
         self._climbers: dict[Case, list[Climber]] = {}
-        self._streams = self._false_hits = 0
+        self._streams, self._false_hits = itertools.count(), 0
+        self._distance = cache(self._distance_under)
 
     @cached_property
     def watch(self) -> Truth | None:
@@ -68,15 +70,12 @@ class Target:
         if not self.watch or self.obligation.is_of_set_up:
             return None
         both, until = SideBySide(case), effort.moves + moves
-        climbers, distance = self._climbers.setdefault(case, []), self._distance(case)
+        climbers, origin = self._climbers.setdefault(case, []), Origin(both.ours)
+        climber = partial(Climber, origin, self._distance(case), [self.watch], seed=seed)
         with suppress(NumberTooLarge):  # The terms take every branch, which the rules do not.
             while self._false_hits < FALSE_HITS and effort.moves < until:
                 while len(climbers) < CLIMBERS:
-                    origin, self._streams = Origin(both.ours), self._streams + 1
-                    watch = [self.watch]
-                    climbers.append(
-                        Climber(origin, distance, watch, seed=seed, stream=self._streams)
-                    )
+                    climbers.append(climber(stream=next(self._streams), every_step=True))
                 if not (hit := effort.climb(climbers, until - effort.moves, GUIDED)):
                     break
                 climbers.remove(hit)
@@ -99,7 +98,7 @@ class Target:
                     break
         return None
 
-    def _distance(self, case: Case) -> Function | None:
+    def _distance_under(self, case: Case) -> Function | None:
         """From what has to be true for it to break, whatever step the game is at.
 
         The obligation itself would not do: two sums are equal, or not, with nothing in between.
