@@ -19,6 +19,7 @@ from benchmarks.measure import apart, middle, spread, table
 
 Row = list[str]
 BOARDS = ((4, 4), (4, 5), (5, 4), (4, 6))
+EXPLOITABILITY = 0.00026
 
 
 @click.command()
@@ -31,7 +32,7 @@ def main(rounds: int) -> None:
         )
     games = apart("ours.bundled_games")
     comparisons = [*searches(rounds), *playouts(rounds, games), *stepping(rounds, games)]
-    comparisons.append(two_cores(rounds, games[-1]))
+    comparisons += [two_cores(rounds, games[-1]), *solving(rounds)]
     print(table(["work", "ours", "peer", "ratio (range)", "target"], comparisons), end="\n\n")
     head = ["Connect Four", "states", "time a state (range)", "memory a state"]
     print(table(head, growth(rounds)), end="\n\n")
@@ -120,6 +121,24 @@ def two_cores(rounds: int, game: str) -> Row:
     work = f"`verify simulate {game} --jobs 2`"
     two, one = alternately(work, rounds, partial(simulate, 2), partial(simulate, 1))
     return compared(work, two, "`--jobs 1`", one, " games/s", 1.7)
+
+
+def solving(rounds: int) -> Iterator[Row]:
+    work = f"solve Leduc poker to {EXPLOITABILITY}"
+    apart("ours.leduc_seconds", 1)  # So that the compiled code is at hand.
+    ours, theirs = alternately(
+        work,
+        rounds,
+        partial(apart, "ours.leduc_seconds", EXPLOITABILITY),
+        partial(apart, "peers.open_spiel_leduc_seconds", EXPLOITABILITY),
+    )
+    ratios = [b / a for a, b in zip(ours, theirs, strict=True)]
+    peer, goal = middle(theirs, " s"), judged("5×", statistics.median(ratios) >= 5)
+    yield [work, middle(ours, " s"), f"OpenSpiel's CFR+: {peer}", spread(ratios, "×"), goal]
+    [runs] = alternately("Pig", rounds, partial(apart, "ours.pig_seconds"))
+    states, seconds = zip(*runs, strict=True)
+    goal = judged("60 s", statistics.median(seconds) <= 60)
+    yield [f"solve Pig to 100, {states[0]:,} states", spread(seconds, " s"), "", "", goal]
 
 
 def growth(rounds: int) -> Iterator[Row]:

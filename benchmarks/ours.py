@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import verify
+from benchmarks.leduc_poker import LeducPoker
 from benchmarks.measure import Exhausted, peak_bytes
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
@@ -88,6 +89,22 @@ def cold_seconds(game: str) -> tuple[float, float]:
         rules = time.process_time() - began
         playouts(machine, 0, range(1), watch=list(model.properties.values()))
         return rules, time.process_time() - began
+
+
+def leduc_seconds(exploitability: float) -> float:
+    """The first call of `solve` on a loaded game. Exploitability is half of our gap."""
+    solve, began = verify.load(LeducPoker).solve, time.process_time()
+    result = solve(for_="score", gap=2 * exploitability)
+    seconds = time.process_time() - began
+    assert result.ok and (result.positions, result.information_sets) == (9457, 936)
+    return seconds
+
+
+def pig_seconds() -> tuple[int | None, float]:
+    solve, began = verify.load("pig", workspace=_examples()).solve, time.process_time()
+    result = solve()
+    assert result.exact
+    return result.positions, time.process_time() - began
 
 
 def bundled_games() -> list[str]:

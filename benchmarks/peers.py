@@ -28,6 +28,21 @@ def exhaust_with_spin(folder: Path) -> Exhausted:
     return Exhausted(int(states), usage.ru_utime + usage.ru_stime, peak_bytes(usage))
 
 
+def open_spiel_leduc_seconds(exploitability: float) -> float:
+    """Its C++ CFR+, with the walk that lists the information sets. Judging it is not timed."""
+    import pyspiel
+
+    game, began = pyspiel.load_game("leduc_poker"), time.process_time()
+    solver = pyspiel.CFRPlusSolver(game)
+    seconds = time.process_time() - began
+    while pyspiel.exploitability(game, solver.average_policy()) > exploitability:
+        began = time.process_time()
+        for _ in range(20):
+            solver.evaluate_and_update_policy()
+        seconds += time.process_time() - began
+    return seconds
+
+
 def open_spiel_games_a_second(games: int) -> float:
     """A search of one simulation is the only call that plays whole games in OpenSpiel's C++."""
     import pyspiel

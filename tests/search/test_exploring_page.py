@@ -1,4 +1,4 @@
-"""docs/exploring.md says only what its commands print."""
+"""docs/exploring.md and docs/solving.md say only what their commands print."""
 
 import re
 import shlex
@@ -10,8 +10,8 @@ ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/exploring.md").read_text(encoding="utf-8")
 
 
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+def blocks(language, page=PAGE):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def words_of(command):
@@ -24,7 +24,11 @@ def test_there_are_ten_questions():
     assert len(blocks("console")) == len(re.findall(r"^### \d+\.", PAGE, re.MULTILINE)) == 10
 
 
-@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block.split("\n")[0][9:70])
+@pytest.mark.parametrize(
+    "block",
+    blocks("console") + blocks("console", (ROOT / "docs/solving.md").read_text(encoding="utf-8")),
+    ids=lambda block: block.split("\n")[0][9:70],
+)
 def test_a_command_prints_what_the_page_says(cli, block):
     command, *expected = block.splitlines()
     words = words_of(command)

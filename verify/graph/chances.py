@@ -50,11 +50,11 @@ def chance_of(
     )
     for attempt in attempts:
         if (bounds := attempt()) and _is_tight(bounds):
-            return min(max(_tidy(bounds.least), math.nextafter(0, 1)), math.nextafter(1, 0))
+            return min(max(tidy(bounds.least), math.nextafter(0, 1)), math.nextafter(1, 0))
     return None
 
 
-def _tidy(chance: float) -> float:
+def tidy(chance: float) -> float:
     """A simple fraction such as 3/8, where only rounding sets the chance apart from it."""
     simple = float(Fraction(chance).limit_denominator(100_000))
     return simple if math.isclose(simple, chance, rel_tol=1e-14) else chance
