@@ -105,7 +105,7 @@ def test_a_sample_is_not_rounded_to_certainty():
 
 @pytest.mark.parametrize(("answer", "why"), [(None, "too hard"), (MemoryError, "enough memory")])
 def test_what_cannot_be_solved_is_sampled(monkeypatch, answer, why):
-    monkeypatch.setattr("verify.search.odds.chance_of", Mock(side_effect=[answer]))
+    monkeypatch.setattr("verify.graph.conditions.chance_of", Mock(side_effect=[answer]))
     found = asked(TOYS.load("ruin"), "chips == 4")
     assert not found.exact and why in found.why_sampled
     assert found.interval[0] < 1 / 5 < found.interval[1]

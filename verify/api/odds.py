@@ -1,6 +1,7 @@
 """`odds`: how likely something is to happen in a game."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from verify.api.arguments import Between, Cores, Seed, checked
@@ -10,9 +11,14 @@ from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
 from verify.engines.reference.playout import MOST_MOVES
 from verify.graph.chances import SMALLEST
+from verify.graph.solving.position import has_secret_moves
 from verify.players.bots import name_of
 from verify.results.scope import Scope
 from verify.search import odds as search
+from verify.search.goals import Goal
+
+_LEAST_EXTREME = 1e-8
+"""Below it, a best or worst case has too few digits to print."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +35,14 @@ class OddsResult(Result):
     exact: bool
     scope: Scope
     interrupted: bool
+    given: str | None = None
+    given_probability: float | None = None
+    worst: float | None = None
+    best: float | None = None
+    """With `worst`, the least and the greatest chance over all strategies. None if not known."""
+    why_unbounded: str | None = None
+    bounds_see_hidden: bool = False
+    """Whether those strategies know what a seat may not. They are then only bounds."""
 
     @property
     def exit_status(self) -> Status:
@@ -43,7 +57,23 @@ class OddsResult(Result):
             page.say(f"Exact, from all {self.states:,} states.")
         else:
             self._write_sample(page, self.interval)
+        if self.given_probability is not None:
+            show = _exact if self.exact else partial(_percent, digits=3)
+            share = show(self.given_probability).lower()
+            page.say(f"That is of the games in which `{self.given}` holds at some point: {share}.")
+        self._write_extremes(page)
         page.say(f"Scope: {self._json()['scope']}.")
+
+    def _write_extremes(self, page: Page) -> None:
+        if self.worst is None or self.best is None:
+            if self.why_unbounded and self.why_unbounded != self.why_sampled:
+                page.say(f"The best and worst case are not known: {self.why_unbounded}.")
+        elif (worst := _extreme(self.worst)) == (best := _extreme(self.best)):
+            page.say(f"However the seats play, it is {best}.")
+        else:
+            page.say(f"If all seats play against it, {worst}. If all play for it, {best}.")
+            if self.bounds_see_hidden:
+                page.say("These are only bounds, since such play may use hidden cards and secrets.")
 
     def _write_sample(self, page: Page, interval: tuple[float, float]) -> None:
         low, high = (_percent(bound, 3) for bound in interval)
@@ -69,6 +99,7 @@ def odds(
     expression: str | None = None,
     *,
     ending: str | None = None,
+    given: str | None = None,
     policy: Seats = "random",
     precision: Annotated[float, Between(0.0001, 0.5)] = search.PRECISION,
     sample: bool = False,
@@ -76,14 +107,19 @@ def odds(
     seed: Seed = 0,
     jobs: Cores | None = None,
 ) -> OddsResult:
-    """The chance that an expression is true at some point of a game, or that it has an ending."""
+    """The chance that an expression is true at some point of a game, or that it has an ending.
+
+    With `given`, among the games in which that expression is true at some point, earlier or later.
+    """
     goal, run = goal_and_start(self, expression, ending, start)
+    condition = None if given is None else Goal.expression(run.engine.shape, given)
     policies = self.policies(policy, run.engine.setup.players)
     with showing_progress() as progress:
         found = search.odds(
             self.model,
             None,
             goal,
+            given=condition,
             policies=policies,
             start=run,
             precision=precision,
@@ -96,6 +132,8 @@ def odds(
     if not isinstance(policy, str):
         policy = ",".join(names if len(set(names)) > 1 else names[:1])
     figures: dict[str, Any] = vars(found) | {"exact": found.exact, "scope": scope_of(run)}
+    figures["given"] = condition and condition.text
+    figures["bounds_see_hidden"] = found.best is not None and has_secret_moves(run.engine.shape)
     return OddsResult(policy, interrupted=figures.pop("is_interrupted"), **figures)
 
 
@@ -105,6 +143,12 @@ def _exact(chance: float) -> str:
     if 0.999999 < chance < 1:
         return "More than 99.9999%, but not certain"
     return _percent(chance, 6) + _rarity(chance)
+
+
+def _extreme(chance: float) -> str:
+    if 0 < chance < _LEAST_EXTREME:
+        return f"between 0% and {_percent(_LEAST_EXTREME, 1)}"
+    return "between 99.9999% and 100%" if 0.999999 < chance < 1 else _percent(chance, 6)
 
 
 def _percent(chance: float, digits: int) -> str:

@@ -15,6 +15,9 @@ from verify.cli.output import print_result
 @click.argument("game")
 @click.argument("expression", metavar="[EXPR]", required=False)
 @options.ending_option
+@click.option(
+    "--given", metavar="CONDITION", help="Count only the games in which this is true at some point."
+)
 @options.policy_option
 @options.number_option(odds, "--precision", "P", "Half the width of a sampled interval.")
 @click.option("--sample", is_flag=True, help="Play games, even where an exact answer is in reach.")
@@ -25,6 +28,7 @@ from verify.cli.output import print_result
 def command(game: str, setup: options.SetupOptions, as_json: bool, **terms: Any) -> Status:
     """The chance that EXPR is true at some point of a game, or that it has an ending.
 
+    Where all states fit, it also gives the worst and the best case over all strategies.
     --policy takes one name for all seats, or one for each: --policy sensible,random.
     """
     return print_result(load_all(**setup)[game].odds(**terms), as_json)
