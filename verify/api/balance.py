@@ -149,7 +149,7 @@ def balance(
     model, setup, threads = self.model, self.setup(), cores(jobs)
     if isinstance(policy, str) and "," in policy:
         raise VerifyError("balance takes one policy, for all seats. `simulate` takes one a seat.")
-    player, skill = self.policies(policy, setup.players)[0], None
+    player, skill = self.policies(policy, setup, jobs)[0], None
     with showing_progress() as progress:
         found = balance_of(model, setup, player, seed, games, threads, progress)
         tally = found.tally

@@ -18,13 +18,14 @@ from verify.model.choice import SetupChoice
 from verify.model.model import Model
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.players.policies import policy_named
+from verify.players.policies import is_learnt, policy_named
 from verify.results.broken import Broken
 from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.support.errors import VerifyError, look_up
 from verify.support.jobs import Jobs
 
+Player = Policy | Callable[..., Any]
 Start = File | Trace
 Seats = str | Policy | Callable[..., Any] | Iterable[str | Policy | Callable[..., Any]]
 
@@ -112,16 +113,27 @@ class ChosenGame(ChosenGames):
             complain(note)
         return run
 
-    def policies(self, policy: Seats, players: int) -> list[Policy | Callable[..., Any]]:
-        """One for each seat, from one for all or from one a seat."""
+    def policies(self, policy: Seats, setup: Setup, jobs: int | None = None) -> list[Player]:
+        """One for each seat, from one for all or from one a seat. Those that learn are trained."""
+        given = self.named_policies(policy)
+        if len(given) not in (1, setup.players):
+            raise VerifyError(f"--policy takes one name, or {setup.players}: one for each seat.")
+        with showing_progress() as progress:
+            named = {
+                name: policy_named(self.model, name, setup, cores(jobs), progress)
+                for name in dict.fromkeys(one for one in given if isinstance(one, str))
+            }
+        seats = [named[one] if isinstance(one, str) else one for one in given]
+        return seats * (setup.players // len(seats))
+
+    def named_policies(self, policy: Seats) -> list[str | Player]:
+        """As given, with the names checked and nothing trained."""
         given = policy.split(",") if isinstance(policy, str) else policy
-        named = [
-            policy_named(self.model, one.strip()) if isinstance(one, str) else one
-            for one in (given if isinstance(given, Iterable) else [given])
-        ]
-        if len(named) not in (1, players):
-            raise VerifyError(f"--policy takes one name, or {players}: one for each seat.")
-        return named * (players // len(named))
+        each = given if isinstance(given, Iterable) else [given]
+        players = [one.strip() if isinstance(one, str) else one for one in each]
+        for name in (one for one in players if isinstance(one, str)):
+            is_learnt(self.model, name)
+        return players
 
 
 def cores(jobs: int | None) -> int:

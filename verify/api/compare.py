@@ -23,7 +23,7 @@ from verify.language.names import kebab
 from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.players.policies import policy_named
+from verify.players.policies import is_learnt
 from verify.results.trace import Trace
 from verify.sampling.statistics import Rate
 from verify.support.errors import VerifyError, look_up
@@ -105,7 +105,7 @@ def compare(
     option = _option(self, loaded if reading is None else reading_ids(reading))
     shared = {} if reading is None else loaded
     setup = self.setup(readings={**shared, **reading_ids(given, "--given")})
-    policy_named(model, policy)
+    is_learnt(model, policy)
     if file := path_of(out):
         refuse_existing(file)
     fixed = set(map(kebab, self.choice.unknowns))

@@ -257,11 +257,11 @@ def _blaming(name: str) -> Iterator[None]:
 
 def _require_policy(game: ChosenGame, policy: str, name: str) -> None:
     with _blaming(name):
-        game.policies(policy, 1)
+        game.named_policies(policy)
 
 
 def _seats(game: ChosenGame, policy: str, setup: Setup) -> list[Policy]:
-    return [one for one in game.policies(policy, setup.players) if isinstance(one, Policy)]
+    return [one for one in game.policies(policy, setup) if isinstance(one, Policy)]
 
 
 def _usual(found: Decision) -> Case:

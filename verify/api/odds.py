@@ -113,7 +113,7 @@ def odds(
     """
     goal, run = goal_and_start(self, expression, ending, start)
     condition = None if given is None else Goal.expression(run.engine.shape, given)
-    policies = self.policies(policy, run.engine.setup.players)
+    policies = self.policies(policy, run.engine.setup, jobs)
     with showing_progress() as progress:
         found = search.odds(
             self.model,

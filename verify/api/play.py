@@ -15,7 +15,7 @@ from verify.api.prompt.prompt import Prompt, Search
 from verify.api.prompt.screen import Screen
 from verify.api.prompt.session import Session
 from verify.players.bots import Player
-from verify.players.policies import RANDOM, policy_named
+from verify.players.policies import RANDOM
 from verify.players.scenario import Scenario
 from verify.support.errors import VerifyError
 
@@ -39,16 +39,12 @@ def play(
     `players` take their seats, and `policy` plays for `bots` and against `seat`. `lines` stand in
     for the keyboard, and `search` answers the prompt's `find` and `odds`.
     """
-    model = self.model
-
-    def player(given: str | Player) -> Player:
-        return policy_named(model, given) if isinstance(given, str) else given
-
-    usual = player(policy or next(iter(model.policies), RANDOM.name))
-    seated = dict.fromkeys(bots, usual) | {s: player(one) for s, one in (players or {}).items()}
+    usual = policy or next(iter(self.model.policies), RANDOM.name)
+    seated = dict.fromkeys(bots, usual) | dict(players or {})
+    self.named_policies([usual, *seated.values()])
     seed = secrets.randbits(63) if seed is None else seed
     run = self.position(start, seed=seed % 2**32, is_face_up=False)
-    session = Session(run, seed, usual, seat=seat, bots=seated, rolls=roll)
+    session = Session(run, seed, usual, self.policies, seat=seat, bots=seated, rolls=roll)
     search = search or functools.partial(_search, self)
     prompt = Prompt(Screen(session, console()), self.workspace, search, self.replay_hint)
     if lines is None:

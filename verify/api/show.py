@@ -14,6 +14,7 @@ from verify.language.sheet import Clause, Ending, Question
 from verify.model.members import Move, Property
 from verify.model.model import Model, Shape
 from verify.model.unknowns import UnknownRange
+from verify.players.policies import policy_names
 from verify.results.broken import Broken, noting
 from verify.results.scope import span_of
 from verify.search.vocabulary import BUILT_IN, PROPERTY, QUESTION, vocabulary
@@ -148,7 +149,7 @@ def show(self: ChosenGame) -> ShowResult:
         shape.settings,
         {name: model.preset(name, shape.players) for name in model.game.variants},
         shape.unknowns,
-        ["random", *model.policies],
+        policy_names(model),
         {name: text for group in groups.values() for name, text in group.items()},
         {title: list(group) for title, group in groups.items()},
     )

@@ -91,7 +91,7 @@ def simulate(
     setup = self.setup()
     if file := path_of(csv):
         refuse_existing(file)
-    policies = self.policies(policy, setup.players)
+    policies = self.policies(policy, setup, jobs)
     with showing_progress() as progress, writing_new(file) if file else nullcontext() as table:
         tally = simulation.simulate(
             self.model, setup, policies, seed, games, is_native, cores(jobs), progress, table

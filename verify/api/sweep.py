@@ -140,7 +140,7 @@ def sweep(
             label = f"Cell {number} of {len(results)}"
             try:
                 setup = self.setup(**vars(grid.choice(cell, self.choice)))
-                seats = self.policies(_for_seats(seating[cell[-1]], setup), setup.players)
+                seats = self.policies(_for_seats(seating[cell[-1]], setup), setup, jobs)
                 tally = _play(self, setup, seats, seed, games, cores(jobs), label)
             except VerifyError as error:
                 results[cell] = _skipped(self, grid, cell, str(error))
@@ -237,7 +237,7 @@ def _seatings(game: ChosenGame, policy: Any) -> dict[str, list[Any]]:
         each = [it.strip() for it in re.split("[/,]", one)] if isinstance(one, str) else one
         seats = list(each) if isinstance(each, Iterable) else [each]
         for name in (it for it in seats if isinstance(it, str)):
-            game.policies(name, 1)
+            game.named_policies(name)
         name = "/".join(it if isinstance(it, str) else name_of(it) for it in seats)
         while seatings.setdefault(name, seats) != seats:  # Two bots may have one name.
             name += "'"

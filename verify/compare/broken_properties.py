@@ -27,7 +27,7 @@ def broken_properties(
     model: Model, setup: Setup, policy: str, seed: int, witnesses: Sequence[Trace]
 ) -> list[Broken]:
     claims = [claim for claim in model.properties.values() if not claim.is_goal]
-    machine, seats = Machine(model, setup), [policy_named(model, policy)] * setup.players
+    machine, seats = Machine(model, setup), [policy_named(model, policy, setup)] * setup.players
     played = playouts(machine, seed, range(GAMES), policies=seats, watch=claims)
     traces = {
         id: trace_of(machine, seed, game, moves, seats)

@@ -99,7 +99,7 @@ def run_trials(
 
 def play(workspace: Workspace, game: str, trial: Trial, games: range) -> Sample:
     model = workspace.load(game)
-    machine, policy = Machine(model, trial.setup), policy_named(model, trial.policy)
+    machine, policy = Machine(model, trial.setup), policy_named(model, trial.policy, trial.setup)
     seats = [policy] * trial.setup.players
     setups = {option: trial.setup.reading(*option) for option in trial.options}
     baseline = Games.of(playouts(machine, trial.seed, games, policies=seats))

@@ -138,7 +138,7 @@ class _WitnessFinder:
         self, setup: Setup, candidates: Mapping[Reading, Candidate], seed: int
     ) -> None:
         for option, candidate in candidates.items():
-            seats = [policy_named(self.model, candidate.policy)] * setup.players
+            seats = [policy_named(self.model, candidate.policy, setup)] * setup.players
             actions = actions_of(Machine(self.model, setup), seed, candidate.game, policies=seats)
             self.offer(setup, option, actions[: candidate.moves], f"{candidate.policy} play")
 

@@ -92,7 +92,7 @@ def total_of(engine: Engine, policies: Sequence[Player], parts: Iterable[Tally])
     for part in parts:
         total.merge(part)
     if total.faulty:
-        without_bots = [one if isinstance(one, Policy) else RANDOM for one in policies]
+        without_bots = [one if type(one) is Policy else RANDOM for one in policies]
         total.fault = str(_fault_after(engine, without_bots, total.to_fault))
         total.broken = Trace.of(engine.model, engine.setup, total.to_fault)
     return total

@@ -39,7 +39,7 @@ def saved_moves(name="game.json"):
 
 
 def prompt_after(log, workspace, seat=None):
-    session = Session(replay_log(log, workspace.root).run, 1, RANDOM, seat=seat)
+    session = Session(replay_log(log, workspace.root).run, 1, RANDOM, None, seat=seat)
     return Prompt(Screen(session, page.console()), workspace, None, None)
 
 

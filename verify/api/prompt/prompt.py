@@ -83,12 +83,13 @@ class Prompt:
             for clause in action.move.cites:
                 self.screen.say(citation(clause), indent=2)
 
-    def do_hint(self, _: str) -> None:
-        """: the moves that the bots' policy rates highest."""
+    def do_hint(self, name: str) -> None:
+        """[POLICY]: the moves that the bots' policy rates highest, or another, as `learned`."""
         if not self.session.offered or self.session.mover is None:
             raise VerifyError("There is no decision for you to make.")
-        self.screen.say(f"The policy {name_of(self.session.player)} would pick among:")
-        self.screen.moves(self.session.liked(), MOST_SHOWN)
+        player = self.session.named(name.lower()) if name else self.session.player
+        self.screen.say(f"The policy {name_of(player)} would pick among:")
+        self.screen.moves(self.session.liked(player), MOST_SHOWN)
 
     def do_roll(self, how: str) -> None:
         """[always|ask]: leave chance to luck, up to the next decision or always; or ask again."""

@@ -1,9 +1,10 @@
 """The table of the prompt: who plays by hand, what that person may see, and taking moves back."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from verify.engines.native.machine import MindfulPolicy
 from verify.engines.reference.engine import Choice, Event
 from verify.engines.reference.playout import Dice, pick, preferred
 from verify.engines.reference.replay import Replay
@@ -11,6 +12,7 @@ from verify.language.game import Game
 from verify.language.moves import MoveKind
 from verify.language.policies import Policy
 from verify.model.actions import Action
+from verify.model.setup import Setup
 from verify.players.bots import Player, ask
 from verify.players.referee import Referee
 from verify.players.scenario import Scenario
@@ -24,14 +26,15 @@ class Session(Scenario[Any]):
         self,
         run: Replay,
         seed: int,
-        policy: Player,
+        policy: str | Player,
+        seating: Callable[[list[str | Player], Setup], Sequence[Player]],
         *,
         seat: int | None = None,
-        bots: Mapping[int, Player] | None = None,
+        bots: Mapping[int, str | Player] | None = None,
         rolls: bool = False,
     ) -> None:
         self.policy, self.seat, self.bots, self.rolls = policy, seat, bots or {}, rolls
-        self._dice = Dice(seed)
+        self._dice, self._seating = Dice(seed), seating
         self.resume(run)
 
     def resume(self, run: Replay) -> None:
@@ -41,6 +44,7 @@ class Session(Scenario[Any]):
         # Every step is narrated, which only the model's own Python can do.
         self._begin(Referee(run.engine, python_moves=sys.maxsize), self._dice)
         self.engine, self.events = run.engine, [self._referee.events(self._position)]
+        self._named: dict[str, Player] = {}
         for action in run.actions[: len(run.states) - 1]:
             self.make(action)
 
@@ -62,7 +66,14 @@ class Session(Scenario[Any]):
     @property
     def player(self) -> Player:
         """Who would decide now, if nobody did by hand."""
-        return self.policy if self.mover is None else self.bots.get(self.mover, self.policy)
+        given = self.policy if self.mover is None else self.bots.get(self.mover, self.policy)
+        return self.named(given) if isinstance(given, str) else given
+
+    def named(self, name: str) -> Player:
+        """One that learns does so when it is first asked, since `load` may change the setup."""
+        if name not in self._named:
+            self._named[name] = self._seating([name], self.engine.setup)[0]
+        return self._named[name]
 
     @property
     def offered(self) -> Sequence[Choice]:
@@ -83,12 +94,15 @@ class Session(Scenario[Any]):
         """What a bot or luck would do."""
         return pick(self.liked(), self._dice)
 
-    def liked(self) -> Sequence[Choice]:
-        choices, player = self.engine.legal(self.state), self.player
-        if isinstance(player, Policy):
-            return preferred(player, self.state, choices)
+    def liked(self, player: Player | None = None) -> Sequence[Choice]:
+        choices = self.engine.legal(self.state)
         if self.mover is None:
             return choices
+        if isinstance(player := player or self.player, MindfulPolicy):
+            best = player.preferred_after([it[0].action for it in self.events if it[0].action])
+            return [one for one in choices if one.action in best]
+        if isinstance(player, Policy):
+            return preferred(player, self.state, choices)
         return [choices[ask(player, self.view(self.mover), self.legal())]]
 
     def make(self, action: Action) -> None:

@@ -29,7 +29,7 @@ from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
 from verify.engines.native.kernels.packing import hash_of, pack, unpack
 from verify.engines.native.kernels.structs import Runner
 from verify.engines.native.kernels.words import NEVER, UNDEFINED, copy
-from verify.engines.native.machine import Machine, Packed, slices
+from verify.engines.native.machine import Machine, Packed, refuse_memories, slices
 from verify.engines.native.watches import Watch
 from verify.language.faults import Fault
 from verify.language.policies import Policy
@@ -75,6 +75,7 @@ def expand(
     watch: Sequence[Watch] = (),
     policies: Sequence[Policy] = (),
 ) -> Successors:
+    refuse_memories(policies)
     room = _ROWS_AT_ONCE + len(machine.shape.actions)
     job = _BatchJob(
         run=machine.run(watch, policies),

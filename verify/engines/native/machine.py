@@ -1,8 +1,9 @@
 """A model in machine code, under one setup."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+from typing import NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +21,40 @@ from verify.engines.native.rules import compiled_rules
 from verify.engines.native.watches import NEVER, Watch, plan
 from verify.language.game import Game
 from verify.language.policies import Policy
+from verify.model.actions import Action
 from verify.model.members import Move
 from verify.model.model import Model
 from verify.model.setup import Setup
-from verify.support.errors import NumberTooLarge
+from verify.support.errors import NumberTooLarge, VerifyError
 
 Packed: TypeAlias = NDArray[np.uint64]
 """States, one in each row. Two rows are equal exactly if their states are."""
 
 SLICE_SECONDS = 0.05
+
+
+class MindfulPolicy(Policy, ABC):
+    """It remembers the game so far, so it plays only whole games, and only in machine code."""
+
+    machine: "Machine"
+    """Under the setup that it has learnt."""
+    games: int
+    """Those that it has learnt from."""
+
+    @property
+    def ratings(self) -> NoReturn:  # type: ignore[override]
+        raise self.refusal()
+
+    def refusal(self) -> VerifyError:
+        what = "remembers the game, so it plays only whole games on the native engine"
+        return VerifyError(f"The policy {self.name} {what}. Choose another policy here.")
+
+    @abstractmethod
+    def preferred_after(self, actions: Sequence[Action]) -> list[Action]: ...
+
+    @abstractmethod
+    def take_seats(self, machine: "Machine", run: Runner, policies: Sequence[Policy]) -> None:
+        """For itself and all others of its class."""
 
 
 class Machine:
@@ -105,7 +131,7 @@ class Machine:
                 for move in after:
                     looks[move].append(look)
         results = (len(f.results) for one in plans for f in one.functions)
-        return Runner(
+        run = Runner(
             rules=self.rules,
             config=Words.of([0] * FIRST_SETTING + self.program.layout.encode_setup(self.setup)),
             out=Words.zeros(3 + 2 * max(results, default=0)),
@@ -120,6 +146,9 @@ class Machine:
             needs_before=any(one.needs_before for one in plans),
             fired=Words.of([NEVER] * len(moves)),
         )
+        if mindful := next((one for one in policies if isinstance(one, MindfulPolicy)), None):
+            mindful.take_seats(self, run, policies)
+        return run
 
     def fired(self, run: Runner) -> dict[str, int]:
         games = zip(self.model.moves, run.fired.array[1:].tolist(), strict=True)
@@ -132,6 +161,8 @@ class Machine:
             raise NumberTooLarge(self.model.where, reason, "keep its products and powers smaller.")
 
     def _ratings(self, policy: Policy) -> PointerArray[Routine] | None:
+        if isinstance(policy, MindfulPolicy):
+            return None
         functions = [None, *(lower_rating(self.program, policy, m) for m in self.program.moves)]
         routines = (self.routine(one) if one else None for one in functions)
         return PointerArray(routines) if policy.ratings else None
@@ -140,6 +171,13 @@ class Machine:
         packed = np.zeros((1, self.rules.packed_words), np.uint64)
         pack(self.rules, state, Words(packed))
         return packed
+
+
+def refuse_memories(policies: Sequence[Policy]) -> None:
+    """For work on states, which do not tell how the game got there."""
+    for policy in policies:
+        if isinstance(policy, MindfulPolicy):
+            raise policy.refusal()
 
 
 class Pace:

@@ -23,7 +23,7 @@ from verify.engines.native.kernels.breadth_first import (
     StateBatch,
 )
 from verify.engines.native.kernels.store import StateStore, index_states
-from verify.engines.native.machine import Machine, Pace, Packed, slices
+from verify.engines.native.machine import Machine, Pace, Packed, refuse_memories, slices
 from verify.engines.native.watches import NEVER, Watch
 from verify.language.faults import Fault, FaultKind
 from verify.language.game import Game
@@ -68,6 +68,7 @@ class Search:
         most_states: int | None = None,
         most_bytes: int = MOST_BYTES,
     ) -> None:
+        refuse_memories(policies)
         self.machine, self.watch, self.policies = machine, list(watch), policies
         self.complete = False
         self.limit: Literal["states", "memory"] | None = None

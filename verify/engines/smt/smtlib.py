@@ -11,9 +11,6 @@ from verify.engines.smt.terms import Kind, Term, below
 
 _serial = itertools.count()
 _VALUE = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true|false)|\(?(-?)\s*(\d+))")
-# Freeing a large block makes glibc keep twice as much at hand (see mallopt(3)). Otherwise each
-# context's tables go back to the system and are faulted in anew, which takes longer than a proof.
-bytes(30 * 2**20)
 
 
 class Answer(NamedTuple):

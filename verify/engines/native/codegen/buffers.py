@@ -80,6 +80,13 @@ class Routine:
         return int(call(*map(word_of, (state, config, other, number, out))))
 
 
+class Hook(Routine):
+    """A kernel, for one that cannot import it. Only kernels call it."""
+
+    def __call__(self, *words: Any) -> int:
+        raise NotImplementedError
+
+
 class PointerArray(Generic[T]):
     """Structs, routines or tables in a row. None is a false item, at which a loop stops."""
 

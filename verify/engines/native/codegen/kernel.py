@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast, get_args, get_origin
 
 from verify.engines.native.codegen import jit
-from verify.engines.native.codegen.buffers import PointerArray, Routine, word_of
+from verify.engines.native.codegen.buffers import Hook, PointerArray, Routine, word_of
 from verify.engines.native.codegen.text import FunctionText, ModuleText
 
 P = ParamSpec("P")
@@ -211,7 +211,7 @@ class _Compiler:
                 raise _refusal(called)
             name = _define(target, self.code.module, self.names)
             return _Value(let(f"call i64 {name}({arguments})"), target.result)
-        if (routine := self.value(called)).kind is not Routine:
+        if (routine := self.value(called)).kind not in (Routine, Hook):
             raise _refusal(called)
         return _Value(let(f"call i64 {self.pointer(routine)}({arguments})"))
 

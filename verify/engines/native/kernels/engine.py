@@ -26,17 +26,21 @@ def weight_of(choice: int) -> int:
 def begin(run: Runner, state: Words, start: Words) -> int:
     """Set up a game, or go on from `start` unless that is None."""
     rules = run.rules
-    if not start:
+    if start:
+        copy(state, start, rules.words)
+        observe(run, state, rules.set_up, 0, True)
+        fault = _find_winners(run, state)
+    else:
         copy(state, rules.blank, rules.words)
-        return _run(run, state, rules.set_up, 0)
-    copy(state, start, rules.words)
-    observe(run, state, rules.set_up, 0, True)
-    return _find_winners(run, state)
+        fault = _run(run, state, rules.set_up, 0)
+    return fault or (run.watch_move(run.minds, run, state, NEVER) if run.minds else 0)
 
 
 @kernel
 def apply(run: Runner, state: Words, action: int) -> int:
     """Make a legal move in place, and the automatic steps that follow."""
+    if run.minds:
+        run.watch_move(run.minds, run, state, action)
     move = run.rules.move_of[action]
     return _run(run, state, move, action - move.first_action)
 
@@ -70,7 +74,7 @@ def list_legal(run: Runner, state: Words) -> int:
 @kernel
 def keep_preferred(run: Runner, state: Words) -> int:
     """Narrow the choices to those that the mover's policy rates highest, or its decider picks."""
-    if run.mover == NEVER:
+    if run.mover == NEVER or (run.minds and run.keep_best(run.minds, run, state, 0)):
         return 0
     if decide := run.deciders[run.mover]:
         copy(run.before, state, run.rules.words)

@@ -1,10 +1,13 @@
 """What kernels know of a model and of a game in progress."""
 
-from verify.engines.native.codegen.buffers import Bytes, PointerArray, Routine, Struct, Words
+from typing import Any
+
+from verify.engines.native.codegen.buffers import Bytes, Hook, PointerArray, Routine, Struct, Words
 from verify.engines.native.kernels.words import NEVER, UNDEFINED
 
 EVERY_STEP, AT_REST, AT_END, GOING_ON = range(4)
 """When a watcher looks."""
+NO_HOOK: Any = None
 
 
 class CompiledMove(Struct):
@@ -85,6 +88,10 @@ class Runner(Struct):
     """By seat and move. False for a seat that plays at random."""
     deciders: PointerArray[Routine]
     """By seat, what picks among the choices for the state in `before`; or false."""
+    minds: Struct | None = None
+    """The seats that remember the game. The next two are `minds.judging`'s, if there are any."""
+    watch_move: Hook = NO_HOOK
+    keep_best: Hook = NO_HOOK
     dice: int = 0
     winners: Bytes
     scores: Words

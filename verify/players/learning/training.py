@@ -1,0 +1,128 @@
+"""Learning by self-play. Work is counted and not timed, so any machine's load gives the same."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from verify.engines.native.kernels.words import NEVER
+from verify.engines.native.machine import Machine
+from verify.engines.native.minds.seating import seat_minds
+from verify.engines.native.minds.self_play import Examples, SelfPlay, examples_of, self_play
+from verify.engines.native.minds.structs import Network
+from verify.engines.native.minds.vectors import ONE, quantised
+from verify.engines.native.playouts import playouts
+from verify.engines.reference.playout import MOST_MOVES, Dice
+from verify.players.learning.meanings import inputs_of
+from verify.players.learning.network import Floats, Learner
+from verify.support.jobs import Progress
+
+ROUNDS = 500
+"""In each, new games are played while the network learns from those of the round before."""
+PART_WORK, PART_GAMES = 250_000, 100
+"""The most for each of a round's three parts: against itself, an earlier self and a greedy self."""
+ROUNDS_BETWEEN_SELVES, GREED = 10, 3
+TRIAL_GAMES = 500
+RATE = 0.001
+HORIZON, PATIENCE = 0.8, 0.97
+EXPLORING = 0.025
+WIN, SPREAD = 0.5, 0.25
+"""The worth of a win, and of the lead in points by which a random game usually ends."""
+TOLERANCE = 0.002
+
+
+@dataclass(frozen=True)
+class Training:
+    weights: Floats
+    outputs: Floats
+    lead_shift: int
+    scores_are_shared: bool
+    point: int
+    """`Network` explains these."""
+    games: int = 0
+
+    def network(self, tolerance: float = TOLERANCE) -> Network:
+        return Network(
+            weights=quantised(self.weights),
+            outputs=quantised(self.outputs),
+            lead_shift=self.lead_shift,
+            scores_are_shared=self.scores_are_shared,
+            point=self.point,
+            tolerance=int(tolerance * ONE),
+        )
+
+
+@dataclass(frozen=True)
+class _Stakes:
+    """What random games show of how a game is scored and won."""
+
+    scores_are_shared: bool
+    wins_are_shared: bool
+    spread: float
+    """Of a seat's lead at the end. It is negative if low scores win, and 0 if nobody scores."""
+    most_moves: int
+
+
+def train(machine: Machine, seed: int, threads: int, progress: Progress, label: str) -> Training:
+    progress(label, 0, None)
+    stakes, learner = _stakes(machine), Learner(inputs_of(machine.program).sharing, seed)
+    shift = (int(abs(stakes.spread)) // 32).bit_length()
+    point = int(ONE * ONE * SPREAD / stakes.spread) if stakes.spread else 0
+    training = Training(*learner.weights, shift, stakes.scores_are_shared, point)
+    jobs = [_job(machine, training, stakes, seed) for _ in range(3)]
+    examples, earlier, dice = list[Examples](), list[Network](), Dice(seed)
+    with ThreadPoolExecutor(min(threads, len(jobs) + 1)) as pool:
+        for number in range(ROUNDS):
+            left = 1 - number / ROUNDS
+            network = training.network(TOLERANCE * (1 + 2 * left))
+            earlier += [network] * (number % ROUNDS_BETWEEN_SELVES == 0)
+            # Against itself alone it settles into one style, and has no answer to any other.
+            greedy = replace(training, point=GREED * point).network()
+            partners = [None, earlier[dice.below(len(earlier))], greedy]
+            learning = pool.submit(learner.learn, examples, RATE * min(1, 1.5 * left))
+            playing = []
+            for part, (job, partner) in enumerate(zip(jobs, partners, strict=True), 3 * number):
+                _prepare(job, network, partner, number % machine.shape.players, left)
+                games = range(part * PART_GAMES, (part + 1) * PART_GAMES)
+                playing.append(pool.submit(examples_of, job, games, PART_WORK))
+            examples = [one.result() for one in playing]
+            learning.result()
+            weights, outputs = learner.weights
+            played = training.games + sum(one.games for one in examples)
+            training = replace(training, weights=weights, outputs=outputs, games=played)
+            progress(label, number + 1, ROUNDS)
+    return training
+
+
+def _stakes(machine: Machine) -> _Stakes:
+    played = playouts(machine, 0, range(TRIAL_GAMES))
+    scores, wins = played.scores.astype(float), played.winners
+    scores_are_shared = bool((scores == scores[:, :1]).all())
+    rivals = max(machine.shape.players - 1, 1)
+    others = (scores.sum(1, keepdims=True) - scores) / rivals
+    leads = scores if scores_are_shared else scores - others
+    agreement = ((leads - leads.mean()) * wins).sum()
+    spread = max(float(leads.std()), 1.0) * bool(leads.any()) * (-1 if agreement < 0 else 1)
+    most_moves = min(MOST_MOVES, 100 + 4 * int(np.median(played.moves)))
+    return _Stakes(scores_are_shared, bool((wins == wins[:, :1]).all()), spread, most_moves)
+
+
+def _job(machine: Machine, training: Training, stakes: _Stakes, seed: int) -> SelfPlay:
+    run, wirings = machine.run(), inputs_of(machine.program).wirings
+    circle = seat_minds(machine, run, {s: (it, training.network()) for s, it in enumerate(wirings)})
+    # The complement keeps these games apart from those that anyone measures on.
+    job = self_play(machine, run, circle, ~seed, stakes.most_moves, PART_WORK)
+    job.wins_are_shared = stakes.wins_are_shared
+    job.horizon, job.patience = int(ONE * HORIZON), int(ONE * PATIENCE)
+    return job
+
+
+def _prepare(
+    job: SelfPlay, network: Network, partner: Network | None, seat: int, left: float
+) -> None:
+    """Early on it tries more at random, and minds points more than the win."""
+    job.partner = seat if partner and not job.wins_are_shared else NEVER
+    for mind in job.circle.minds:
+        mind.network = partner if partner and mind.seat == job.partner else network
+    job.exploring = int(ONE * EXPLORING * (0.2 + left))
+    job.win = int(ONE * WIN * (1 - left / 2)) if network.point else ONE
