@@ -246,7 +246,7 @@ def _advice(model: Model, scope: Scope) -> str:
     elif scope.variant == "mini":
         smaller = "Go below the variant `mini` with --set or --players"
     else:
-        smaller = "Solve a small one with --variant mini"
+        smaller = "Try --variant mini"
     return (
         f"{smaller}, start later with --from, or raise --max-memory.\n"
         f"For good play at any size, use the policy `learned`: "

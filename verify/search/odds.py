@@ -131,6 +131,8 @@ def odds(
         return replace(found, why_unbounded=f"other play breaks down, as {fault}")
     except MemoryError:
         return replace(found, why_unbounded=_NO_MEMORY)
+    except KeyboardInterrupt:
+        return replace(found, why_unbounded="the search for them was interrupted")
 
 
 def _sampled(
