@@ -1,5 +1,6 @@
 """`odds`: how likely something is to happen in a game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
@@ -9,11 +10,13 @@ from verify.api.chosen import ChosenGame, Seats, Start, cores, scope_of
 from verify.api.goal import goal_and_start
 from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
+from verify.api.strength import write_strengths
 from verify.engines.reference.playout import MOST_MOVES
 from verify.graph.chances import SMALLEST
 from verify.graph.solving.position import has_secret_moves
 from verify.players.bots import name_of
 from verify.results.scope import Scope
+from verify.sampling.strength import Strength, strengths_of
 from verify.search import odds as search
 from verify.search.goals import Goal
 
@@ -43,6 +46,8 @@ class OddsResult(Result):
     why_unbounded: str | None = None
     bounds_see_hidden: bool = False
     """Whether those strategies know what a seat may not. They are then only bounds."""
+    strength: Sequence[Strength] = ()
+    """Of each policy that has learnt."""
 
     @property
     def exit_status(self) -> Status:
@@ -62,6 +67,7 @@ class OddsResult(Result):
             share = show(self.given_probability).lower()
             page.say(f"That is of the games in which `{self.given}` holds at some point: {share}.")
         self._write_extremes(page)
+        write_strengths(page, self.strength)
         page.say(f"Scope: {self._json()['scope']}.")
 
     def _write_extremes(self, page: Page) -> None:
@@ -132,6 +138,7 @@ def odds(
     if not isinstance(policy, str):
         policy = ",".join(names if len(set(names)) > 1 else names[:1])
     figures: dict[str, Any] = vars(found) | {"exact": found.exact, "scope": scope_of(run)}
+    figures["strength"] = strengths_of(policies)
     figures["given"] = condition and condition.text
     figures["bounds_see_hidden"] = found.best is not None and has_secret_moves(run.engine.shape)
     return OddsResult(policy, interrupted=figures.pop("is_interrupted"), **figures)

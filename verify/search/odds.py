@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.engines.native.census import outgrows
-from verify.engines.native.machine import Machine
+from verify.engines.native.machine import Machine, MindfulPolicy
 from verify.engines.native.playouts import Playouts
 from verify.engines.native.search import Search
 from verify.engines.native.watches import NEVER
@@ -103,7 +103,8 @@ def odds(
         raise VerifyError("`verify compare` says how often two readings part.")
     origin = Origin.of(model, setup, start)
     progress("Validating", 0, None)
-    compiled = [one for one in policies if isinstance(one, Policy)]
+    mindful = [one for one in policies if isinstance(one, MindfulPolicy)]
+    compiled = [one for one in policies if isinstance(one, Policy) and one not in mindful]
     validate_translation(origin.engine.shape, claims, compiled)
     progress("Compiling", 0, None)
     machine = Machine(model, origin.engine.setup)
@@ -113,7 +114,9 @@ def odds(
         return sample()
     found: Odds | str
     whole = None
-    if len(compiled) < len(policies):
+    if mindful:
+        found = f"the policy {mindful[0].name} remembers the game, so its games can only be played"
+    elif len(compiled) < len(policies):
         found = "a bot may choose by more than the state, so its games can only be played"
     else:
         graph = visit(compiled)

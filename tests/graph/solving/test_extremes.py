@@ -9,6 +9,10 @@ import verify
 from tests.graph.solving.brute_force import drawn_web, expected, moves_of, strategies
 from tests.graph.solving.games import GAMES
 from tests.graph.toys import TOYS
+from verify.engines.native.machine import MindfulPolicy
+from verify.players.policies import RANDOM
+from verify.search.goals import Goal
+from verify.search.odds import odds
 
 near = functools.partial(pytest.approx, abs=1e-11)
 
@@ -102,3 +106,22 @@ def test_play_that_breaks_down_off_the_policy_costs_only_the_bounds():
     )
     assert (found.probability, found.best) == (1, None)
     assert "breaks down" in found.why_unbounded
+
+
+class Mindful(MindfulPolicy):
+    """It plays at random, but might not."""
+
+    def __init__(self):
+        self.name = "learned"
+
+    def preferred_after(self, actions): ...
+
+    def take_seats(self, machine, run, policies): ...
+
+
+def test_a_policy_with_a_memory_is_sampled_and_says_why(examples):
+    kuhn, policy = examples.load("kuhn-poker"), Mindful()
+    fold = Goal.ending(kuhn.shape(kuhn.setup()), "fold")
+    found = odds(kuhn, None, fold, policies=[policy, RANDOM], precision=0.05)
+    assert not found.exact and "learned remembers the game" in found.why_sampled
+    assert found.interval[0] < 3 / 8 < found.interval[1] and (found.worst, found.best) == (0, 1)
