@@ -76,6 +76,13 @@ def test_a_condition_picks_the_games_in_which_it_holds_sooner_or_later(seed):
     assert (found.worst, found.best) == near((min(ratios), max(ratios)))
 
 
+def test_a_seat_can_keep_a_game_from_the_condition_by_waiting_for_ever():
+    web = {"owners": [3, 3, 0, 3, 3, 3], "doors": [1, 2, 6, 6, 2, 6] + [6] * 6}
+    game = verify.load("web", workspace=GAMES, players=1, unknowns=web)
+    found = game.odds("room == 1", given="over")
+    assert (found.worst, found.probability, found.best) == (0.5, 0.5, 1)
+
+
 def test_a_sample_counts_only_the_games_that_meet_the_condition(cli, examples):
     words = ("-C", examples.root, "odds", "kuhn-poker", "ended() and wins(0)", "--jobs=1")
     words += ("--given", "Card.KING in hands[0]", "--precision=0.02")

@@ -158,6 +158,15 @@ def test_a_loop_with_a_card_hidden_is_cut_off_where_it_no_longer_matters():
     assert result.value == near([0.5, 0.5]) and result.ok
 
 
+def test_what_is_cut_off_counts_into_the_gap(monkeypatch):
+    monkeypatch.setattr("verify.graph.solving.forest.NEGLIGIBLE", 0.05)
+    monkeypatch.setattr("verify.graph.solving.hidden_play.FRESH_STARTS", 1)
+    monkeypatch.setattr("verify.graph.solving.hidden_play.ROUNDS_A_START", 50)
+    result = load("signal", stalls=1).solve()
+    assert result.value[0] < 0.499 and result.value[0] + result.gap >= 0.5
+    assert result.exit_status == 3 and "Long games count into the gap" in str(result)
+
+
 def test_choices_made_at_once_are_mixed():
     game = load("hands", rock=2)
     for start in (after(game), after(game, "show 0 rock")):

@@ -18,13 +18,14 @@ from tests.graph.solving.brute_force import (
 )
 from tests.graph.solving.games import GAMES
 from tests.graph.toys import TOYS
-from verify.engines.native.kernels.values import LUCK, ONE
+from verify.engines.native.kernels.values import LOWERS, LUCK, ONE, RAISES
 from verify.engines.native.machine import Machine
 from verify.graph.solving.arena import CHANCE, Arena
 from verify.graph.solving.bounds import bracket
 from verify.graph.solving.open_play import OpenGame
 from verify.graph.solving.patience import Patience
 from verify.graph.solving.position import position
+from verify.graph.solving.rational import Loop
 from verify.graph.solving.stakes import for_each_seat, stakes_of
 from verify.support.jobs import no_progress
 
@@ -96,6 +97,18 @@ def test_two_sides_get_what_the_best_of_all_strategies_get(seed):
     if web["owners"][0] == 0 and seed % 3:
         best = {f"go {one[0]}" for one, row in zip(ours, table, strict=True) if min(row) == value}
         assert set(result.moves) == best
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_improving_strategies_finds_the_value_from_any_guess(seed):
+    web = drawn_web(seed, 2)
+    paid, ours, theirs = scores(web, 0), strategies(web, 0), strategies(web, 1)
+    edges = list(zip(web["doors"], web["odds"], strict=True))
+    moves = {room: edges[2 * room : 2 * room + 2] for room in range(6)}
+    aims = {room: {0: RAISES, 1: LOWERS}.get(web["owners"][room], LUCK) for room in moves}
+    guess = {room: (seed + 5 * room) % 19 - 9 for room in moves} | paid
+    value = max(min(expected(moves_of(web, a | b), paid, 0) for b in theirs) for a in ours)
+    assert Loop(moves, aims, guess, 0, spend=int).solve()[0] == value
 
 
 @pytest.mark.parametrize("seed", range(20))
