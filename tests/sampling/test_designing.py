@@ -240,3 +240,14 @@ def test_balance_of_a_game_that_all_win_together_compares_whole_teams():
     skill = verify.load(workspace).balance(policy=lambda view, legal: "take", games=1000).skill
     assert skill.is_cooperative and holds(skill.win_interval, 1 / 4)
     assert skill.random_win_share == pytest.approx(1 / 16, abs=0.02)
+
+
+def test_a_learned_policy_comes_with_its_strength_even_if_a_game_breaks_down(here, monkeypatch):
+    monkeypatch.setattr("verify.players.learning.training.ROUNDS", 3)
+    monkeypatch.setenv("RULES_VERIFY_CACHE", "cache")  # So short a training must not be kept.
+    found = here(
+        "simulate", "--set=bonus=4", "--policy=greedy,learned", "--games=99", "--json"
+    ).json
+    [strength] = found["strength"]
+    assert [one["against"] for one in strength["matches"]][:2] == ["random", "greedy"]
+    assert "must be 0 to 5" in found["fault"]

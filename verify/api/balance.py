@@ -10,16 +10,18 @@ from verify.api.chosen import ChosenGame, cores
 from verify.api.figures import mean_within, share, share_within
 from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
+from verify.api.strength import write_strengths
 from verify.api.traces import save_trace, saved
 from verify.engines.reference.narration import listed
 from verify.engines.reference.playout import MOST_MOVES
 from verify.language.policies import Policy
 from verify.players.bots import name_of
-from verify.players.policies import RANDOM
+from verify.players.policies import LEARNED, RANDOM
 from verify.results.scope import Scope
 from verify.results.trace import Trace
 from verify.sampling.balance import Lead, Length, Offer, Skill, balance_of, seats_off_even, skill_of
 from verify.sampling.statistics import Interval
+from verify.sampling.strength import Strength, strengths_of
 from verify.support.errors import VerifyError
 
 _MOST_NAMED = 6
@@ -48,6 +50,8 @@ class BalanceResult(Result):
     moves: list[Offer]
     never_chosen: list[Offer]
     always_chosen: list[Offer]
+    strength: list[Strength]
+    """Of the policy, if it has learnt."""
     unfinished: int
     fault: str | None
     trace: Trace | None
@@ -82,6 +86,9 @@ class BalanceResult(Result):
         for topic, text in topics.items():
             if text:
                 page.say(f"{topic + ':':<15}{text}")
+        if self.strength:
+            page.say()
+        write_strengths(page, self.strength)
         if self.unfinished:
             page.say(f"{self.unfinished:,} games were still going after {MOST_MOVES:,} moves.")
         if self.trace:
@@ -141,7 +148,7 @@ def balance(
     self: ChosenGame,
     *,
     games: Annotated[int, Between(1, 2**31 - 1)] = 10_000,
-    policy: str | Policy | Callable[..., Any] = "learned",
+    policy: str | Policy | Callable[..., Any] = LEARNED,
     seed: Seed = 0,
     jobs: Cores | None = None,
 ) -> BalanceResult:
@@ -178,6 +185,7 @@ def balance(
         moves=found.moves,
         never_chosen=found.never,
         always_chosen=found.always,
+        strength=strengths_of([player]),
         unfinished=tally.unfinished,
         fault=tally.fault or None,
         trace=tally.broken,

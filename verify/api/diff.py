@@ -11,6 +11,7 @@ from verify.api.arguments import Between, Cores, File, Seed, checked, path_of
 from verify.api.chosen import ChosenGame, cores
 from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
+from verify.api.strength import in_words
 from verify.api.traces import save_trace, saved
 from verify.compare import wording
 from verify.compare.shifts import Shift
@@ -34,6 +35,7 @@ from verify.model.workspace import Workspace
 from verify.results.scope import Extent, Scope
 from verify.results.trace import Trace
 from verify.sampling.statistics import Rate
+from verify.sampling.strength import Strength, strengths_of
 from verify.support.errors import VerifyError
 from verify.support.files import refuse_existing
 
@@ -78,6 +80,8 @@ class DiffResult(Result):
     interval: tuple[float, float]
     shifts: tuple[Shift, ...]
     """Each `baseline` is the old version's, and each `option` today's."""
+    strength: list[Strength]
+    """If the policy learns, that of its training on today's version and on the old one."""
 
     @property
     def exit_status(self) -> Status:
@@ -139,6 +143,8 @@ class DiffResult(Result):
             page.table(["", ">old", ">today", "change", "beyond chance"], rows)
         elif self.shifts:
             page.say("No figure of the results changes.")
+        for name, one in zip(("Today:", "Old:"), self.strength, strict=False):
+            page.say(f"{name:<7}{in_words(one)}")
 
 
 def _apart(today: str, old: str) -> list[str]:
@@ -178,9 +184,10 @@ def diff(
             _require_policy(game, policy, name if game is before else "")
         with showing_progress() as progress:
             found = decide(model, before.model, choice, seed, effort, cores(jobs), progress)
-        case, rate, shifts = _usual(found), None, tuple[Shift, ...]()
+        case, rate, shifts, strength = _usual(found), None, tuple[Shift, ...](), list[Strength]()
         if not found.is_proved:
-            seats = _seats(self, policy, case.ours), _seats(before, policy, case.theirs)
+            seats = _seats(self, policy, case.ours, jobs), _seats(before, policy, case.theirs, jobs)
+            strength = [one for own in seats for one in strengths_of(own)]
             with showing_progress() as progress:
                 in_sight = found.sight_may_differ
                 rate, witness = how_often(case, seats[0], seed, games, in_sight, progress)
@@ -211,6 +218,7 @@ def diff(
         arises=rate.count / rate.games if rate else 0.0,
         interval=(rate.low, rate.high) if rate else (0.0, 0.0),
         shifts=shifts,
+        strength=strength,
     )
 
 
@@ -260,8 +268,8 @@ def _require_policy(game: ChosenGame, policy: str, name: str) -> None:
         game.named_policies(policy)
 
 
-def _seats(game: ChosenGame, policy: str, setup: Setup) -> list[Policy]:
-    return [one for one in game.policies(policy, setup) if isinstance(one, Policy)]
+def _seats(game: ChosenGame, policy: str, setup: Setup, jobs: int | None) -> list[Policy]:
+    return [one for one in game.policies(policy, setup, jobs) if isinstance(one, Policy)]
 
 
 def _usual(found: Decision) -> Case:

@@ -11,12 +11,14 @@ from verify.api.engines import engines_for
 from verify.api.figures import mean_within, share_within
 from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
+from verify.api.strength import write_strengths
 from verify.api.traces import save_trace, saved
 from verify.engines.reference.playout import MOST_MOVES
 from verify.results.engine_names import NATIVE
 from verify.results.trace import Trace
 from verify.sampling import simulation
 from verify.sampling.statistics import Interval
+from verify.sampling.strength import Strength, strengths_of
 from verify.support.files import refuse_existing, writing_new
 
 
@@ -39,6 +41,8 @@ class SimulateResult(Result):
     trace: Trace | None
     """The first game that breaks down."""
     csv: Path | None
+    strength: list[Strength]
+    """Of each policy that has learnt."""
 
     @property
     def exit_status(self) -> Status:
@@ -63,6 +67,7 @@ class SimulateResult(Result):
                 for id, it in self.endings.items()
             ),
         )
+        write_strengths(page, self.strength)
         if self.csv:
             page.say(f"A row for each game: {self.csv}")
         if self.unfinished:
@@ -112,4 +117,5 @@ def simulate(
         fault=tally.fault or None,
         trace=tally.broken,
         csv=file,
+        strength=strengths_of(policies),
     )

@@ -1,7 +1,5 @@
 """`sweep`: `simulate` over a grid of settings, player counts, readings and policies."""
 
-import itertools
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,28 +7,26 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from verify.api.arguments import Between, Cores, File, Seed, checked, path_of
+from verify.api.axes import Numbers, Options, axes_of, seatings_of
 from verify.api.chosen import ChosenGame, Seats, cores
 from verify.api.figures import share, share_within
-from verify.api.page import Page, showing_progress
+from verify.api.page import Page, complain, showing_progress
 from verify.api.result import Result, Status
+from verify.api.strength import in_words
 from verify.api.traces import save_trace, saved
 from verify.engines.reference.playout import MOST_MOVES
-from verify.language.names import kebab, plain_forms
+from verify.language.names import kebab
 from verify.language.policies import Policy
-from verify.language.sheet import Question
 from verify.model.setup import Setup
-from verify.players.bots import name_of
+from verify.players.policies import is_learnt
 from verify.sampling import simulation
 from verify.sampling.chart import chart as drawn
 from verify.sampling.chart import require_chart
-from verify.sampling.grid import MOST_CELLS, Axis, Cell, Grid, Row, Skipped, Varied, grid_as_csv
+from verify.sampling.grid import Cell, Grid, Row, Skipped, grid_as_csv
+from verify.sampling.strength import Strength, strengths_of
 from verify.sampling.tally import Tally
-from verify.support.errors import VerifyError, look_up
+from verify.support.errors import VerifyError
 from verify.support.files import refuse_existing, write_new
-
-Numbers = Annotated[int | str | Iterable[int], "whole numbers, such as [2, 3] or '2,4..6'"]
-Options = str | Question | Iterable[str | Question]
-_SPAN = re.compile(r"([-+]?\d{1,18})(?:\s*\.\.\s*([-+]?\d{1,18}))?")
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +80,8 @@ class SweepResult(Result):
         )
         for cell, one in self._results.items():
             place = ", ".join(map("{}={}".format, places, grid.place(cell)))
+            for strength in one.strength if isinstance(one, Row) else ():
+                page.say(f"{place}: {in_words(strength)}")
             for problem in self._problems(one):
                 page.say(f"{place}: {problem}", "red")
         for what, path in (("The table", self.csv), ("The chart", self.chart)):
@@ -122,9 +120,8 @@ def sweep(
     A question with the options "all" takes each. A policy is one for all seats, or one a seat:
     a list, or names joined by /. What is not given stays as the game was loaded.
     """
-    model, seating = self.model, _seatings(self, policy)
-    policies = Axis(Varied.POLICY, "policy", _distinct("--policy", seating))
-    grid = Grid([*_axes(self, settings or {}, players, readings or {}), policies])
+    model, seating = self.model, seatings_of(self, policy)
+    grid = Grid(list(axes_of(self, settings or {}, players, readings or {}, seating)))
     table, picture = path_of(csv), path_of(chart)
     format = require_chart(picture, grid) if picture else ""
     for path in filter(None, (table, picture)):
@@ -134,6 +131,9 @@ def sweep(
     results: dict[Cell, Row | Skipped] = {
         cell: _skipped(self, grid, cell, "The sweep was interrupted.") for cell in grid.cells()
     }
+    if count := _trainings(self, grid, seating):
+        needs = f"{count:,} training{'s' * (count > 1)}"
+        complain(f"This sweep needs {needs}. Those that were done before are not done again.")
     is_interrupted = True
     with suppress(KeyboardInterrupt):
         for number, cell in enumerate(results, 1):
@@ -142,11 +142,11 @@ def sweep(
                 setup = self.setup(**vars(grid.choice(cell, self.choice)))
                 seats = self.policies(_for_seats(seating[cell[-1]], setup), setup, jobs)
                 tally = _play(self, setup, seats, seed, games, cores(jobs), label)
+                if tally.games:
+                    results[cell] = _row(setup, cell[-1], tally, strengths_of(seats))
             except VerifyError as error:
                 results[cell] = _skipped(self, grid, cell, str(error))
                 continue
-            if tally.games:
-                results[cell] = _row(setup, cell[-1], tally)
             if tally.games < games:
                 raise KeyboardInterrupt
         is_interrupted = False
@@ -155,10 +155,22 @@ def sweep(
     if not rows:
         raise KeyboardInterrupt if is_interrupted else VerifyError(skipped[0].reason)
     if table:
-        write_new(table, grid_as_csv(grid, results))
+        write_new(table, grid_as_csv(grid, results, in_words))
     if picture:
         write_new(picture, drawn(_title(self, grid, games), grid, results, format))
     return SweepResult(self, grid, results, games, model.id, rows, skipped, table, picture)
+
+
+def _trainings(game: ChosenGame, grid: Grid, seating: Mapping[str, Sequence[Any]]) -> int:
+    model, needed = game.model, set[tuple[Setup, str]]()
+    for cell in grid.cells():
+        seats = seating[cell[-1]]
+        if names := [one for one in seats if isinstance(one, str) and is_learnt(model, one)]:
+            with suppress(VerifyError):
+                setup = grid.choice(cell, game.choice).setup(model)
+                _for_seats(seats, setup)
+                needed |= {(setup, name) for name in names}
+    return len(needed)
 
 
 def _play(
@@ -172,85 +184,13 @@ def _play(
         return simulation.simulate(game.model, setup, seats, seed, games, True, threads, progress)
 
 
-def _axes(
-    game: ChosenGame,
-    settings: Mapping[str, Numbers],
-    players: Numbers | None,
-    readings: Mapping[str, Options],
-) -> Iterable[Axis]:
-    """A wrong name is an error. A wrong number only costs its cells."""
-    model = game.model
-    ids = [kebab(name) for name in settings]
-    for id, given in zip(ids, settings.values(), strict=True):
-        look_up("setting", id, model.settings)
-        if ids.count(id) > 1:
-            raise VerifyError(f"The setting {id} is named twice. Give all its values at once.")
-        yield Axis(Varied.SETTING, id, _numbers(f"--set {id}", given))
-    usual = game.choice.players or model.game.players[0]
-    yield Axis(
-        Varied.PLAYERS, "players", _numbers("--players", usual if players is None else players)
-    )
-    for id, named in readings.items():
-        known = model.options(id)
-        each = _words(named) if isinstance(named, str) else named
-        options = [
-            one.id if isinstance(one, Question) else one
-            for one in ([each] if isinstance(each, Question) else each)
-        ]
-        if options == ["all"] and "all" not in known:
-            options = list(known)
-        for option in options:
-            look_up(f"option of {id}", option, known)
-        yield Axis(Varied.READING, id, _distinct(f"--reading {id}", options))
-
-
-def _words(text: str) -> list[str]:
-    return [word for one in plain_forms(text).split(",") if (word := one.strip())]
-
-
-def _distinct(what: str, values: Iterable[Any]) -> list[Any]:
-    if not (distinct := list(dict.fromkeys(values))):
-        raise VerifyError(f"{what} has no values. Give one or more.")
-    return distinct
-
-
-def _numbers(what: str, given: Numbers) -> list[int]:
-    if not isinstance(given, str):
-        return _distinct(what, [given] if isinstance(given, int) else given)
-    spans = []
-    for word in _words(given):
-        span = _SPAN.fullmatch(word)
-        if not span or not (numbers := range(int(span[1]), int(span[2] or span[1]) + 1)):
-            fix = "whole numbers or rising spans, as in 2,4..6"
-            raise VerifyError(f"{what} takes {fix}, not '{word[:100]}'.")
-        if len(numbers) > MOST_CELLS:
-            raise VerifyError(f"{what} has {len(numbers):,} values, over {MOST_CELLS}. Take fewer.")
-        spans.append(numbers)
-    return _distinct(what, itertools.chain(*spans))
-
-
-def _seatings(game: ChosenGame, policy: Any) -> dict[str, list[Any]]:
-    """By name, one player for all seats or one for each."""
-    given = _words(policy) if isinstance(policy, str) else policy
-    seatings: dict[str, list[Any]] = {}
-    for one in given if isinstance(given, Iterable) else [given]:
-        each = [it.strip() for it in re.split("[/,]", one)] if isinstance(one, str) else one
-        seats = list(each) if isinstance(each, Iterable) else [each]
-        for name in (it for it in seats if isinstance(it, str)):
-            game.named_policies(name)
-        name = "/".join(it if isinstance(it, str) else name_of(it) for it in seats)
-        while seatings.setdefault(name, seats) != seats:  # Two bots may have one name.
-            name += "'"
-    return seatings
-
-
 def _for_seats(seats: Sequence[Any], setup: Setup) -> Sequence[Any]:
     if len(seats) not in (1, setup.players):
         raise VerifyError(f"The policy is for {len(seats)} seats, not {setup.players}.")
     return seats
 
 
-def _row(setup: Setup, policy: str, tally: Tally) -> Row:
+def _row(setup: Setup, policy: str, tally: Tally, strength: list[Strength]) -> Row:
     return Row(
         setup.players,
         setup.settings,
@@ -265,6 +205,7 @@ def _row(setup: Setup, policy: str, tally: Tally) -> Row:
         ending_interval=tally.ending_interval,
         mean_decisions=tally.decisions.mean,
         decisions_interval=tally.decisions.interval,
+        strength=strength,
         unfinished=tally.unfinished,
         fault=tally.fault or None,
         trace=tally.broken,

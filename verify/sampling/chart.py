@@ -66,7 +66,9 @@ def chart(title: str, grid: Grid, results: Mapping[Cell, Row | Skipped], format:
         warnings.filterwarnings("ignore", "Glyph")  # It is drawn as a box.
         figure = Figure((3.3 * len(topics), 1.2 + 2.4 * len(lines)), layout="constrained")
         figure.suptitle(one_line(title), fontweight="bold")
-        panels = figure.subplots(len(lines), len(topics), sharey="col", squeeze=False)
+        # Shares of other player counts lie too far apart for one scale.
+        scale: Any = "none" if any(one.varied is Varied.PLAYERS for one in others) else "col"
+        panels = figure.subplots(len(lines), len(topics), sharey=scale, squeeze=False)
         for own, (name, line) in zip(panels, lines.items(), strict=True):
             for panel, (topic, series) in zip(own, topics.items(), strict=True):
                 _draw(panel, across, line, series)
@@ -79,14 +81,40 @@ def chart(title: str, grid: Grid, results: Mapping[Cell, Row | Skipped], format:
             column[0].set_title(topic)
             column[-1].set_xlabel(one_line(across.name))
             if len(series) > 1:
-                where = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.24)}
-                column[-1].legend(ncols=3 if "seat 0" in series else 1, **where)
+                # Below the axis's name, however many lines its labels take.
+                below = {"bbox_to_anchor": (0.5, 0), "bbox_transform": _under(column[-1])}
+                column[-1].legend(loc="upper center", ncols=1 + 2 * ("seat 0" in series), **below)
+        if note := _on_strength(list(rows.values())):
+            figure.supxlabel(textwrap.fill(one_line(note), 45 * len(topics)), fontsize=9)
         figure.savefig(drawn := io.BytesIO(), format=format, dpi=130, metadata=_UNDATED.get(format))
     return drawn.getvalue()
 
 
 def _axes(grid: Grid) -> list[Axis]:
     return sorted(grid.spread, key=lambda one: -len(one.values))
+
+
+def _under(panel: Any) -> Any:
+    from matplotlib.transforms import offset_copy
+
+    lines = max(one.get_text().count("\n") for one in panel.get_xticklabels())
+    return offset_copy(panel.transAxes, panel.figure, y=-32 - 11 * lines, units="points")
+
+
+def _on_strength(rows: Sequence[Row]) -> str:
+    """The least and the most over all cells."""
+    shares: dict[str, list[float]] = {}
+    for one in (one for row in rows for one in row.strength):
+        for match in one.matches:
+            if one.is_together:
+                shares.setdefault(f"{one.policy} wins {{}}", []).append(match.win_share.value)
+                shares.setdefault(f"{match.against} wins {{}}", []).append(match.their_win_share)
+            else:
+                told = f"{one.policy} wins {{}} against {match.against}"
+                shares.setdefault(told, []).append(match.win_share.value)
+    spans = (dict.fromkeys(f"{end(it):.0%}" for end in (min, max)) for it in shares.values())
+    parts = (told.replace("{}", " to ".join(it), 1) for told, it in zip(shares, spans, strict=True))
+    return f"Strength in these cells: {'; '.join(parts)}." * bool(shares)
 
 
 def _topics(rows: Sequence[Row]) -> dict[str, Series]:

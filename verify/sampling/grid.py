@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from verify.model.choice import SetupChoice
 from verify.results.trace import Trace
 from verify.sampling.spreadsheet import as_text, csv_of
 from verify.sampling.statistics import Interval, interval
+from verify.sampling.strength import Strength
 from verify.support.errors import VerifyError
 
 MOST_CELLS = 500
@@ -85,6 +86,7 @@ class Row:
     ending_interval: dict[str, Interval]
     mean_decisions: float
     decisions_interval: Interval
+    strength: list[Strength]
     unfinished: int
     fault: str | None
     trace: Trace | None
@@ -101,14 +103,16 @@ class Skipped:
     reason: str
 
 
-def grid_as_csv(grid: Grid, results: Mapping[Cell, Row | Skipped]) -> bytes:
+def grid_as_csv(
+    grid: Grid, results: Mapping[Cell, Row | Skipped], in_words: Callable[[Strength], str]
+) -> bytes:
     rows = [one for one in results.values() if isinstance(one, Row)]
     seats = range(max((one.players for one in rows), default=0))
     endings = list(dict.fromkeys(id for one in rows for id in one.endings))
     figures = [f"{what}_{seat}" for what in ("win", "score") for seat in seats]
     figures += ["decisions", *(f"ending_{id}" for id in endings)]
     columns = ["games", *(name + end for name in figures for end in ("", "_low", "_high"))]
-    columns += ["unfinished", "problem"]
+    columns += ["unfinished", "problem", *["strength"] * any(one.strength for one in rows)]
     names = [one.name for one in grid.axes]
     heading = [
         # A setting or a question may be called like another column.
@@ -119,7 +123,10 @@ def grid_as_csv(grid: Grid, results: Mapping[Cell, Row | Skipped]) -> bytes:
     ]
     lines: list[list[object]] = [[*heading, *columns]]
     for cell, one in results.items():
-        known = _columns(one, endings) if isinstance(one, Row) else {"problem": one.reason}
+        if isinstance(one, Row):
+            known = _columns(one, endings) | {"strength": " ".join(map(in_words, one.strength))}
+        else:
+            known = {"problem": one.reason}
         values = (*cell, *(known.get(name, "") for name in columns))
         lines.append([as_text(it) if isinstance(it, str) else it for it in values])
     return csv_of(lines)
