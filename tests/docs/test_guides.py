@@ -64,11 +64,12 @@ def apply_diff(block):
     ("page", "before"),
     [
         ("tutorial.md", ""),
+        ("sheets.md", ""),
         ("ci.md", "verify new high-card"),
         ("logs.md", f"ln -s '{ROOT}/examples' examples"),
         ("playing.md", f"ln -s '{ROOT}/examples' examples"),
     ],
-    ids=["tutorial", "ci", "logs", "playing"],
+    ids=["tutorial", "sheets", "ci", "logs", "playing"],
 )
 def test_the_examples_run_as_shown(page, before, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from verify.api import result_files
+from verify.api import result_files, sheets
 from verify.api.arguments import Cores, File, Names, Seed, checked, each, path_of
 from verify.api.chosen import ChosenGames
 from verify.api.engines import engines_for
@@ -22,6 +22,7 @@ from verify.results.broken import Broken
 from verify.results.engine_names import ALIASES
 from verify.results.validation import Validation
 from verify.results.verdict import Verdict
+from verify.sheet.review import Review
 from verify.support.errors import look_up
 from verify.support.files import write_atomically
 
@@ -35,6 +36,7 @@ class CheckResult(Result):
     without_properties: list[str]
     broken: Broken
     _by_name: bool = False
+    sheets: Sequence[Review] = ()
 
     def verdict(self, property: str, game: str | None = None) -> Verdict:
         """Of the first game that has this property, unless one is named."""
@@ -44,11 +46,13 @@ class CheckResult(Result):
     @property
     def exit_status(self) -> Status:
         failures = (one.verdict.value for one in self.results if not one.is_ok())
-        return Status.of_failures(failures, self.broken)
+        changed = ("violated" for one in self.sheets if not one.ok)
+        return Status.of_failures((*failures, *changed), self.broken)
 
     def _json(self) -> dict[str, Any]:
         results = list(map(_as_json, self.results))
-        found = {"results": results, "without_properties": self.without_properties}
+        found: dict[str, Any] = {"results": results, "without_properties": self.without_properties}
+        found |= {"sheets": self.sheets} if self.sheets else {}
         return (found if self._checked else {}) | broken_as_json(self.broken)
 
     def complaints(self) -> list[str]:
@@ -69,8 +73,11 @@ class CheckResult(Result):
             place = f"They go in properties/{self._workspace.games[game]}.py."
             fix = place if self._workspace.is_portable else "Give them as properties=."
             page.say(f"{game} has no properties of its own. {fix}", "yellow")
+        for sheet in self.sheets:
+            sheets.write_review(page, self._workspace.load(sheet.game), sheet)
         if self._checked:
-            _print_total(page, self.results, list(self.broken))
+            changed = [one.file for one in self.sheets if not one.ok]
+            _print_total(page, self.results, list(self.broken), changed)
 
     def failure(self, verdict: Verdict) -> list[str]:
         """Why it is not ok, and then the command that replays each of its traces."""
@@ -86,6 +93,7 @@ def check(
     *,
     property: Names = (),
     engine: Names = (),
+    sheet: File | None = None,
     no_cache: bool = False,
     junit: File | None = None,
     sarif: File | None = None,
@@ -105,15 +113,20 @@ def check(
         use_cache=not no_cache,
     )
     workspace, games = self.workspace, self.ids()
+    texts = sheets.read_sheets(path_of(sheet), games)
     with self.workers(jobs, cluster) as workers:
         done, broken = check_each(workspace, games, plan, workers)
     verdicts = [verdict for one in done for verdict in one.verdicts]
-    documents = {path: form.dumps(workspace, verdicts, broken) for path, form in files.items()}
+    reviews = sheets.reviews_of(workspace, texts, [one.game for one in done])
+    errors = broken | sheets.as_errors(reviews)
+    documents = {path: form.dumps(workspace, verdicts, errors) for path, form in files.items()}
     for path, document in documents.items():
         write_atomically(path, document)
     self.go_on_despite(broken)
     bare = [one.game for one in done if not workspace.load(one.game).has_own_properties]
-    return CheckResult(self, workspace, done, verdicts, bare, broken, bool(plan.properties))
+    return CheckResult(
+        self, workspace, done, verdicts, bare, broken, bool(plan.properties), reviews
+    )
 
 
 def _as_json(verdict: Verdict) -> dict[str, Any]:
@@ -164,17 +177,21 @@ def _print_validation(page: Page, validation: Validation) -> None:
         page.say(f"The translation agrees with Python on {validation.branches:,} branches.{rest}\n")
 
 
-def _print_total(page: Page, verdicts: Sequence[Verdict], unchecked: Sequence[str]) -> None:
+def _print_total(
+    page: Page, verdicts: Sequence[Verdict], unchecked: Sequence[str], changed: Sequence[str]
+) -> None:
     counts = Counter(verdict.verdict for verdict in verdicts)
     tally = ", ".join(f"{counts[kind]} {kind.value}" for kind in Evidence if counts[kind])
     if vacuous := sum(verdict.vacuous is True for verdict in verdicts):
         tally += f"; {vacuous} of them vacuous"
     if failed := sum(not verdict.is_ok() for verdict in verdicts):
         page.say(f"Not ok: {failed} of {len(verdicts)} ({tally}).", "bold red")
-    elif not unchecked:
+    elif not unchecked and not changed:
         page.say(f"All ok: {tally}.", "bold green")
+    rest = "" if failed else f" The rest is ok: {tally}."
+    if changed:
+        page.say(f"Not the model's sheet: {', '.join(changed)}.{rest}", "bold red")
     if unchecked:
-        rest = "" if failed else f" The rest is ok: {tally}."
         page.say(f"Not checked: {', '.join(unchecked)}.{rest}", "bold red")
 
 

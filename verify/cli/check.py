@@ -23,6 +23,12 @@ class _Check(click.Command):
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @click.option("--property", multiple=True, metavar="ID", help="Check only this one.")
 @options.engine_option("check", "Use only this one.")
+@click.option(
+    "--sheet",
+    type=click.Path(),
+    metavar="FILE",
+    help="Fail unless this is the rule text of the model. A folder has GAME.txt for each game.",
+)
 @click.option("--no-cache", is_flag=True, help="Prove afresh.")
 @click.option("--junit", type=click.Path(dir_okay=False), help="Write the results as JUnit XML.")
 @click.option("--sarif", type=click.Path(dir_okay=False), help="Write the failures as SARIF.")

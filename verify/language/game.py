@@ -8,7 +8,16 @@ from typing import Any, ClassVar, NamedTuple
 
 from verify.language.containers import Indexed, Record
 from verify.language.faults import Fault, FaultKind
-from verify.language.sheet import ALL_WIN, Clause, Ending, Note, Question, SharedResult
+from verify.language.sheet import (
+    ALL_WIN,
+    Advice,
+    Clause,
+    Ending,
+    Note,
+    Question,
+    RuleText,
+    SharedResult,
+)
 from verify.language.sorts import Seat
 from verify.language.zones import Zone
 
@@ -49,6 +58,8 @@ class Game(Record):
     questions: ModuleType | Sequence[type[Question]] = ()
     """The questions, or a module that holds them."""
     notes: ClassVar[Sequence[Note]] = ()
+    advice: ClassVar[Sequence[Advice]] = ()
+    rule_text: ClassVar[RuleText] = ()
     variants: ClassVar[Mapping[str, Mapping[str, int | Mapping[int, int]]]] = {}
     table: ClassVar[Sequence[Sequence[str]]] = ()
     """The fields that a viewer draws, line by line. By default, each on its own line."""

@@ -1,15 +1,16 @@
 """What a model says about its rule sheet: clauses, questions, notes and endings."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
 
 from verify.language.fields import caller
 from verify.language.names import kebab, summary
 from verify.support.errors import Location
 
 UNRULED = "unruled"
+Readers: TypeAlias = Literal["many", "some", "few"]
 
 
 class Named(Enum):
@@ -47,13 +48,23 @@ class Clause(Named):
         return str(self.value.outside)
 
     @property
+    def section(self) -> str:
+        return str(self.value.section)
+
+    @property
     def place(self) -> str:
         if self.outside:
             return "not on the sheet"
-        return f"{self.value.section}, sentence {self.value.sentence}"
+        return f"{self.section}, sentence {self.value.sentence}"
 
 
 Cites: TypeAlias = Clause | Iterable[Clause]
+RuleText: TypeAlias = Sequence[Clause | str | tuple[Clause | str, ...]]
+"""Each sentence of the real sheet, in order.
+
+A clause stands for its own words. A string is a sentence that is no rule, in words or as a
+fingerprint. A tuple holds such a string, and then the clauses that restate it.
+"""
 
 
 def cited(cites: Cites) -> tuple[Clause, ...]:
@@ -76,11 +87,17 @@ AMBIGUOUS, SILENT, CONFLICTING = Doubt
 class OptionText:
     text: str
     wording: str
+    readers: Readers | None
 
 
-def option(text: str, *, wording: str = "") -> Any:
-    """One way to read a question, and the `wording` that would make the sheet say it."""
-    return OptionText(text, wording)
+def option(text: str, *, wording: str = "", readers: Readers | None = None) -> Any:
+    """One way to read a question, and the `wording` that would make the sheet say it.
+
+    `readers` judges how many people would read the sheet so or, for UNRULED, be stuck.
+    """
+    if readers not in (None, *get_args(Readers)):
+        raise TypeError(f"readers= takes 'many', 'some' or 'few', not {readers!r}")
+    return OptionText(text, wording, readers)
 
 
 @dataclass(frozen=True)
@@ -139,6 +156,12 @@ class Question(Named):
         return str(cast(OptionText, self.value).wording)
 
     @property
+    def readers(self) -> Readers:
+        """Unless the model says otherwise, many take the baseline and some each other option."""
+        usual: Readers = "many" if self is next(iter(type(self))) else "some"
+        return cast(OptionText, self.value).readers or usual
+
+    @property
     def reading(self) -> Reading:
         return Reading(self.about().id, self.id)
 
@@ -190,10 +213,41 @@ class Ending(Named):
         return self.value.result if isinstance(self.value, _EndingText) else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Mend:
+    """Words for the mended sheet, which follow a clause unless they take its place."""
+
+    wording: str = ""
+    translation: str = ""
+    """The same in the language of the real sheet, for a report that is given that sheet."""
+    replaces: bool = False
+    where: Location = field(default_factory=caller, compare=False, repr=False)
+
+
 @dataclass(frozen=True)
-class Note:
-    """A flaw of the sheet that changes no play, such as a wrong heading."""
+class Note(Mend):
+    """A flaw of the sheet that is no question, such as a wrong heading or a missing number."""
 
     clause: Clause
     flaw: str
     fix: str
+    _: KW_ONLY
+    numbers: Mapping[str, Sequence[int]] = field(default_factory=dict, hash=False)
+    """The settings that the sheet leaves open here, each with the values to try."""
+
+
+@dataclass(frozen=True)
+class Advice(Mend):
+    """The answer to recommend for a question, or for several that one wording settles."""
+
+    answers: Question | Sequence[Question]
+    _: KW_ONLY
+    why: str
+    asks: str = ""
+    """A heading that covers all the questions."""
+    at: Clause | None = None
+    """By default, the first clause of the sheet that the first question cites."""
+
+    @property
+    def options(self) -> tuple[Question, ...]:
+        return tuple(self.answers) if isinstance(self.answers, Sequence) else (self.answers,)

@@ -27,9 +27,10 @@ def settle_answers(start: object) -> list[object]:
     """Ask all that `start` reaches, and keep the answers for later. Gives them, for a hash."""
     tables: dict[tuple[type, str], dict[int, _Answer]] = {}
     found: list[object] = []
+    members: Callable[[type], list[tuple[type, str]]] = functools.cache(_members)
     with running_a_model():
-        for one in _constants(start):
-            for owner, name in _members(one):
+        for one in _constants(start, members):
+            for owner, name in members(type(one)):
                 ask = _function(vars(owner)[name])
                 if answer := _steady_answer(ask, one):
                     found.append((name, one, answer.value, type(answer.error).__name__))
@@ -41,7 +42,7 @@ def settle_answers(start: object) -> list[object]:
     return found
 
 
-def _constants(start: object) -> list[object]:
+def _constants(start: object, members: Callable[[type], list[tuple[type, str]]]) -> list[object]:
     """Each kind of a piece or an enum, and each object of a class of the workspace."""
     found: list[Any] = []
     for one in reached_from(start):
@@ -49,20 +50,21 @@ def _constants(start: object) -> list[object]:
             with suppress(Exception):  # Where it is used, the error says more.
                 found += one  # type: ignore[arg-type]
         elif any(
-            "__source__" in _function(vars(of)[name]).__globals__ for of, name in _members(one)
+            "__source__" in _function(vars(of)[name]).__globals__ for of, name in members(type(one))
         ):
             found.append(one)
     return list({id(one): one for one in found}.values())
 
 
-def _members(one: object) -> Iterator[tuple[type, str]]:
-    """What is run when it is read or named."""
-    for owner in filter(is_users, type(one).__mro__):
-        for name, member in vars(owner).items():
-            if name == "__str__" or isinstance(member, property | functools.cached_property):
-                function = _function(member)
-                if isinstance(function, FunctionType) and is_users(function):
-                    yield owner, name
+def _members(of: type) -> list[tuple[type, str]]:
+    """What is run when an object of this class is read or named."""
+    return [
+        (owner, name)
+        for owner in filter(is_users, of.__mro__)
+        for name, member in vars(owner).items()
+        if name == "__str__" or isinstance(member, property | functools.cached_property)
+        if isinstance(function := _function(member), FunctionType) and is_users(function)
+    ]
 
 
 def _function(member: Any) -> Any:

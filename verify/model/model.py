@@ -28,6 +28,7 @@ from verify.language.sheet import (
 )
 from verify.model.actions import Action, Parameter, list_actions, read_parameters
 from verify.model.box import conservation, laying_out
+from verify.model.editorial import check_editorial
 from verify.model.members import (
     Move,
     is_property,
@@ -102,6 +103,7 @@ class Model:
         self._shapes: dict[object, Shape] = {}
         self._check_references()
         self._check_variants()
+        check_editorial(game, self.questions, self.settings, self.where)
         boxes = boxes_of(game)
         self.set_up = laying_out(game, boxes) if boxes else source_of(game.set_up)
         if boxes:

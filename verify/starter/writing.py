@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.language.names import kebab
 from verify.model.workspace import Workspace
+from verify.starter.clauses import Draft
 from verify.starter.wheel import packed_toolkit
 from verify.support.errors import VerifyError
 from verify.support.files import refuse_existing, require_writable, write_new
@@ -22,8 +23,13 @@ _WORKFLOW = ".github/workflows/rules.yml"
 _OF_THE_WORKSPACE = {"conftest.py": "conftest.txt", _WORKFLOW: "workflow.txt"}
 
 
-def start_game(root: Path, name: str) -> tuple[str, list[Path], list[Path]]:
-    """The game's id, the files written, and the shared ones that were there already."""
+def start_game(
+    root: Path, name: str, draft: Draft | None = None
+) -> tuple[str, list[Path], list[Path]]:
+    """The game's id, the files written, and the shared ones that were there already.
+
+    It is a small game to learn from, unless there is the draft of a sheet.
+    """
     game = kebab(name)
     module = game.replace("-", "_")
     is_plain = re.fullmatch(rf"[^\W\d_][\w -]{{0,{MOST_LETTERS - 1}}}", name.strip())
@@ -36,18 +42,21 @@ def start_game(root: Path, name: str) -> tuple[str, list[Path], list[Path]]:
         raise VerifyError(
             f"There is a game {game} here, which is left as it is. Pick another name."
         )
+    own = {path: "sheet_" * bool(draft) + file for path, file in _OF_THE_GAME.items()}
     templates = {
         path: (resources.files(__package__) / "templates" / file).read_text(encoding="utf-8")
-        for path, file in (_OF_THE_GAME | _OF_THE_WORKSPACE).items()
+        for path, file in (own | _OF_THE_WORKSPACE).items()
     }
     title = game.replace("-", " ").title()
     class_name = title.replace(" ", "")
     if keyword.iskeyword(class_name) or _mentions(class_name, "".join(templates.values())):
         class_name += "Rules"
     names = {"NewGame": class_name, "New Game": title, "new_game": module, "new-game": game}
+    if draft:
+        names |= {"{clauses}": draft.clauses, "{rule_text}": draft.rule_text}
 
     def filled(text: str) -> str:
-        return re.sub("|".join(names), lambda found: names[found[0]], text)
+        return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], text)
 
     for path in _OF_THE_GAME:
         refuse_existing(root / filled(path))
