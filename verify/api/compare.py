@@ -10,6 +10,7 @@ from verify.api.chosen import ChosenGame
 from verify.api.page import Page
 from verify.api.readings import GivenReadings, reading_ids
 from verify.api.result import Result, Status
+from verify.api.strength import write_strengths
 from verify.api.traces import command_hint, save_trace, saved
 from verify.compare import wording
 from verify.compare.broken_properties import GAMES, broken_properties
@@ -26,6 +27,7 @@ from verify.model.setup import Setup
 from verify.players.policies import is_learnt
 from verify.results.trace import Trace
 from verify.sampling.statistics import Rate
+from verify.sampling.strength import Strength, strengths_of
 from verify.support.errors import VerifyError, look_up
 from verify.support.files import refuse_existing
 
@@ -41,6 +43,8 @@ class CompareResult(Result):
     policy: str
     arises: float
     """The share of games in which the two part."""
+    noticed: Rate
+    """The games in which the players would see a difference."""
     winner_changes: Rate | None
     shifts: tuple[Shift, ...]
     game: str
@@ -57,6 +61,8 @@ class CompareResult(Result):
     breaks: dict[str, Trace | None]
     """The properties that are false under the option, each with a game if one showed it."""
     robustness: Robustness | None
+    strength: list[Strength]
+    """Of a policy that learns: under the baseline, and then under the option."""
     wording: dict[str, str]
 
     @property
@@ -77,6 +83,7 @@ class CompareResult(Result):
         _show_question(page, self._model, self.reading, self.baseline)
         _show_witness(page, self._found, self.witness, self._path())
         _show_figures(page, self._found, *self._found.measured)
+        write_strengths(page, self.strength)
         for id, trace in self.breaks.items():
             shown = f"Declared false here, though {GAMES} games did not show it"
             claim = self._model.properties[id].text
@@ -108,6 +115,9 @@ def compare(
     is_learnt(model, policy)
     if file := path_of(out):
         refuse_existing(file)
+    # A training is done here, with all cores, and the workers find it in the cache.
+    sides = [setup, *[setup.reading(*option)] * (not option.is_hole)]
+    strength = strengths_of(self.policies(policy, one, jobs)[0] for one in sides)
     fixed = set(map(kebab, self.choice.unknowns))
     plan = ComparisonPlan(
         [setup],
@@ -137,6 +147,7 @@ def compare(
         players=measured.players,
         policy=measured.policy,
         arises=measured.arises.count / games,
+        noticed=measured.noticed,
         shifts=measured.shifts,
         winner_changes=measured.winner_changes,
         game=model.id,
@@ -152,6 +163,7 @@ def compare(
         witness=divergence_text(model, trace, option.question, baseline) if trace else None,
         breaks={one.claim.id: one.trace for one in broken},
         robustness=found.robustness,
+        strength=strength,
         wording={id: one.wording for id, one in model.options(option.question).items()},
     )
 
@@ -218,7 +230,8 @@ def _show_witness(
 def _show_figures(page: Page, found: Comparison, measured: Measured) -> None:
     where = wording.played_by(measured)
     page.say(f"{measured.arises.games:,} games ({where}), with 95% intervals", "bold")
-    page.say(f"The question arises: {wording.how_often(measured.arises)}")
+    page.say(f"The question arises, so that players notice: {wording.how_often(measured.noticed)}")
+    page.say(f"The two differ, if only in what is allowed: {wording.how_often(measured.arises)}")
     page.say(f"What shifts: {wording.effect(measured)}\n")
     rows = [
         (

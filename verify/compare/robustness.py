@@ -7,7 +7,15 @@ from operator import itemgetter
 import numpy as np
 
 from verify.compare.sampling import Sample, Trial, other_unknowns, run_trials
-from verify.compare.shifts import Measure, Shift, largest_shifts, measured, measures, shift, span_of
+from verify.compare.shifts import (
+    Measure,
+    Shift,
+    measured,
+    measures,
+    shift,
+    shifts_in_results,
+    span_of,
+)
 from verify.engines.reference.divergence import alternatives
 from verify.engines.reference.playout import Dice
 from verify.language.sheet import Reading
@@ -84,7 +92,9 @@ def focus(
     """Each option goes to the sample in which it shifts most, or else arises most often."""
     foci = [Focus(sample, {}) for sample in samples]
     for option in options:
-        every = (largest_shifts(measured(model, one.sample, option, family).shifts) for one in foci)
+        every = (
+            shifts_in_results(measured(model, one.sample, option, family).shifts) for one in foci
+        )
         shifts = [next(iter(own), None) for own in every]
         ranks = [
             (main.size if main else -1, one.sample.parted(option).sum())

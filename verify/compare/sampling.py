@@ -1,8 +1,8 @@
 """Playing the same seeded games under a baseline and under other options, in machine code."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +11,21 @@ from verify.compiler.ir import nodes as ir
 from verify.compiler.lowering.lower import lower, lower_rating
 from verify.engines.native.divergence import partings
 from verify.engines.native.machine import Machine
+from verify.engines.native.noticing import noticed
 from verify.engines.native.playouts import Playouts, playouts
 from verify.engines.native.watches import NEVER
 from verify.engines.reference.playout import Dice
 from verify.language.policies import Policy
 from verify.language.sheet import Reading
-from verify.model.model import Shape
+from verify.model.model import Model, Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Workspace
-from verify.players.policies import policy_named
+from verify.players.policies import is_learnt, policy_named
 from verify.support.jobs import Jobs
 
 _GAMES_A_JOB = 5000
+_MOST_WATCHED = 500
+"""Of the games in which an option parts, to see whether the players would notice."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,16 @@ class Trial:
     options: tuple[Reading, ...]
     priced: Collection[Reading]
     """The options under which the games are also played to their end."""
+    is_watched: bool = False
+
+
+class Noticed(NamedTuple):
+    """In how many of the first games the players would notice the other reading."""
+
+    games: int
+    by_baseline: int
+    only_by_option: int = 0
+    """Only when it is the option that is played by, as where it allows a further move."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,7 @@ class Sample:
     partings: Mapping[Reading, NDArray[Any]]
     """After how many moves of each baseline game the option parts, or NEVER."""
     under: Mapping[Reading, Games]
+    noticed: Mapping[Reading, Noticed] = field(default_factory=dict)
 
     def parted(self, option: Reading) -> NDArray[np.bool_]:
         parted: NDArray[np.bool_] = self.partings[option] != NEVER
@@ -99,20 +113,30 @@ def run_trials(
 
 def play(workspace: Workspace, game: str, trial: Trial, games: range) -> Sample:
     model = workspace.load(game)
-    machine, policy = Machine(model, trial.setup), policy_named(model, trial.policy, trial.setup)
-    seats = [policy] * trial.setup.players
+    return play_by(model, policy_named(model, trial.policy, trial.setup), trial, games)
+
+
+def play_by(model: Model, policy: Policy, trial: Trial, games: range) -> Sample:
+    machine, seats = Machine(model, trial.setup), [policy] * trial.setup.players
     setups = {option: trial.setup.reading(*option) for option in trial.options}
     baseline = Games.of(playouts(machine, trial.seed, games, policies=seats))
     found = partings(machine, list(setups.values()), trial.seed, games, policies=seats)
     sample = Sample(trial, baseline, dict(zip(setups, found.T, strict=True)), under := {})
-    heeded = _questions_heeded(machine.shape, policy)
+    learns = is_learnt(model, trial.policy)
+    heeded = set() if learns else _questions_heeded(machine.shape, policy)
+    tables = {}
     for option in trial.priced:
+        # One who has learnt the baseline is no judge of another reading.
+        is_new = learns and not option.is_hole
+        own = policy_named(model, trial.policy, setups[option]) if is_new else policy
+        tables[option] = [own] * trial.setup.players
         # A game that never parts is the same game, unless the players plan by the option.
-        rows = np.flatnonzero(sample.parted(option) | (option.question in heeded))
-        again = playouts(
-            Machine(model, setups[option]), trial.seed, rows + games.start, policies=seats
-        )
+        rows = np.flatnonzero(sample.parted(option) | (is_new or option.question in heeded))
+        there = Machine(model, setups[option])
+        again = playouts(there, trial.seed, rows + games.start, policies=tables[option])
         under[option] = baseline.patched(rows, Games.of(again))
+    if trial.is_watched and not games.start:
+        return replace(sample, noticed=_noticed(machine, sample, seats, tables))
     return sample
 
 
@@ -130,7 +154,34 @@ def _joined(parts: Sequence[Sample]) -> Sample:
         Games.joined([part.baseline for part in parts]),
         {one: np.concatenate([part.partings[one] for part in parts]) for one in first.partings},
         {one: Games.joined([part.under[one] for part in parts]) for one in first.under},
+        first.noticed,
     )
+
+
+def _noticed(
+    machine: Machine,
+    sample: Sample,
+    seats: Sequence[Policy],
+    tables: Mapping[Reading, Sequence[Policy]],
+) -> dict[Reading, Noticed]:
+    """Of the options that can be played. Nobody overlooks that a game has stopped."""
+    trial, played = sample.trial, len(sample.baseline.moves)
+    parted = {one: np.flatnonzero(sample.parted(one)) for one in trial.options if not one.is_hole}
+    if not parted:
+        return {}
+    setups = [trial.setup.reading(*option) for option in parted]
+    games = np.unique(np.concatenate([rows[:_MOST_WATCHED] for rows in parted.values()]))
+    every = noticed(machine, setups, trial.seed, games, policies=seats)
+    found = {}
+    for (option, rows), setup, column in zip(parted.items(), setups, every.T, strict=True):
+        watched = rows[:_MOST_WATCHED]
+        is_seen, others = column[np.searchsorted(games, watched)], 0
+        if (table := tables.get(option)) and not is_seen.all():
+            there, unseen = Machine(machine.model, setup), watched[~is_seen]
+            others = int(noticed(there, [trial.setup], trial.seed, unseen, policies=table).sum())
+        among = int(rows[_MOST_WATCHED]) if len(rows) > _MOST_WATCHED else played
+        found[option] = Noticed(among, int(is_seen.sum()), others)
+    return found
 
 
 def _questions_heeded(shape: Shape, policy: Policy) -> set[str]:

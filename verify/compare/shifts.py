@@ -13,7 +13,9 @@ from verify.language.sheet import Reading
 from verify.model.model import Model
 from verify.sampling.statistics import Estimate, Rate, Values, mean, rate, rounded
 
+AVERAGE_SCORE = "average score"
 _FEWEST_GAMES = 2
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 class Topic(StrEnum):
@@ -29,6 +31,8 @@ class Measure:
     topic: Topic
     label: str
     column: Callable[[Games], NDArray[Any]]
+    plain: str = ""
+    """The label for somebody who does not know the model."""
 
     def values(self, games: Games) -> Values:
         return self.column(games).astype(np.float64)
@@ -66,6 +70,10 @@ class Measured:
     winner_changes: Rate | None
     """Only for a question about the final scoring: up to there, both play the same game."""
     shifts: tuple[Shift, ...]
+    noticed: Rate
+    """The games in which players would see the difference, at a table that plays by either."""
+    allows_more: bool
+    """Whether that is mostly because somebody does what only the option allows."""
 
     @property
     def significant(self) -> bool:
@@ -74,27 +82,45 @@ class Measured:
 
 def measures(model: Model, players: int) -> list[Measure]:
     def of_seat(seat: int) -> list[Measure]:
+        who = f"the player in the {_ordinal(seat + 1)} seat"
         return [
-            Measure(Topic.SCORE, f"score of seat {seat}", lambda games: games.scores[:, seat]),
-            Measure(Topic.WINS, f"wins of seat {seat}", lambda games: _wins(games)[:, seat]),
+            Measure(
+                Topic.SCORE,
+                f"score of seat {seat}",
+                lambda games: games.scores[:, seat],
+                f"average score of {who}",
+            ),
+            Measure(
+                Topic.WINS,
+                f"wins of seat {seat}",
+                lambda games: _wins(games)[:, seat],
+                f"share of wins of {who}",
+            ),
         ]
 
     def ending(code: int, name: str) -> Measure:
-        return Measure(Topic.ENDING, f"games ending “{name}”", lambda games: games.outcomes == code)
+        text = model.endings[name].text.rstrip(".")
+        plain = f"share of games that end because {text[:1].lower()}{text[1:]}"
+        label = f"games ending “{name}”"
+        return Measure(Topic.ENDING, label, lambda games: games.outcomes == code, plain)
+
+    def mean_of(topic: Topic, label: str, column: Callable[[Games], NDArray[Any]]) -> Measure:
+        is_share = topic in (Topic.TIES, Topic.ENDING)
+        return Measure(topic, label, column, "share of " * is_share + label)
 
     return [
-        Measure(Topic.SCORE, "average score", lambda games: games.scores.mean(axis=1)),
+        mean_of(Topic.SCORE, AVERAGE_SCORE, lambda games: games.scores.mean(axis=1)),
         *(measure for seat in range(players) for measure in of_seat(seat)),
-        Measure(Topic.TIES, "shared wins", lambda games: games.winners.sum(axis=1) > 1),
-        Measure(Topic.LENGTH, "decisions per game", lambda games: games.decisions),
+        mean_of(Topic.TIES, "shared wins", lambda games: games.winners.sum(axis=1) > 1),
+        mean_of(Topic.LENGTH, "decisions per game", lambda games: games.decisions),
         *(ending(code, name) for code, name in enumerate(model.endings, 1)),
-        Measure(
+        mean_of(
             Topic.ENDING,
             "games stopped for want of a rule",
             lambda games: games.outcomes > len(model.endings),
         ),
-        Measure(Topic.ENDING, "games that break down", lambda games: games.faulted),
-        Measure(
+        mean_of(Topic.ENDING, "games that break down", lambda games: games.faulted),
+        mean_of(
             Topic.ENDING,
             "games that do not finish",
             lambda games: (games.outcomes == 0) & ~games.faulted,
@@ -118,7 +144,14 @@ def measured(model: Model, sample: Sample, option: Reading, family: int) -> Meas
             changed = (sample.baseline.winners != other.winners).any(axis=1)
             winner_changes = rate(int(changed.sum()), trial.games)
     arises = rate(int(parted.sum()), trial.games)
-    return Measured(players, trial.policy, arises, winner_changes, tuple(filter(None, shifts)))
+    noticed, allows_more = arises, False
+    if seen := sample.noticed.get(option):
+        allows_more = seen.only_by_option > seen.by_baseline
+        # It may rest on fewer games, but cannot happen more often.
+        if (share := rate(seen.by_baseline + seen.only_by_option, seen.games)).value < arises.value:
+            noticed = share
+    kept = tuple(filter(None, shifts))
+    return Measured(players, trial.policy, arises, winner_changes, kept, noticed, allows_more)
 
 
 def shift(
@@ -144,12 +177,23 @@ def span_of(values: Values) -> float:
 
 
 def largest_shifts(shifts: Sequence[Shift]) -> list[Shift]:
-    """Of the significant shifts the largest on each topic, largest first."""
+    """Of the significant shifts the largest on each topic, largest first and length last."""
     largest: dict[Topic, Shift] = {}
-    for one in sorted(shifts, key=lambda one: (-one.size, -one.change.value)):
+    for one in sorted(
+        shifts, key=lambda it: (it.topic is Topic.LENGTH, -it.size, -it.change.value)
+    ):
         if one.significant:
             largest.setdefault(one.topic, one)
     return list(largest.values())
+
+
+def shifts_in_results(shifts: Sequence[Shift]) -> list[Shift]:
+    """Without the number of decisions, which says more about the model than about the game."""
+    return [one for one in largest_shifts(shifts) if one.topic is not Topic.LENGTH]
+
+
+def _ordinal(number: int) -> str:
+    return _ORDINALS[number - 1] if number <= len(_ORDINALS) else f"{number}th"
 
 
 def _wins(games: Games) -> Values:

@@ -18,7 +18,7 @@ from verify.compare.witnesses import (
 )
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
-from verify.players.policies import RANDOM
+from verify.players.policies import RANDOM, is_learnt
 from verify.support.jobs import Jobs
 
 _GAMES_ELSEWHERE = 1000
@@ -47,14 +47,16 @@ class Study:
 def study(workspace: Workspace, game: str, plan: ComparisonPlan, jobs: Jobs) -> Study:
     model = workspace.load(game)
     trials = [
-        Trial(setup, policy, plan.games, plan.seed, plan.options, plan.priced)
+        Trial(setup, policy, plan.games, plan.seed, plan.options, plan.priced, is_watched=True)
         for setup in plan.setups
         for policy in plan.policies
     ]
     samples = run_trials(workspace, game, trials, jobs, f"{game}: playing")
     family = comparisons_in(model, samples)
     robustness: dict[Reading, Robustness] = {}
-    for one in focus(model, samples, plan.options, family):
+    # Other unknowns would each need a training.
+    untrained = [one for one in samples if not is_learnt(model, one.trial.policy)]
+    for one in focus(model, untrained, plan.options, family) if untrained else ():
         robustness |= under_other_unknowns(workspace, model, one, plan.open_unknowns, jobs)
     searches = _search(workspace, game, plan, samples, jobs)
     witnesses = _witnesses(workspace, game, plan, searches, jobs)

@@ -95,15 +95,15 @@ def _unseen_change(shifts: Sequence[Shift]) -> str:
 def robustness(found: Robustness) -> str:
     """How a finding fares with other values of the unknowns."""
     rates = [draw.arises for draw in found.draws]
-    told = f"With {len(rates)} other choices of the unknown numbers ({played_by(found)}) it "
+    told = f"With {len(rates)} other choices of the unknown numbers ({played_by(found)}) the "
     if not any(rate.count for rate in rates):
-        return f"{told}was not seen in {sum(rate.games for rate in rates):,} games."
-    told += f"arises in {share_span(rates)} of games."
+        return f"{told}answers differed in none of {sum(rate.games for rate in rates):,} games."
+    told += f"answers differ in {share_span(rates)} of games."
     if not (usual := found.usual):
         return told
     clear = [draw.shift for draw in found.draws if draw.shift and draw.shift.significant]
     same = sum(shift.change.value * usual.change.value > 0 for shift in clear)
-    told += f" It measurably moves the {usual.label} the same way with {same} of them"
+    told += f" The other answer measurably moves the {usual.label} the same way with {same} of them"
     return told + (f", and the other way with {len(clear) - same}." if len(clear) > same else ".")
 
 
@@ -117,7 +117,9 @@ def dependence(others: Interactions) -> str:
 
 def _interaction(found: Interaction) -> str:
     if found.label == ARISES:
-        figure = f"it arises in {percent(found.then)} of games, not {percent(found.usually)}"
+        figure = (
+            f"the answers differ in {percent(found.then)} of games, not {percent(found.usually)}"
+        )
     else:
         then, usually = (signed(found, value) for value in (found.then, found.usually))
         figure = f"it moves the {found.label} by {then}{_unit(found)}, not {usually}"
