@@ -5,6 +5,7 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import DISTRICTS, Card
 from models.canal_grande.questions import (
     CardBeforeGondola,
+    EmptyGondola,
     GondolaCount,
     GondolaInOpening,
     GondolaWorth,
@@ -46,6 +47,17 @@ class Bids(Board):
         require(self.may_reinforce(), Rule.REINFORCE, "a card of the district must come first")
         require(self.can_get_ahead(passenger, passenger, 0), Rule.PASS_OR_RAISE, HOPELESS)
         self.embark(passenger)
+
+    @decision(during=Step.BID, by="bidder", cites=Rule.REINFORCE)
+    def lay_empty_gondola(self) -> None:
+        """{actor} lays a gondola, with no card on it."""
+        require(Card.GONDOLA in self.hands[self.bidder], Rule.REINFORCE, NOT_HELD)
+        require(self.reads(EmptyGondola.ALLOWED), Rule.REINFORCE, "a gondola needs a card")
+        require(self.may_reinforce(), Rule.REINFORCE, "a card of the district must come first")
+        require(self.usable_gondolas() > 0, Rule.REINFORCE, "this bid may hold no further gondola")
+        own = self.strength(self.bidder) + self.reads(GondolaWorth.ONE)
+        require(own > self.strength(self.rival), Rule.PASS_OR_RAISE, "the bid would not lead")
+        self.lay(Card.GONDOLA)
 
     @decision(during=Step.BID, by="bidder", cites=Rule.PASS_OR_RAISE)
     def stop(self) -> None:

@@ -40,6 +40,8 @@ class Step(Enum):
     END_ROUND = auto()
     OFFER_BONUS = auto()
     NEW_PHASE = auto()
+    LATE_THEFT = auto()
+    NAME_DISTRICT = auto()
 
 
 class Drawing(Enum):
@@ -139,6 +141,7 @@ class Board(Game):
     waiting: Bag[Card] = zone(copies=most_waiting, label="still to act")
     drawing: Drawing | None = state(label="drawing for")
     draws_left: int = number(0, lambda game: max(game.spy_cards, game.bonus_cards))
+    kept_theft: BySeat[bool] = state(label="theft kept for the next offer")
 
     picked: BySeat[Bag[Card]] = zone(copies=1, marker=True, label="districts picked this round")
     district: Card = state(label="district of the latest vote")

@@ -1,6 +1,6 @@
 """The rule sheet, sentence by sentence."""
 
-from verify import Clause, Ending, Note, clause
+from verify import Clause, Ending, Note, all_draw, clause
 
 SET_UP, COURSE, ROUND, PHASE, END = "Set-up", "Course of play", "A round", "New phase", "End"
 RULEBOOK = "a third party's transcription of the rulebook"
@@ -98,43 +98,55 @@ class Rule(Clause):
 class End(Ending):
     SIX_DISTRICTS = "A player has a trophy of every district."
     FOUR_OF_A_DISTRICT = "A player has a full set of trophies of one district."
+    STALEMATE = all_draw("Neither player holds a district card at the end of a phase.")
 
 
 NOTES = (
     Note(
+        Rule.GAME_END,
+        "The sheet says when the game ends, but names no winner.",
+        "Add: that player wins.",
+        wording="That player wins.",
+        translation="Dieser Spieler gewinnt.",
+    ),
+    Note(
+        Rule.OPENING_BID,
+        "'Herausforderer' first appears in an exception, and 'Verteidiger' is never explained.",
+        "Name both roles first.",
+        wording="That player is the challenger, and the other the defender.",
+        translation="Damit ist er Herausforderer, der andere Verteidiger.",
+    ),
+    Note(
         Rule.TWO_PILES,
         "The sheet lists no components, so nobody can tell whether a set is complete.",
         "List the action cards by kind, and the number cards by value.",
+        wording="There are 52 action cards (5 of each of 6 districts, 3 spies, 7 traitors, 6"
+        " gondolas, 6 Doges) and 14 number cards, from 1 to 3.",
+        translation="Es gibt 52 Aktionskarten (6 Bezirke zu je 5, 3 Spione, 7 Verräter, 6 Gondeln,"
+        " 6 Dogen) und 14 Zahlenkarten von 1 bis 3.",
+    ),
+    Note(
+        Rule.HIGHER_DIVIDES,
+        "It says 'new round' where it means the new phase, and so seems to contradict the rule"
+        " that the roles alternate.",
+        "Name the phase, and mark it as an exception.",
+        replaces=True,
+        wording="Instead of the usual swap, the higher sum divides first in the new phase.",
+        translation="Statt des üblichen Wechsels verteilt im neuen Durchgang zuerst, wer die"
+        " höhere Summe hat.",
+    ),
+    Note(
+        Rule.SHUFFLE,
+        "'All' action cards are shuffled, yet the next sentences exempt hands and trophies.",
+        "Speak of the discards.",
+        replaces=True,
+        wording="Shuffle the discards into the action pile, and all number cards into theirs.",
+        translation="Die Ablage wird in den Aktionsstapel gemischt; sämtliche Zahlenkarten bilden"
+        " gemischt wieder ihren Stapel.",
     ),
     Note(
         Rule.SPLIT,
         "An offer is called both 'Angebot' and 'Gebot'. The second word means a bid, as in a vote.",
         "Write 'Angebot' throughout.",
-    ),
-    Note(
-        Rule.HAND_OVER,
-        "'Herausforderer' first appears in the exception, and 'Verteidiger' is never explained.",
-        "Say first that the Doge's owner is the challenger, and the opponent the defender.",
-    ),
-    Note(
-        Rule.VOTE_WINNER,
-        "The sheet speaks of a vote's winner without saying who that is.",
-        "Add: when one player passes, the other wins the vote.",
-    ),
-    Note(
-        Rule.HIGHER_DIVIDES,
-        "It says 'first divider of the new round' where it means the new phase, and so seems to"
-        " contradict the rule that the roles alternate.",
-        "Write 'des neuen Durchgangs', and mark it as an exception.",
-    ),
-    Note(
-        Rule.SHUFFLE,
-        "'All' action cards are shuffled, yet the next sentences exempt hands and trophies.",
-        "Write: shuffle the discards into the action pile.",
-    ),
-    Note(
-        Rule.GAME_END,
-        "The sheet says when the game ends, but names no winner.",
-        "Add: that player wins.",
     ),
 )

@@ -14,20 +14,22 @@ from models.canal_grande.questions import (
 )
 from verify import Seat, Secret, automatic, chance, draw, require
 
+STEALING = (Step.STEAL, Step.LATE_THEFT)
+
 
 class Draws(Board):
     @property
     def victim(self) -> Seat:
         return self.left_of(self.taker)
 
-    @automatic(during=Step.STEAL, cites=Rule.TRAITOR)
+    @automatic(during=STEALING, cites=Rule.TRAITOR)
     def nothing_to_steal(self) -> None:
         require(not self.hands[self.victim])
         self.tell(f"Seat {self.taker} has a traitor, but the other hand is empty")
         if self.goes_by(TraitorOnEmptyHand.NO_EFFECT):
             self.dismiss_traitor()
 
-    @chance(during=Step.STEAL, cites=Rule.TRAITOR)
+    @chance(during=STEALING, cites=Rule.TRAITOR)
     def steal(self, card: Card) -> None:
         """{taker} uses a traitor, and draws from the other hand: {card}.
 
@@ -90,18 +92,25 @@ class Draws(Board):
 
     def draw_traitor(self) -> None:
         if self.drawing is Drawing.SPY:
-            acts = self.goes_by(DrawnTraitor.ACTS_AT_ONCE)
+            acts, keeps = self.goes_by(DrawnTraitor.ACTS_AT_ONCE), self.reads(DrawnTraitor.KEPT)
         else:
-            acts = self.goes_by(BonusTraitor.ACTS_AT_ONCE)
+            acts, keeps = self.goes_by(BonusTraitor.ACTS_AT_ONCE), self.reads(BonusTraitor.KEPT)
         self.draws_left -= 1
-        if acts:
+        if acts or (keeps and self.kept_theft[self.taker]):
             self.step = Step.STEAL
+            return
+        if keeps:
+            self.tell("It is discarded, and its theft is kept for the player's next offer")
+            self.kept_theft[self.taker] = True
         else:
             self.tell("It is discarded without effect")
-            self.waiting.move(Card.TRAITOR, self.discards)
+        self.waiting.move(Card.TRAITOR, self.discards)
 
     def dismiss_traitor(self) -> None:
-        self.waiting.move(Card.TRAITOR, self.discards)
+        if self.step is Step.LATE_THEFT:
+            self.kept_theft[self.taker] = False
+        else:
+            self.waiting.move(Card.TRAITOR, self.discards)
         self.step = Step.RESOLVE if self.drawing is None else Step.DRAW
 
     def dismiss_spy(self) -> None:

@@ -70,7 +70,7 @@ class Offers(Board):
             elif card.is_held:
                 self.waiting.remove(card, copies)
                 self.hands[self.taker].add(card, copies)
-        self.step = Step.RESOLVE
+        self.step = Step.LATE_THEFT if self.kept_theft[self.taker] else Step.RESOLVE
 
     @automatic(during=Step.RESOLVE, cites=Rule.DIVIDER_FOLLOWS)
     def finish_offer(self) -> None:

@@ -1,7 +1,7 @@
 """Where the sheet can be read in several ways. The first option is the baseline."""
 
 from models.canal_grande.clauses import Rule
-from verify import AMBIGUOUS, SILENT, Question, option
+from verify import AMBIGUOUS, CONFLICTING, SILENT, Question, option
 
 
 class OfferOrder(Question, kind=AMBIGUOUS, cites=(Rule.CHOOSE, Rule.TRAITOR, Rule.SPY, Rule.DOGE)):
@@ -13,6 +13,7 @@ class OfferOrder(Question, kind=AMBIGUOUS, cites=(Rule.CHOOSE, Rule.TRAITOR, Rul
     FREE = option(
         "No: their owner decides each time which is next.",
         wording="Carry out traitors, spies and Doges in any order you like.",
+        readers="many",
     )
 
 
@@ -20,7 +21,9 @@ class StolenCard(Question, kind=SILENT, cites=Rule.TRAITOR):
     """Where does the card go that a traitor draws from the other hand?"""
 
     KEPT = option("To the hand of the traitor's owner.", wording="Add the card to your hand.")
-    DISCARDED = option("To the discards.", wording="Discard the card with the traitor.")
+    DISCARDED = option(
+        "To the discards.", wording="Discard the card with the traitor.", readers="few"
+    )
 
 
 class TraitorOnEmptyHand(Question, kind=SILENT, cites=Rule.TRAITOR):
@@ -29,7 +32,7 @@ class TraitorOnEmptyHand(Question, kind=SILENT, cites=Rule.TRAITOR):
     NO_EFFECT = option(
         "Nothing; it is discarded.", wording="If that hand is empty, just discard the traitor."
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="few")
 
 
 class SpyDraws(Question, kind=AMBIGUOUS, cites=Rule.SPY, quote="je 2 Karten nachziehen"):
@@ -39,6 +42,7 @@ class SpyDraws(Question, kind=AMBIGUOUS, cites=Rule.SPY, quote="je 2 Karten nach
     FROM_EACH_PILE = option(
         "2 action cards, then 2 number cards as far as that pile lasts.",
         wording="For each spy, draw 2 action cards and, if any are left, 2 number cards.",
+        readers="few",
     )
 
 
@@ -49,8 +53,14 @@ class DrawnTraitor(Question, kind=SILENT, cites=(Rule.SPY, Rule.DRAWN_SPY, Rule.
     NO_EFFECT = option(
         "It is discarded, and not replaced.",
         wording="Discard a traitor that you draw, without using or replacing it.",
+        readers="few",
     )
-    UNRULED = option("The sheet does not say.")
+    KEPT = option(
+        "Its theft is kept for the start of the player's next offer.",
+        wording="Discard a traitor that you draw, and steal a card when you next take an offer."
+        " If you are owed one already, steal at once.",
+    )
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class DrawnDoge(Question, kind=SILENT, cites=(Rule.SPY, Rule.DRAWN_SPY, Rule.DOGE)):
@@ -63,8 +73,9 @@ class DrawnDoge(Question, kind=SILENT, cites=(Rule.SPY, Rule.DRAWN_SPY, Rule.DOG
     REPLACED = option(
         "It is discarded and replaced, as at the end of a phase.",
         wording="Discard and replace any spy or Doge that you draw.",
+        readers="many",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class ActionPileEmpty(Question, kind=SILENT, cites=(Rule.TURN_UP, Rule.SPY, Rule.BONUS)):
@@ -90,7 +101,7 @@ class OnlyBannedDistricts(
         "The Doge is discarded without a vote.",
         wording="If all your district cards are of districts already voted on, discard the Doge.",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class NoChallenger(Question, kind=SILENT, cites=(Rule.VOTE, Rule.HAND_OVER)):
@@ -99,7 +110,17 @@ class NoChallenger(Question, kind=SILENT, cites=(Rule.VOTE, Rule.HAND_OVER)):
     NO_VOTE = option(
         "It is discarded without a vote.", wording="If neither can challenge, discard the Doge."
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
+
+
+class HandedOverDistrict(Question, kind=CONFLICTING, cites=(Rule.HAND_OVER, Rule.NAME_DISTRICT)):
+    """Who picks the district when the challenge passes to the opponent?"""
+
+    CHALLENGER = option("The new challenger.", wording="The challenger picks the district.")
+    OWNER = option(
+        "Still the Doge's owner. If the opponent cannot open there, no vote is held.",
+        wording="You still name the district. If your opponent cannot open it, discard the Doge.",
+    )
 
 
 class DistrictBan(Question, kind=AMBIGUOUS, cites=Rule.OTHER_DISTRICT, quote="in dieser Runde"):
@@ -119,7 +140,9 @@ class BanLength(Question, kind=AMBIGUOUS, cites=Rule.OTHER_DISTRICT, quote="ein 
 
     WHOLE_ROUND = option("Both.", wording="A district stays closed until the round is over.")
     NEXT_VOTE = option(
-        "Only the last.", wording="A district opens again once another one has been voted on."
+        "Only the last.",
+        wording="A district opens again once another one has been voted on.",
+        readers="few",
     )
 
 
@@ -129,7 +152,9 @@ class Raising(Question, kind=AMBIGUOUS, cites=Rule.PASS_OR_RAISE, quote="PASSEN 
     UNTIL_PASS = option(
         "Yes: they bid in turn until one passes.", wording="Raise in turn until one of you passes."
     )
-    ONE_REPLY = option("No: the raise wins.", wording="A defender who raises wins the vote.")
+    ONE_REPLY = option(
+        "No: the raise wins.", wording="A defender who raises wins the vote.", readers="many"
+    )
 
 
 class GondolaWorth(
@@ -147,7 +172,7 @@ class GondolaCount(
     """How many gondolas may a player lay in one vote?"""
 
     ANY = option("Any number.", wording="You may lay several gondolas, each with one district.")
-    ONE = option("One.", wording="You may lay only one gondola in a vote.")
+    ONE = option("One.", wording="You may lay only one gondola in a vote.", readers="many")
 
 
 class GondolaInOpening(
@@ -156,7 +181,9 @@ class GondolaInOpening(
     """May the opening bid already hold a gondola?"""
 
     ALLOWED = option("Yes.", wording="Any bid may be reinforced, the opening bid included.")
-    RAISES_ONLY = option("No, only a raise may.", wording="Only a raise may be reinforced.")
+    RAISES_ONLY = option(
+        "No, only a raise may.", wording="Only a raise may be reinforced.", readers="few"
+    )
 
 
 class CardBeforeGondola(Question, kind=AMBIGUOUS, cites=Rule.REINFORCE, quote="zuvor"):
@@ -176,7 +203,20 @@ class LatePassengers(Question, kind=SILENT, cites=Rule.REINFORCE, quote="beliebi
     """May a later raise add passengers to the gondola that the player laid last?"""
 
     SAME_BID = option("No.", wording="A gondola takes cards only in the bid in which it is laid.")
-    LATER_BIDS = option("Yes.", wording="Later raises may add cards to your last gondola.")
+    LATER_BIDS = option(
+        "Yes.", wording="Later raises may add cards to your last gondola.", readers="few"
+    )
+
+
+class EmptyGondola(Question, kind=AMBIGUOUS, cites=Rule.REINFORCE, quote="beliebig viele"):
+    """May a gondola be laid with no card on it?"""
+
+    NEEDS_A_CARD = option("No.", wording="A gondola carries at least one card.")
+    ALLOWED = option(
+        "Yes, if the bid then leads. No earlier card may rely on it to get ahead.",
+        wording="You may add an empty gondola to a bid that then leads.",
+        readers="few",
+    )
 
 
 class LosersOtherCards(Question, kind=SILENT, cites=Rule.VOTE_LOSER):
@@ -185,7 +225,9 @@ class LosersOtherCards(Question, kind=SILENT, cites=Rule.VOTE_LOSER):
     BACK_TO_HAND = option(
         "They return to the hand.", wording="The loser takes the other cards back."
     )
-    DISCARDED = option("They are discarded.", wording="The loser discards the other cards.")
+    DISCARDED = option(
+        "They are discarded.", wording="The loser discards the other cards.", readers="many"
+    )
 
 
 class LosersPassengers(Question, kind=AMBIGUOUS, cites=Rule.VOTE_LOSER, quote="seine Gondel"):
@@ -195,14 +237,18 @@ class LosersPassengers(Question, kind=AMBIGUOUS, cites=Rule.VOTE_LOSER, quote="s
         "No, they fare like the loser's other cards.",
         wording="Cards on a gondola count among the loser's other cards.",
     )
-    LOST = option("Yes.", wording="The loser loses the gondola with all the cards on it.")
+    LOST = option(
+        "Yes.", wording="The loser loses the gondola with all the cards on it.", readers="many"
+    )
 
 
 class LostCards(Question, kind=AMBIGUOUS, cites=Rule.VOTE_LOSER, quote="verliert"):
     """Where do the cards go that the loser of a vote loses?"""
 
     DISCARDED = option("To the discards.", wording="The loser discards these cards.")
-    TO_WINNER = option("To the winner's hand.", wording="The loser gives them to the winner.")
+    TO_WINNER = option(
+        "To the winner's hand.", wording="The loser gives them to the winner.", readers="few"
+    )
 
 
 class BonusDuty(Question, kind=AMBIGUOUS, cites=Rule.BONUS, quote="darf"):
@@ -212,6 +258,7 @@ class BonusDuty(Question, kind=AMBIGUOUS, cites=Rule.BONUS, quote="darf"):
     MAY_DECLINE = option(
         "Yes: all 3 or none.",
         wording="The lower sum draws 3 action cards, or chooses to draw none.",
+        readers="many",
     )
 
 
@@ -222,10 +269,35 @@ class BonusTraitor(Question, kind=SILENT, cites=(Rule.BONUS, Rule.TRAITOR)):
     NO_EFFECT = option(
         "It is discarded, and not replaced.",
         wording="Discard a traitor among them, without using or replacing it.",
+        readers="few",
     )
-    UNRULED = option(
-        "The sheet does not say. As it discards only Doges and spies, a player might also keep the"
-        " traitor for later; that reading is not modelled."
+    KEPT = option(
+        "Its theft is kept for the start of the player's next offer.",
+        wording="Discard a traitor among them, and steal a card when you next take an offer."
+        " If you are owed one already, steal at once.",
+    )
+    UNRULED = option("The sheet does not say.", readers="many")
+
+
+class BonusOnTie(Question, kind=SILENT, cites=(Rule.BONUS, Rule.TIE)):
+    """Who draws the 3 cards when a phase ends with equal sums?"""
+
+    NOBODY = option("Nobody.", wording="On a tie nobody draws.")
+    BOTH = option(
+        "Both, the start player first.", wording="On a tie both draw, the start player first."
+    )
+
+
+class BonusTiming(Question, kind=SILENT, cites=(Rule.BONUS, Rule.SHUFFLE)):
+    """Are the 3 cards drawn before or after the discards are shuffled in?"""
+
+    BEFORE_SHUFFLE = option(
+        "Before, in the order of the sheet.", wording="Draw them before you shuffle."
+    )
+    AFTER_SHUFFLE = option(
+        "After. What is discarded meanwhile is shuffled in too.",
+        wording="Shuffle the discards into the pile before you draw, and again afterwards.",
+        readers="few",
     )
 
 
@@ -236,4 +308,14 @@ class NumberPileEmpty(Question, kind=SILENT, cites=(Rule.TURN_UP, Rule.PHASE_END
         "The phase ends as if somebody had.",
         wording="The phase also ends when fewer than 3 number cards are left.",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
+
+
+class Stalemate(Question, kind=SILENT, cites=(Rule.GAME_END, Rule.PHASES)):
+    """Does anything end a game in which neither player gets a district card any more?"""
+
+    PLAY_ON = option("No, play goes on.", wording="Play on, however long no vote can be held.")
+    DRAW = option(
+        "Yes: if neither holds one when a phase ends, it is a draw.",
+        wording="If neither player holds a district card when a phase ends, the game is a draw.",
+    )

@@ -1,12 +1,14 @@
 """The whole game: its set-up and its winner, and the parts that the other modules hold."""
 
 from models.canal_grande import questions
+from models.canal_grande.advice import ADVICE
 from models.canal_grande.board import Step
 from models.canal_grande.clauses import NOTES, End, Rule
 from models.canal_grande.components import Card
 from models.canal_grande.draws import Draws
 from models.canal_grande.offers import Offers
 from models.canal_grande.phases import Phases
+from models.canal_grande.rule_text import RULE_TEXT
 from models.canal_grande.votes import Votes
 from verify import Seat, Secret, chance, require, weight
 
@@ -42,6 +44,8 @@ class CanalGrande(Phases, Votes, Draws, Offers):
     endings = End
     questions = questions
     notes = NOTES
+    advice = ADVICE
+    rule_text = RULE_TEXT
     variants = {"mini": MINI}
     table = (
         ("pile", "discards", "number_pile"),

@@ -7,6 +7,7 @@ from models.canal_grande.components import DISTRICTS, Card
 from models.canal_grande.questions import (
     BanLength,
     DistrictBan,
+    HandedOverDistrict,
     LosersOtherCards,
     LosersPassengers,
     LostCards,
@@ -40,7 +41,8 @@ class Votes(Bids):
         if takes_over:
             self.tell(f"So seat {opponent} challenges")
             self.bidder = opponent
-            self.step = Step.CHALLENGE
+            owner_picks = self.reads(HandedOverDistrict.OWNER)
+            self.step = Step.NAME_DISTRICT if owner_picks else Step.CHALLENGE
         else:
             self.tell(f"Nor does seat {opponent}")
             if self.goes_by(NoChallenger.NO_VOTE):
@@ -53,12 +55,20 @@ class Votes(Bids):
         require(is_held, Rule.OPENING_BID, "the challenger must lay a card of the district")
         is_open = not self.is_banned(district, self.bidder)
         require(is_open, Rule.OTHER_DISTRICT, "this round has had a vote in that district")
-        self.cite(Rule.OTHER_DISTRICT)
-        if district not in self.picked[self.bidder]:
-            self.picked[self.bidder].add(district)
-        self.district = district
-        self.lay(district)
-        self.step = Step.BID
+        self.open_vote(district)
+
+    @decision(during=Step.NAME_DISTRICT, by="taker", cites=(Rule.NAME_DISTRICT, Rule.HAND_OVER))
+    def name_district(self, district: Card) -> None:
+        """{actor} names {district} for the opponent's challenge."""
+        require(district.is_district, Rule.NAME_DISTRICT, "a vote is held in a district")
+        opens = district in self.hands[self.bidder] and not self.is_banned(district, self.bidder)
+        self.reveal(opens, "whether the opponent can open a vote in that district")
+        if opens:
+            self.tell(f"Seat {self.bidder} lays a card of it")
+            self.open_vote(district)
+        else:
+            self.bidder = 0
+            self.drop_vote()
 
     @automatic(during=Step.CLEAR_LOSER, cites=Rule.VOTE_LOSER)
     def clear_loser(self) -> None:
@@ -106,6 +116,14 @@ class Votes(Bids):
     def can_challenge(self, seat: Seat) -> bool:
         hand = self.hands[seat]
         return any(card in hand and not self.is_banned(card, seat) for card in DISTRICTS)
+
+    def open_vote(self, district: Card) -> None:
+        self.cite(Rule.OTHER_DISTRICT)
+        if district not in self.picked[self.bidder]:
+            self.picked[self.bidder].add(district)
+        self.district = district
+        self.lay(district)
+        self.step = Step.BID
 
     def drop_vote(self) -> None:
         self.tell("The Doge is discarded without a vote")

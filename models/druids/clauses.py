@@ -74,41 +74,49 @@ class End(Ending):
 
 NOTES = (
     Note(
-        Rule.ROW,
-        "The sheet gives neither the number of players nor the colours of the places.",
-        "Add: for 2 to 4 players; there are two places of each colour.",
-    ),
-    Note(
         Rule.TRACK,
-        "The track is a road (Straße) here and a score bar (Punkteleiste) later. No marker is"
-        " mentioned, nor how many spaces a card has.",
-        "Use one word, and add: each card has five spaces, and each player has a pawn.",
-    ),
-    Note(
-        Rule.GEMS,
-        "Nothing says that the gems are shuffled, or that the rest form a face-down pile.",
-        "Add: shuffle the gems into a face-down pile.",
+        "The sheet mentions no pawns, nor how many spaces a point card has. The track is a road"
+        " (Straße) here and a score bar (Punkteleiste) later.",
+        "Give the number, and use one word.",
+        wording="Each card has five spaces, and each player has a pawn.",
+        translation="Diese Straße ist die Punkteleiste: Jede Karte hat 5 Felder, jeder Spieler"
+        " eine Figur.",
+        numbers={"card_spaces": (3, 5, 10)},
     ),
     Note(
         Rule.SERVANTS,
         "The three servants that stay out of the hand have no name and no place.",
-        "Add: the others lie face down in front of you, as your reserve.",
+        "Call them the reserve.",
+        wording="The others lie face down in front of you, as your reserve.",
+        translation="Die übrigen bilden verdeckt den eigenen Vorrat.",
+    ),
+    Note(
+        Rule.GEMS,
+        "Nothing says that the gems are shuffled, or that the rest form a pile.",
+        "Say so.",
+        wording="They come from a shuffled, face-down pile.",
+        translation="Sie kommen von einem gemischten, verdeckten Stapel.",
     ),
     Note(
         Rule.FACE_DOWN,
-        "The sheet does not say what players can see of laid cards. No move depends on it, but"
-        " tactics do: the sensible policy assumes that a servant's back shows its owner.",
-        "Add: a servant's back shows its owner, and nobody may look at laid cards again.",
+        "The sheet does not say what players can see of laid cards, though tactics depend on it.",
+        "Say that a servant's back shows its owner.",
+        wording="A servant's back shows its owner, and nobody may look at laid cards again.",
+        translation="Die Rückseite eines Dieners zeigt seinen Besitzer; gelegte Karten darf"
+        " niemand mehr ansehen.",
     ),
     Note(
-        Rule.NEXT_PLAYER,
-        "This heading stands over the rule for refilling, and says nothing of it. Nobody is"
-        " named to begin, and no direction of play is given.",
-        "Head the part 'Refill your hand', and add who begins and that play goes to the left.",
+        Rule.ROW,
+        "The sheet gives neither the number of players nor the colours of the places.",
+        "Add both.",
+        wording="The others form a face-down supply. There are two places of each colour, and 2 to"
+        " 4 play.",
+        translation="Die übrigen liegen verdeckt bereit. Jede Farbe hat 2 Orte; es spielen 2 bis 4"
+        " Personen.",
     ),
     Note(
         Rule.LAST_SCORING,
         "Players get no way to count the scorings.",
-        "Add: keep a tally of the scorings.",
+        "Have them keep a tally.",
     ),
 )

@@ -11,6 +11,7 @@ class OpeningPlaces(Question, kind=SILENT, cites=Rule.ROW, quote="6 von 12"):
     ONE_OF_EACH_COLOUR = option(
         "One of each colour, in random order.",
         wording="Lay out one place of each colour, and shuffle the other six.",
+        readers="few",
     )
 
 
@@ -28,7 +29,9 @@ class StartingServants(Question, kind=AMBIGUOUS, cites=Rule.SERVANTS, quote="3 b
     """Do players choose the three servants that they start with?"""
 
     CHOSEN = option("They choose.", wording="Choose three of your servants for your hand.")
-    DRAWN = option("They draw them blind.", wording="Shuffle your servants and draw three.")
+    DRAWN = option(
+        "They draw them blind.", wording="Shuffle your servants and draw three.", readers="few"
+    )
 
 
 class WhoMayScore(Question, kind=SILENT, cites=(Rule.MAY_SCORE, Rule.ONE_SERVANT)):
@@ -39,6 +42,13 @@ class WhoMayScore(Question, kind=SILENT, cites=(Rule.MAY_SCORE, Rule.ONE_SERVANT
         "No: one servant there must be the player's own.",
         wording="At least one of the cards must be a servant of your own.",
     )
+
+
+class ScoringsPerTurn(Question, kind=SILENT, cites=(Rule.MAY_SCORE, Rule.TURN)):
+    """May a player score several places in one turn?"""
+
+    ONE = option("No, one at most.", wording="Score at most one place in a turn.")
+    SEVERAL = option("Yes, one after the other.", wording="Score as many places as you like.")
 
 
 class MatchingGems(Question, kind=AMBIGUOUS, cites=Rule.POOL, quote="zu den Mystischen Orten"):
@@ -75,6 +85,7 @@ class TiedServants(
     EARLIER_TAKES_REST = option(
         "The earliest of the highest servants is paid last, and takes the rest.",
         wording="Of several highest servants, the one laid first is paid last and takes the rest.",
+        readers="many",
     )
 
 
@@ -87,6 +98,7 @@ class ShortPool(Question, kind=AMBIGUOUS, cites=Rule.POOL_RUNS_OUT, quote="nur s
     PASSED_OVER = option(
         "Nothing, unless it is the last, which takes what is left.",
         wording="Skip a servant that cannot be paid in full; the last one takes what is left.",
+        readers="few",
     )
 
 
@@ -97,6 +109,7 @@ class ServantsReturn(Question, kind=AMBIGUOUS, cites=Rule.SERVANTS_RETURN, quote
     HAND = option(
         "To their owners' hands, which may then hold more than seven cards.",
         wording="Servants go back to the hand, even if it then holds more than seven cards.",
+        readers="many",
     )
 
 
@@ -109,8 +122,9 @@ class PlaceSupplyEmpty(Question, kind=CONFLICTING, cites=(Rule.NEW_PLACE, Rule.L
     RESHUFFLE = option(
         "All scored places are shuffled into a new supply.",
         wording="When no new place is left, shuffle all scored places into a new supply.",
+        readers="many",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class NoLegalPair(Question, kind=SILENT, cites=(Rule.TWO_CARDS, Rule.NOT_TWO_SERVANTS)):
@@ -121,7 +135,7 @@ class NoLegalPair(Question, kind=SILENT, cites=(Rule.TWO_CARDS, Rule.NOT_TWO_SER
         "The player lays one card, or none from an empty hand, and play goes on.",
         wording="If you cannot lay two cards, lay one if you have one.",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class StartPlayer(Question, kind=AMBIGUOUS, cites=Rule.NEXT_PLAYER, quote="Startspieler wechselt"):
@@ -134,6 +148,7 @@ class StartPlayer(Question, kind=AMBIGUOUS, cites=Rule.NEXT_PLAYER, quote="Start
         "No: when all have had a turn, the next round starts one seat further left."
         " Two players then take two turns each in a row.",
         wording="When all have had a turn, the player left of the start player starts a round.",
+        readers="many",
     )
 
 
@@ -142,7 +157,9 @@ class RefillDuty(Question, kind=SILENT, cites=Rule.REFILL):
 
     MUST_FILL = option("Compulsory.", wording="You must refill to seven cards.")
     MAY_STOP = option(
-        "Optional: a player may stop short.", wording="You may refill to seven or fewer."
+        "Optional: a player may stop short.",
+        wording="You may refill to seven or fewer.",
+        readers="few",
     )
 
 
@@ -153,6 +170,7 @@ class RefillOrder(Question, kind=SILENT, cites=Rule.REFILL):
     SERVANTS_FIRST = option(
         "No: after the first gem, a servant may be taken only if the gems run out.",
         wording="First take the servants that you want, then fill up with gems.",
+        readers="few",
     )
 
 
@@ -160,7 +178,9 @@ class RefillServants(Question, kind=AMBIGUOUS, cites=Rule.REFILL, quote="beliebi
     """Does a player who refills with a servant choose which one?"""
 
     CHOSEN = option("Yes.", wording="You may take any servant from your reserve.")
-    DRAWN = option("No, it is drawn blind.", wording="Shuffle your reserve and draw from it.")
+    DRAWN = option(
+        "No, it is drawn blind.", wording="Shuffle your reserve and draw from it.", readers="few"
+    )
 
 
 class GemPileEmpty(Question, kind=SILENT, cites=(Rule.REFILL, Rule.GEMS_DISCARDED)):
@@ -171,7 +191,7 @@ class GemPileEmpty(Question, kind=SILENT, cites=(Rule.REFILL, Rule.GEMS_DISCARDE
         wording="If you want a gem and the pile is empty, shuffle the discards into a new pile."
         " With no discards either, fill up with servants as far as you can.",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class NothingToTake(Question, kind=SILENT, cites=Rule.REFILL):
@@ -181,6 +201,20 @@ class NothingToTake(Question, kind=SILENT, cites=Rule.REFILL):
         "The hand stays short.", wording="If nothing is left to take, play on with fewer cards."
     )
     UNRULED = option("The sheet does not say.")
+
+
+class LastPointCard(Question, kind=AMBIGUOUS, cites=(Rule.LAPPED, Rule.TRACK), quote="letzter"):
+    """Which point card is the last one?"""
+
+    REARMOST = option(
+        "The rearmost: the game ends when a player is left that far behind.",
+        wording="The game ends if the rearmost card must move while a pawn is on it.",
+    )
+    FOREMOST = option(
+        "The sixth: the game ends when the leader runs out of track.",
+        wording="The game ends when a pawn would leave the track. No card ever moves.",
+        readers="many",
+    )
 
 
 class TrackCardMoves(Question, kind=SILENT, cites=(Rule.LAPPED, Rule.TRACK), quote="müsste"):
@@ -193,6 +227,7 @@ class TrackCardMoves(Question, kind=SILENT, cites=(Rule.LAPPED, Rule.TRACK), quo
     ONE_CARD_AHEAD = option(
         "When a pawn would step onto the front card, so that a free card always lies ahead.",
         wording="Before a pawn steps onto the front card, move the rearmost card to the front.",
+        readers="few",
     )
 
 
@@ -208,9 +243,12 @@ class LappedMidPayout(
     PAWN_STOPS = option(
         "Only the steps up to the end of the track.",
         wording="The pawn stops where the track runs out, and all other points are lost.",
+        readers="few",
     )
     PAYOUT_COMPLETED = option(
-        "All: the whole pool is paid out first.", wording="Finish the scoring, then end the game."
+        "All: the whole pool is paid out first.",
+        wording="Finish the scoring, then end the game.",
+        readers="many",
     )
 
 
@@ -218,11 +256,11 @@ class WhoWins(Question, kind=SILENT, cites=(Rule.LAST_SCORING, Rule.LAPPED), fin
     """The sheet says when the game ends. Who has won?"""
 
     MOST_POINTS = option("The player with the most points.", wording="The most points win.")
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class TiedScore(Question, kind=SILENT, cites=Rule.MOST_POINTS, final_scoring=True):
     """Who wins when several players have the most points?"""
 
     SHARED = option("They share the win.", wording="Players who tie for most points all win.")
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")

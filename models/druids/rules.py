@@ -1,9 +1,11 @@
 """The game, put together from the parts of its sheet."""
 
 from models.druids import questions
+from models.druids.advice import ADVICE
 from models.druids.clauses import NOTES, End, Rule
 from models.druids.hands import Laying, Refilling
 from models.druids.opening import Opening
+from models.druids.rule_text import RULE_TEXT
 from models.druids.scoring import Scoring
 from models.druids.track import Track
 
@@ -34,6 +36,8 @@ class Druids(Refilling, Laying, Track, Scoring, Opening):
     endings = End
     questions = questions
     notes = NOTES
+    advice = ADVICE
+    rule_text = RULE_TEXT
     variants = {"mini": MINI}
     table = (
         ("supply", "scored_places", "pile", "discards"),

@@ -6,6 +6,7 @@ from models.druids.questions import (
     LoneServant,
     MatchingGems,
     PlaceSupplyEmpty,
+    ScoringsPerTurn,
     ServantsReturn,
     ShortPool,
     TiedServants,
@@ -136,4 +137,4 @@ class Scoring(Table):
 
     def resume_turn(self) -> None:
         self.position = 0
-        self.step = Step.LAY
+        self.step = Step.SCORE if self.reads(ScoringsPerTurn.SEVERAL) else Step.LAY

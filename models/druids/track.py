@@ -1,7 +1,7 @@
 """The score track: pawns walk along the point cards, and the rearmost card moves to the front."""
 
 from models.druids.clauses import End, Rule
-from models.druids.questions import LappedMidPayout, TrackCardMoves, TrackStart
+from models.druids.questions import LappedMidPayout, LastPointCard, TrackCardMoves, TrackStart
 from models.druids.table import Step, Table
 from verify import Seat, automatic, require
 
@@ -22,6 +22,7 @@ class Track(Table):
     def move_rear_card(self) -> None:
         """The rearmost point card moves to the front."""
         require(not any(self.is_on_rear_card(seat) for seat in self.seats))
+        require(self.reads(LastPointCard.REARMOST))
         self.cards_moved += 1
         for seat in self.seats:
             self.pawns[seat] -= self.card_spaces

@@ -92,55 +92,50 @@ class Rule(Clause):
 
 
 class End(Ending):
-    LAST_BUST = "A bust after the reshuffle ends the game."
+    LAST_BUST = "The first evaluation after the reshuffle is done."
     PILE_OUT_TWICE = "The pile has run out a second time."
 
 
 NOTES = (
-    Note(Rule.PLAYERS, "The sheet gives no number of players.", "Say that 2 to 5 play."),
     Note(
-        Rule.FIRST_DEALER,
-        "Nothing says how the first dealer is picked.",
-        "Say that the first dealer is picked at random.",
+        Rule.CHECK,
+        "Limit cards, Hands and gifts have no value, yet values are added up.",
+        "Say that they count 0.",
+        wording="A card without a value counts 0, and so does the limit card.",
+        translation="Karten ohne Wert zählen 0, ebenso die Karte 13→18.",
     ),
     Note(
         Rule.ONE_CARD_EACH,
         "'Exactly one card' is at odds with the draw card, which brings a second.",
-        "Say 'exactly one card from the dealer'.",
+        "Say that it means the dealer's cards.",
+        wording="Extra cards from the pile do not count for this.",
+        translation="Zusatzkarten vom Stapel zählen dabei nicht mit.",
     ),
     Note(
-        Rule.CHECK,
-        "Limit cards, Hands and gifts have no value, yet values are added up.",
-        "Say that a card without a value counts 0.",
+        Rule.PLAIN_EFFECT,
+        "The check and the plain card name 13 as the limit, although a limit card raises it to 18.",
+        "Speak of the player's limit.",
+        replaces=True,
+        wording="It does nothing else, unless the row reaches its limit.",
+        translation="Sie hat keine Wirkung, solange die Reihe unter ihrer Grenze bleibt.",
     ),
     Note(
-        Rule.ALL_SERVED,
-        "'Phase' appears only here; everywhere else the same thing is a pass ('Durchgang').",
-        "Say 'the pass is over'.",
+        Rule.PLAIN_COUNT,
+        "No family of cards has a count for each value, so a box cannot be checked for gaps.",
+        "List how many there are of each value.",
     ),
     Note(
-        Rule.ALL_SERVED,
-        "It is never said that the rows stay on the table after a pass without a bust.",
-        "Add 'The rows stay as they are.'",
+        Rule.FIRST_DEALER,
+        "The sheet gives no number of players, and no way to pick the first dealer.",
+        "Add both.",
+        wording="Pick that player at random; 2 to 5 play.",
+        translation="Das Los entscheidet; es spielen 2 bis 5 Personen.",
     ),
     Note(
         Rule.SCORE,
         "The sheet does not say whether players may look at their own banked cards.",
         "Say that they may.",
-    ),
-    Note(
-        Rule.PLAIN_EFFECT,
-        "This sentence names 13 as the limit, although a limit card raises it to 18.",
-        "Say 'unless the row reaches its limit'.",
-    ),
-    Note(
-        Rule.PLAIN_COUNT,
-        "No family of cards has a count for each value, so a box cannot be checked for gaps.",
-        "List how many cards there are of each value.",
-    ),
-    Note(
-        Rule.LIMIT_EFFECT,
-        "'At risk' ('gefährdet') stands for what is elsewhere a bust, and sounds like a warning.",
-        "Say 'busts at 18 or more'.",
+        wording="You may look at your own at any time.",
+        translation="Die eigenen darf man jederzeit ansehen.",
     ),
 )

@@ -16,6 +16,7 @@ class BustCheck(
     AFTER_EXTRA_CARDS = option(
         "The row is checked only when no extra card is due, so an arrow or limit card can save it.",
         wording="Take and handle all your extra cards first, and only then check your row.",
+        readers="many",
     )
 
 
@@ -42,6 +43,7 @@ class PlainExtraCard(Question, kind=AMBIGUOUS, cites=Rule.DRAW, quote="nach Symb
     DISCARDED = option(
         "With no symbol it does nothing, and is discarded.",
         wording="If the extra card shows only a number, discard it.",
+        readers="few",
     )
 
 
@@ -57,6 +59,7 @@ class HandOnExtraCard(
     MUST_TAKE = option(
         "It cannot: an extra card is taken, not given.",
         wording="A Hand can refuse only a card that the dealer gives you.",
+        readers="many",
     )
 
 
@@ -101,6 +104,7 @@ class RefusedExtraCard(Question, kind=SILENT, cites=(Rule.HAND_EFFECT, Rule.DRAW
     DRAW_AGAIN = option(
         "Yes: the player draws until a card is taken.",
         wording="If you refuse an extra card, take another.",
+        readers="few",
     )
 
 
@@ -108,7 +112,9 @@ class WhichHand(Question, kind=SILENT, cites=(Rule.HAND_EFFECT, Rule.ARROW)):
     """Which of several Hands does a refusal use up? It decides what a later arrow takes."""
 
     OLDEST = option("The one laid first.", wording="With several Hands, discard the leftmost.")
-    NEWEST = option("The one laid last.", wording="With several Hands, discard the rightmost.")
+    NEWEST = option(
+        "The one laid last.", wording="With several Hands, discard the rightmost.", readers="few"
+    )
 
 
 class ArrowOnEmptyRow(Question, kind=SILENT, cites=Rule.ARROW):
@@ -130,6 +136,7 @@ class SecondArrow(Question, kind=AMBIGUOUS, cites=Rule.ARROW, quote="Die zuletzt
     TAKES_NOTHING = option(
         "Nothing: the card that it names is gone.",
         wording="If you have laid no card since your last arrow, discard only the new arrow.",
+        readers="few",
     )
 
 
@@ -147,6 +154,16 @@ class LimitDuration(
     )
 
 
+class RowsAfterPass(Question, kind=SILENT, cites=(Rule.ALL_SERVED, Rule.OTHER_ROWS), quote="Phase"):
+    """Do the rows stay on the table after a pass in which nobody busts?"""
+
+    STAY = option("Yes, they grow until somebody busts.", wording="The rows stay as they are.")
+    EVALUATED = option(
+        "No: an evaluation follows every pass, just as after a bust.",
+        wording="An evaluation follows, as after a bust, and everyone banks.",
+    )
+
+
 class DealerAfterBust(
     Question,
     kind=AMBIGUOUS,
@@ -161,6 +178,7 @@ class DealerAfterBust(
     STAYS = option(
         "No: after a bust the same dealer deals again.",
         wording="After a bust, the same dealer starts the next pass.",
+        readers="many",
     )
 
 
@@ -174,6 +192,7 @@ class PileUsedUp(Question, kind=AMBIGUOUS, cites=Rule.RESHUFFLE, quote="aufgebra
     CARD_NEEDED = option(
         "Only when a card is needed and there is none.",
         wording="When you need a card and the pile is empty, shuffle the discards.",
+        readers="many",
     )
 
 
@@ -201,7 +220,7 @@ class PileOutTwice(Question, kind=SILENT, cites=(Rule.RESHUFFLE, Rule.LAST_EVALU
         "The discards are shuffled again. With no discards, everyone banks and the game is over.",
         wording="Shuffle the discards whenever the pile runs out. With none, bank and stop.",
     )
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")
 
 
 class TieBreakCards(
@@ -215,6 +234,7 @@ class TieBreakCards(
     LAST_ROW = option(
         "The row that the player held at the last evaluation. A busted row counts 0.",
         wording="In a tie, the higher last row wins. A busted row counts 0.",
+        readers="many",
     )
 
 
@@ -222,4 +242,4 @@ class FullTie(Question, kind=SILENT, cites=Rule.TIE_BREAK, final_scoring=True):
     """Who wins when points and value sums are both equal?"""
 
     SHARED = option("The win is shared.", wording="If the sums are equal too, the win is shared.")
-    UNRULED = option("The sheet does not say.")
+    UNRULED = option("The sheet does not say.", readers="many")

@@ -1,6 +1,7 @@
 """The play: a pass, the cards' effects, the evaluation and the end."""
 
 from models.thirteen import questions
+from models.thirteen.advice import ADVICE
 from models.thirteen.clauses import NOTES, SOURCE, End, Rule
 from models.thirteen.components import ARROW, HAND, LIMIT, Card, Family
 from models.thirteen.questions import (
@@ -14,11 +15,13 @@ from models.thirteen.questions import (
     PlainExtraCard,
     RefusedCard,
     RefusedExtraCard,
+    RowsAfterPass,
     SecondArrow,
     ShortStack,
     TieBreakCards,
     WhichHand,
 )
+from models.thirteen.rule_text import RULE_TEXT
 from models.thirteen.table import Step, Table
 from verify import Seat, Secret, automatic, chance, decision, draw, require
 
@@ -34,6 +37,8 @@ class Thirteen(Table):
     endings = End
     questions = questions
     notes = NOTES
+    advice = ADVICE
+    rule_text = RULE_TEXT
     variants = {"mini": {"keep-one-in": 21, "double-gifts": 0, "bust-at": 4, "limit-bonus": 2}}
 
     def set_up(self) -> None:
@@ -206,7 +211,10 @@ class Thirteen(Table):
             self.step = Step.TURN_UP
         else:
             self.cite(Rule.ALL_SERVED)
-            self.start_pass(self.left_of(self.dealer))
+            if self.reads(RowsAfterPass.STAY):
+                self.start_pass(self.left_of(self.dealer))
+            else:
+                self.step = Step.EVALUATE
 
     @automatic(during=Step.EVALUATE, cites=Rule.LAST_EVALUATION)
     def evaluate_last(self) -> None:

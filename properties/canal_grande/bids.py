@@ -5,6 +5,7 @@ from models.canal_grande.clauses import Rule
 from models.canal_grande.components import DISTRICTS, Card
 from models.canal_grande.questions import (
     CardBeforeGondola,
+    EmptyGondola,
     GondolaCount,
     GondolaInOpening,
     LatePassengers,
@@ -99,6 +100,18 @@ def passengers_share_a_district(before: CanalGrande, after: CanalGrande, passeng
     )
 
 
+@across(CanalGrande.lay_empty_gondola, cites=Rule.REINFORCE, using=BIDDING)
+def empty_gondola_leads(before: CanalGrande, after: CanalGrande) -> bool:
+    """A gondola comes empty only if the reading allows it, and in a bid that then leads."""
+    seat = before.bidder
+    return (
+        before.reads(EmptyGondola.ALLOWED)
+        and district_card_came_first(before)
+        and gains(before.laid[seat], after.laid[seat], Card.GONDOLA)
+        and votes(after, seat) > votes(after, other(seat))
+    )
+
+
 def still_to_come(game: CanalGrande) -> tuple[int, int, int]:
     stage = 2 if game.step is Step.BID else 1 if game.step is Step.CLEAR_LOSER else 0
     return stage, len(game.hands[0]) + len(game.hands[1]), int(game.bid_begun)
@@ -108,6 +121,7 @@ def still_to_come(game: CanalGrande) -> tuple[int, int, int]:
     CanalGrande.lay_card,
     CanalGrande.lay_gondola,
     CanalGrande.add_passenger,
+    CanalGrande.lay_empty_gondola,
     CanalGrande.stop,
     CanalGrande.pass_vote,
     CanalGrande.clear_loser,

@@ -53,8 +53,11 @@ def empty_pile_is_remade(before: CanalGrande, after: CanalGrande) -> bool:
 
 def traitor_is_done(before: CanalGrande, after: CanalGrande) -> bool:
     following = Step.RESOLVE if before.drawing is None else Step.DRAW
-    is_discarded = gains(before.waiting, after.waiting, Card.TRAITOR, -1)
-    return is_discarded and after.step is following and not after.over
+    if before.step is Step.LATE_THEFT:
+        is_spent = same(before.waiting, after.waiting) and not after.kept_theft[before.taker]
+    else:
+        is_spent = gains(before.waiting, after.waiting, Card.TRAITOR, -1)
+    return is_spent and after.step is following and not after.over
 
 
 @across(CanalGrande.steal, cites=Rule.TRAITOR)
@@ -100,6 +103,12 @@ def goes_on(before: CanalGrande, after: CanalGrande, card: Card, stays: bool, co
     )
 
 
+def traitor_is_drawn(before: CanalGrande, after: CanalGrande, acts: bool, keeps: bool) -> bool:
+    had_one = before.kept_theft[before.taker]
+    is_kept = after.kept_theft[before.taker] == (had_one or keeps)
+    return is_kept and goes_on(before, after, Card.TRAITOR, acts or (keeps and had_one), True)
+
+
 @across(CanalGrande.draw_and_show, cites=(Rule.DRAWN_SPY, Rule.BONUS))
 def drawn_persons_are_handled(before: CanalGrande, after: CanalGrande, card: Card) -> bool:
     """A drawn spy is replaced, and so is a Doge in the bonus. A drawn traitor, and a Doge that a
@@ -109,11 +118,13 @@ def drawn_persons_are_handled(before: CanalGrande, after: CanalGrande, card: Car
     if card is Card.TRAITOR and by_spy:
         if before.reads(DrawnTraitor.UNRULED):
             return after.stopped(DrawnTraitor)
-        return goes_on(before, after, card, before.reads(DrawnTraitor.ACTS_AT_ONCE), True)
+        acts, keeps = before.reads(DrawnTraitor.ACTS_AT_ONCE), before.reads(DrawnTraitor.KEPT)
+        return traitor_is_drawn(before, after, acts, keeps)
     if card is Card.TRAITOR:
         if before.reads(BonusTraitor.UNRULED):
             return after.stopped(BonusTraitor)
-        return goes_on(before, after, card, before.reads(BonusTraitor.ACTS_AT_ONCE), True)
+        acts, keeps = before.reads(BonusTraitor.ACTS_AT_ONCE), before.reads(BonusTraitor.KEPT)
+        return traitor_is_drawn(before, after, acts, keeps)
     if card is Card.DOGE and by_spy:
         if before.reads(DrawnDoge.UNRULED):
             return after.stopped(DrawnDoge)

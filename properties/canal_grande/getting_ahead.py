@@ -124,12 +124,26 @@ def gondola_keeps_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> 
     return is_in_reach(after)
 
 
+@across(CanalGrande.lay_empty_gondola, cites=RAISING, using=[gondolas_carry_other_districts])
+def empty_gondola_keeps_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> bool:
+    """After an empty gondola, the bid can still get ahead."""
+    return is_in_reach(after)
+
+
+@across(CanalGrande.name_district, cites=RAISING, using=[gondolas_carry_other_districts])
+def named_opening_has_the_lead_in_reach(before: CanalGrande, after: CanalGrande) -> bool:
+    """After the first card in a district that the Doge's owner named, the bid can get ahead."""
+    return not after.bid_begun or is_in_reach(after)
+
+
 @always(
     cites=RAISING,
     using=[
         district_card_keeps_the_lead_in_reach,
         passenger_keeps_the_lead_in_reach,
         gondola_keeps_the_lead_in_reach,
+        empty_gondola_keeps_the_lead_in_reach,
+        named_opening_has_the_lead_in_reach,
     ],
 )
 def begun_bid_can_get_ahead(game: CanalGrande) -> bool:

@@ -48,7 +48,8 @@ def in_source(game: CanalGrande, card: Card) -> int:
         return game.pile.count(card)
     if game.step in (Step.TURN_UP_NUMBERS, Step.DRAW_NUMBERS):
         return game.number_pile.count(card)
-    return game.hands[other(game.taker)].count(card) if game.step is Step.STEAL else 0
+    is_theft = game.step in (Step.STEAL, Step.LATE_THEFT)
+    return game.hands[other(game.taker)].count(card) if is_theft else 0
 
 
 @always(cites=(Rule.NAME_DISTRICT, Rule.OTHER_DISTRICT))

@@ -92,7 +92,7 @@ def chooser_gets_the_chosen_offer(before: CanalGrande, after: CanalGrande, offer
 def offer_is_sorted(before: CanalGrande, after: CanalGrande) -> bool:
     """The taker lays out the offer's numbers and picks up its districts and gondolas."""
     seat = before.taker
-    return after.step is Step.RESOLVE and all(
+    return after.step is (Step.LATE_THEFT if before.kept_theft[seat] else Step.RESOLVE) and all(
         after.numbers[seat].count(card) - before.numbers[seat].count(card)
         == (before.waiting.count(card) if card.number else 0)
         and after.hands[seat].count(card) - before.hands[seat].count(card)

@@ -1,9 +1,15 @@
 """The end of a round and of a phase, and when the number pile can run out."""
 
 from models.canal_grande.board import Drawing, Step
-from models.canal_grande.clauses import Rule
-from models.canal_grande.components import Card
-from models.canal_grande.questions import BonusDuty, NumberPileEmpty
+from models.canal_grande.clauses import End, Rule
+from models.canal_grande.components import DISTRICTS, Card
+from models.canal_grande.questions import (
+    BonusDuty,
+    BonusOnTie,
+    BonusTiming,
+    NumberPileEmpty,
+    Stalemate,
+)
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.stages import STAGES
 from properties.canal_grande.terms import other, same, total
@@ -25,12 +31,16 @@ def draws_bonus(game: CanalGrande) -> bool:
     return is_bonus and game.draws_left == game.bonus_cards
 
 
+def gets_bonus(game: CanalGrande) -> bool:
+    return game.step is Step.OFFER_BONUS if game.reads(BonusDuty.MAY_DECLINE) else draws_bonus(game)
+
+
 @across(
     CanalGrande.end_round, cites=(Rule.NEXT_ROUND, Rule.ROLES, Rule.PHASE_END, Rule.BONUS, Rule.TIE)
 )
 def phase_ends_at_ten(before: CanalGrande, after: CanalGrande) -> bool:
     """After a round the roles swap, unless a sum is 10 or more or the numbers run out. Then the
-    phase ends, and the lower sum, if there is one, gets the bonus.
+    phase ends, and the lower sum, if there is one, gets the bonus. A tie is as the reading says.
     """
     if numbers_run_out(before) and before.reads(NumberPileEmpty.UNRULED):
         return after.stopped(NumberPileEmpty)
@@ -39,11 +49,18 @@ def phase_ends_at_ten(before: CanalGrande, after: CanalGrande) -> bool:
     if not limit_is_reached(before) and not numbers_run_out(before):
         return after.step is Step.TURN_UP and after.divider == other(before.divider)
     if total(before, 0) == total(before, 1):
-        return after.step is Step.NEW_PHASE
-    is_lower = total(before, after.taker) < total(before, other(after.taker))
-    if before.reads(BonusDuty.MAY_DECLINE):
-        return is_lower and after.step is Step.OFFER_BONUS
-    return is_lower and draws_bonus(after)
+        if before.reads(BonusOnTie.NOBODY):
+            return after.step is Step.NEW_PHASE
+        return after.taker == 0 and gets_bonus(after)
+    return total(before, after.taker) < total(before, other(after.taker)) and gets_bonus(after)
+
+
+@across(CanalGrande.end_round, cites=(Rule.BONUS, Rule.SHUFFLE))
+def shuffle_follows_the_bonus(before: CanalGrande, after: CanalGrande) -> bool:
+    """The discards stay where they are for the bonus, unless the reading shuffles them in first."""
+    if not after.over and gets_bonus(after) and before.reads(BonusTiming.AFTER_SHUFFLE):
+        return not after.discards
+    return same(before.discards, after.discards)
 
 
 @across(CanalGrande.take_bonus, cites=Rule.BONUS)
@@ -54,9 +71,22 @@ def bonus_is_three_cards(before: CanalGrande, after: CanalGrande) -> bool:
 
 @across(CanalGrande.bonus_is_drawn, CanalGrande.decline_bonus, cites=Rule.BONUS)
 def new_phase_follows_the_bonus(before: CanalGrande, after: CanalGrande) -> bool:
-    """The new phase begins once the bonus is declined, or every card of it is drawn."""
+    """The new phase begins once the bonus is declined, or every card of it is drawn. Where both
+    players get one, the second follows the first.
+    """
     is_drawn = before.draws_left == 0 and before.drawing is Drawing.BONUS
-    return (is_drawn or before.step is Step.OFFER_BONUS) and after.step is Step.NEW_PHASE
+    if not is_drawn and before.step is not Step.OFFER_BONUS:
+        return False
+    if before.taker == 0 and total(before, 0) == total(before, 1):
+        return after.taker == 1 and gets_bonus(after)
+    return after.step is Step.NEW_PHASE
+
+
+@across(CanalGrande.new_phase, cites=(Rule.PHASES, Rule.GAME_END))
+def stalemate_is_a_draw_if_so_read(before: CanalGrande, after: CanalGrande) -> bool:
+    """Where a stalemate is a draw, no phase begins without a district card in some hand."""
+    held = sum(before.hands[0].count(card) + before.hands[1].count(card) for card in DISTRICTS)
+    return after.ended(End.STALEMATE) == (held == 0 and before.reads(Stalemate.DRAW))
 
 
 @across(CanalGrande.new_phase, cites=(Rule.HIGHER_DIVIDES, Rule.TIE))

@@ -3,6 +3,7 @@
 from models.canal_grande.board import Drawing, Step, round_size
 from models.canal_grande.clauses import Rule
 from models.canal_grande.components import DISTRICTS, Card
+from models.canal_grande.questions import EmptyGondola
 from models.canal_grande.rules import CanalGrande
 from properties.canal_grande.cards import (
     cards_keep_to_their_places,
@@ -21,6 +22,16 @@ from properties.canal_grande.terms import (
 from verify import lemma
 
 
+@lemma(cites=(Rule.SPY, Rule.BONUS))
+def draws_have_a_reason(game: CanalGrande) -> bool:
+    """Cards are drawn only for a spy or as a bonus, and no more than either allows."""
+    if game.drawing is None:
+        return game.draws_left == 0 and game.step not in (Step.DRAW, Step.DRAW_NUMBERS)
+    if game.step is Step.DRAW_NUMBERS:
+        return game.drawing is Drawing.SPY and game.draws_left > 0 and len(game.number_pile) > 0
+    return game.step in (Step.DRAW, Step.STEAL)
+
+
 @lemma(cites=Rule.TURN_UP, using=[cards_keep_to_their_places])
 def turned_up_cards_fit_the_step(game: CanalGrande) -> bool:
     """The action cards are turned up first, then the number cards; all go into the offers."""
@@ -36,7 +47,7 @@ def turned_up_cards_fit_the_step(game: CanalGrande) -> bool:
     return (cards > 0) == (game.step is Step.LAY_OUT)
 
 
-@lemma(cites=(Rule.CHOOSE, Rule.OTHER_OFFER_WAITS))
+@lemma(cites=(Rule.CHOOSE, Rule.OTHER_OFFER_WAITS), using=[draws_have_a_reason])
 def offers_fit_the_step(game: CanalGrande) -> bool:
     """Both offers lie out until the choice, and one of them until the chooser has finished."""
     is_taking = game.step not in NO_OFFER_TAKEN and game.drawing is not Drawing.BONUS
@@ -53,7 +64,7 @@ def offers_fit_the_step(game: CanalGrande) -> bool:
 
 @lemma(
     cites=(Rule.TRAITOR, Rule.SPY, Rule.DOGE),
-    using=[cards_keep_to_their_places],
+    using=[draws_have_a_reason, cards_keep_to_their_places],
 )
 def acting_cards_are_waiting(game: CanalGrande) -> bool:
     """A traitor, spy or Doge lies out while it acts, and none is left when the round is over."""
@@ -90,7 +101,7 @@ def bids_fit_the_step(game: CanalGrande) -> bool:
 
 @lemma(cites=Rule.REINFORCE, using=[bids_fit_the_step])
 def gondolas_carry_other_districts(game: CanalGrande) -> bool:
-    """During the bidding, a player's last gondola lies out with a card of another district."""
+    """In the bidding, a player's last loaded gondola lies out with a card of another district."""
     return game.step is not Step.BID or all(
         any(
             card is game.last_gondola[seat]
@@ -98,6 +109,7 @@ def gondolas_carry_other_districts(game: CanalGrande) -> bool:
             and card in game.laid[seat]
             for card in DISTRICTS
         )
+        or (game.last_gondola[seat] is None and game.reads(EmptyGondola.ALLOWED))
         if Card.GONDOLA in game.laid[seat]
         else game.last_gondola[seat] is None
         for seat in game.seats
@@ -106,6 +118,7 @@ def gondolas_carry_other_districts(game: CanalGrande) -> bool:
 
 STAGES = (
     cards_keep_to_their_places,
+    draws_have_a_reason,
     turned_up_cards_fit_the_step,
     offers_fit_the_step,
     acting_cards_are_waiting,

@@ -6,6 +6,7 @@ from models.canal_grande.components import DISTRICTS, Card
 from models.canal_grande.questions import (
     BanLength,
     DistrictBan,
+    HandedOverDistrict,
     LosersOtherCards,
     LosersPassengers,
     LostCards,
@@ -47,6 +48,8 @@ def right_player_challenges(before: CanalGrande, after: CanalGrande) -> bool:
         if before.reads(OnlyBannedDistricts.NO_VOTE):
             return is_dropped
     if may_challenge(before, opponent):
+        if before.reads(HandedOverDistrict.OWNER):
+            return after.step is Step.NAME_DISTRICT and after.bidder == opponent and not after.over
         return is_called and after.bidder == opponent
     return after.stopped(NoChallenger) if before.reads(NoChallenger.UNRULED) else is_dropped
 
@@ -65,12 +68,23 @@ def challenge_opens_the_bidding(before: CanalGrande, after: CanalGrande, distric
     )
 
 
+@across(CanalGrande.name_district, cites=(Rule.NAME_DISTRICT, Rule.HAND_OVER))
+def named_district_is_opened(before: CanalGrande, after: CanalGrande, district: Card) -> bool:
+    """Where the owner names the district, the opponent opens it, or else no vote is held."""
+    seat = before.bidder
+    if not may_pick(before, seat, district):
+        return after.step is Step.RESOLVE and gains(before.discards, after.discards, Card.DOGE)
+    is_laid = gains(before.laid[seat], after.laid[seat], district)
+    return is_laid and after.step is Step.BID and after.district is district
+
+
 @across(cites=Rule.OTHER_DISTRICT)
 def votes_are_remembered_for_the_round(before: CanalGrande, after: CanalGrande) -> bool:
     """A district is marked by a challenge alone, and stays marked until the round ends."""
     if before.step is Step.END_ROUND:
         return not after.picked[0] and not after.picked[1]
-    is_challenge = before.step is Step.CHALLENGE
+    is_named = before.step is Step.NAME_DISTRICT and after.step is Step.BID
+    is_challenge = before.step is Step.CHALLENGE or is_named
     return (is_challenge or after.district is before.district) and all(
         (card in after.picked[seat])
         == (
@@ -163,8 +177,8 @@ ENDING = (game_ends_with_a_winning_set, cards_keep_to_their_places)
 
 @at_end(cites=Rule.GAME_END, using=ENDING)
 def one_player_wins(game: CanalGrande) -> bool:
-    """There is one winner: the player with the winning set. The score counts trophies."""
-    return game.wins(0) != game.wins(1) and all(
+    """Short of a stalemate there is one winner, who has the winning set. Trophies are the score."""
+    return (game.wins(0) != game.wins(1) or game.ended(End.STALEMATE)) and all(
         game.wins(seat) == (has_all_districts(game, seat) or has_set(game, seat))
         and game.score(seat) == sum(game.trophies[seat].count(card) for card in DISTRICTS)
         for seat in game.seats

@@ -6,6 +6,7 @@ from models.druids.questions import (
     LoneServant,
     MatchingGems,
     PlaceSupplyEmpty,
+    ScoringsPerTurn,
     ServantsReturn,
     ShortPool,
     TiedServants,
@@ -150,8 +151,8 @@ def scored_place_is_cleared(before: Druids, after: Druids) -> bool:
 
 @across(Druids.replace_place, cites=(Rule.NEW_PLACE, Rule.TURN))
 def new_place_fills_the_gap(before: Druids, after: Druids, place: Place) -> bool:
-    """A new place goes where the scored one lay, and the player goes on to lay cards."""
-    return after.row[before.position].card is place and after.step is Step.LAY
+    """A new place goes where the scored one lay, and the turn goes on as the reading says."""
+    return after.row[before.position].card is place and _turn_goes_on(after)
 
 
 @across(Druids.run_out_of_places, cites=Rule.NEW_PLACE)
@@ -161,7 +162,11 @@ def empty_supply_follows_the_reading(before: Druids, after: Druids) -> bool:
         return False
     if before.reads(PlaceSupplyEmpty.RESHUFFLE):
         return after.step is Step.NEW_PLACE and not after.scored_places
-    return after.over or (not after.supply and after.step is Step.LAY)
+    return after.over or (not after.supply and _turn_goes_on(after))
+
+
+def _turn_goes_on(game: Druids) -> bool:
+    return game.step is (Step.LAY if game.reads(ScoringsPerTurn.ONE) else Step.SCORE)
 
 
 def _value_paid(before: Druids) -> int:

@@ -1,7 +1,7 @@
 """The score track, and the formula for being lapped that follows from it."""
 
 from models.druids.clauses import Rule
-from models.druids.questions import LappedMidPayout, TrackCardMoves, TrackStart
+from models.druids.questions import LappedMidPayout, LastPointCard, TrackCardMoves, TrackStart
 from models.druids.rules import Druids
 from models.druids.table import Step
 from properties.druids.terms import last_space, rear_card_is_occupied
@@ -53,8 +53,11 @@ def pawn_walks_as_far_as_it_can(before: Druids, after: Druids) -> bool:
 
 @across(Druids.move_rear_card, Druids.lap, cites=Rule.LAPPED, using=[pawns_stay_on_the_track])
 def lapped_when_the_rear_card_is_occupied(before: Druids, after: Druids) -> bool:
-    """When a card has to move, a player is lapped exactly if a pawn is on it. Else it moves."""
-    if rear_card_is_occupied(before):
+    """When a card has to move, a player is lapped exactly if a pawn is on it. Else it moves.
+
+    If the last card is read as the foremost, none ever moves.
+    """
+    if rear_card_is_occupied(before) or before.reads(LastPointCard.FOREMOST):
         return after.lapped and after.cards_moved == before.cards_moved
     return (
         not after.lapped and after.cards_moved == before.cards_moved + 1 and after.step is Step.WALK
@@ -77,6 +80,7 @@ def lapping_cuts_the_payout_short(before: Druids, after: Druids) -> bool:
     using=[pawns_stay_on_the_track],
     unless=[
         TrackStart.BEFORE_THE_TRACK,
+        LastPointCard.FOREMOST,
         TrackCardMoves.ONE_CARD_AHEAD,
         LappedMidPayout.PAWN_STOPS,
         LappedMidPayout.PAYOUT_COMPLETED,

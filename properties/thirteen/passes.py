@@ -2,7 +2,7 @@
 
 from models.thirteen.clauses import Rule
 from models.thirteen.components import Card
-from models.thirteen.questions import DealerAfterBust
+from models.thirteen.questions import DealerAfterBust, RowsAfterPass
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
 from properties.thirteen.invariants import stack_matches_players
@@ -104,13 +104,18 @@ def busted_row_is_lost(before: Thirteen, after: Thirteen) -> bool:
     using=[stack_matches_players],
 )
 def safe_row_lets_play_go_on(before: Thirteen, after: Thirteen) -> bool:
-    """With no bust an extra card comes if due, else the next card, else the next dealer's pass."""
+    """With no bust an extra card comes if due, else the next card, else the next dealer's pass.
+
+    One reading has an evaluation first.
+    """
     if bust_is_due(before):
         return False
     if before.extra_due:
         return after.step is Step.EXTRA_CARD and after.receiver == before.receiver
     if before.stack:
         return after.step is Step.TURN_UP
+    if before.reads(RowsAfterPass.EVALUATED):
+        return after.step is Step.EVALUATE
     return after.step is Step.COUNT_OFF and deal_moves_left(before, after)
 
 

@@ -36,7 +36,9 @@ class SevenOnSeven(Question, kind=SILENT, cites=(Rule.SEVEN, Rule.MATCH), quote=
         "Yes, and the cards to draw add up.",
         wording="Instead of drawing you may lay a seven: the next player then owes two cards more.",
     )
-    MUST_DRAW = option("No, the cards are drawn first.", wording="A seven cannot be passed on.")
+    MUST_DRAW = option(
+        "No, the cards are drawn first.", wording="A seven cannot be passed on.", readers="many"
+    )
 
 
 class AfterPenalty(Question, kind=SILENT, cites=Rule.SEVEN, quote="draw two cards"):
@@ -45,7 +47,9 @@ class AfterPenalty(Question, kind=SILENT, cites=Rule.SEVEN, quote="draw two card
     PLAYS_ON = option(
         "Yes, the turn follows.", wording="After drawing for a seven, take your turn as usual."
     )
-    TURN_ENDS = option("No, drawing was the turn.", wording="Drawing for a seven ends your turn.")
+    TURN_ENDS = option(
+        "No, drawing was the turn.", wording="Drawing for a seven ends your turn.", readers="many"
+    )
 
 
 class JackOnJack(Question, kind=CONFLICTING, cites=(Rule.JACK, Rule.WISH), quote="any card"):
@@ -53,7 +57,9 @@ class JackOnJack(Question, kind=CONFLICTING, cites=(Rule.JACK, Rule.WISH), quote
 
     ANY = option("Any jack.", wording="A jack goes on any card, whatever suit was named.")
     NAMED_SUIT = option(
-        "Only that of the named suit.", wording="Once a suit is named, even a jack must follow it."
+        "Only that of the named suit.",
+        wording="Once a suit is named, even a jack must follow it.",
+        readers="few",
     )
     NONE = option("None.", wording="A jack goes on any card but a jack.")
 
@@ -74,7 +80,9 @@ class DrawnCard(Question, kind=SILENT, cites=Rule.DRAW, quote="draw a card"):
     """May a card that was just drawn be laid at once?"""
 
     MAY_LAY = option("Yes, if it fits.", wording="If the drawn card fits, you may lay it at once.")
-    TURN_ENDS = option("No, it waits for a later turn.", wording="Drawing a card ends your turn.")
+    TURN_ENDS = option(
+        "No, it waits for a later turn.", wording="Drawing a card ends your turn.", readers="many"
+    )
 
 
 class FirstCard(Question, kind=SILENT, cites=Rule.START, quote="Turn up one card"):

@@ -1,5 +1,7 @@
 """For each question, one situation, and what each option makes of it."""
 
+from dataclasses import replace
+
 import pytest
 
 from models.canal_grande import questions as q
@@ -17,6 +19,8 @@ from tests.games.canal_grande.tables import (
     Table,
     cards,
 )
+from verify.engines.reference.replay import replay
+from verify.results import trace_file
 
 STOPS = object()
 SITUATIONS = {}
@@ -57,10 +61,10 @@ def spy_has_two_action_cards(table):
     return list(table.game.numbers[1])
 
 
-@settles(q.DrawnTraitor, ([A], 1), ([], 1), STOPS)
+@settles(q.DrawnTraitor, ([A], 1, False), ([], 1, False), ([], 1, True), STOPS)
 def spy_draws_a_traitor(table):
     table.hands([A]).offers([SPY]).play(Canal.draw_and_show, TRAITOR)
-    return table.can(Canal.steal), table.game.draws_left
+    return table.can(Canal.steal), table.game.draws_left, table.game.kept_theft[1]
 
 
 @settles(q.DrawnDoge, ([SPY, DOGE], 1), ([SPY], 2), STOPS)
@@ -149,7 +153,7 @@ def what_the_winner_picks_up(table):
     return hand[A], hand[GONDOLA]
 
 
-@settles(q.BonusTraitor, (True, 2), (False, 2), STOPS)
+@settles(q.BonusTraitor, (True, 2), (False, 2), (False, 2), STOPS)
 def traitor_in_the_bonus(table):
     table.hands([A]).sums([THREE] * 4, [ONE]).play(Canal.draw_and_show, TRAITOR)
     return A in table.can(Canal.steal), table.game.draws_left
@@ -168,6 +172,54 @@ def twelve_ones_are_laid_out(table):
     return game.taker, game.draws_left
 
 
+@settles(q.HandedOverDistrict, (0, [A]), (1, cards(DOGE)))
+def owner_holds_no_district(table):
+    table.hands([A]).offers([DOGE])
+    if table.can(Canal.challenge):
+        return table.mover, table.can(Canal.challenge)
+    return table.mover, table.play(Canal.name_district, B).discards
+
+
+@settles(q.EmptyGondola, [], [True])
+def gondola_with_nothing_to_carry(table):
+    return table.vote([A, GONDOLA]).can(Canal.lay_empty_gondola)
+
+
+@settles(q.BonusOnTie, (cards(), cards()), (cards(A, A, A), cards(B, B, B)), mix=(3, 2, 9))
+def both_reach_ten(table):
+    table.hands().sums([THREE, THREE, THREE, ONE], [THREE, THREE, THREE, ONE])
+    dealt = table.hand(0)
+    if table.can(Canal.draw):
+        table.each(Canal.draw, A, A, A, B, B, B)
+    return table.hand(0) - dealt, table.hand(1)
+
+
+@settles(q.BonusTiming, False, True)
+def all_gondolas_are_discarded(table):
+    table.hands().put(table.game.discards, *[GONDOLA] * 6).sums([THREE] * 4, [ONE])
+    return GONDOLA in table.can(Canal.draw)
+
+
+def test_a_kept_theft_comes_with_the_next_offer():
+    table = Table(q.BonusTraitor.KEPT).hands([A]).sums([THREE] * 4, [ONE])
+    table.play(Canal.draw_and_show, TRAITOR).each(Canal.draw, B, B).offers([ONE])
+    table.play(Canal.steal, A)
+    assert (table.hand(1), table.game.kept_theft[1]) == (cards(A, B, B), False)
+
+
+def test_the_opponent_opens_a_district_that_the_owner_names():
+    table = Table(q.HandedOverDistrict.OWNER).hands([A]).offers([DOGE])
+    assert table.play(Canal.name_district, A).bid().concede().game.scores == (1, 0)
+
+
+def test_the_wording_against_a_stalemate_ends_the_endless_play(bundled):
+    endless = trace_file.loads(bundled.files["properties/witnesses/canal-grande/endless-play.json"])
+    mended = replace(endless, setup=endless.setup.reading("stalemate", "draw"), loop_start=None)
+    run = replay(bundled.load("canal-grande"), mended)
+    last = run.states[-1]
+    assert (run.engine.ending(last), list(run.engine.winners(last))) == ("stalemate", [0, 1])
+
+
 @pytest.mark.parametrize("option", SITUATIONS, ids=lambda option: str(option.reading))
 def test_what_an_option_does(option):
     situation, expected, mix = SITUATIONS[option]
@@ -180,4 +232,6 @@ def test_what_an_option_does(option):
 
 
 def test_every_question_has_a_situation(bundled):
-    assert {one.about().id for one in SITUATIONS} == set(bundled.load("canal-grande").questions)
+    assert {"stalemate", *(one.about().id for one in SITUATIONS)} == set(
+        bundled.load("canal-grande").questions
+    )

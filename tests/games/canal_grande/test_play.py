@@ -17,7 +17,7 @@ def test_random_play_matches_the_figures_of_two_other_implementations(cli):
     error = 4 * math.hypot(20_000**-0.5, 100_000**-0.5)
     assert played["mean_score"] == pytest.approx([7.96, 7.98], abs=2.5 * error)
     assert played["win_share"] == pytest.approx([0.498, 0.502], abs=0.5 * error)
-    endings = {"six-districts": 0.699, "four-of-a-district": 0.301}
+    endings = {"six-districts": 0.699, "four-of-a-district": 0.301, "stalemate": 0}
     assert played["endings"] == pytest.approx(endings, abs=0.46 * error)
 
 

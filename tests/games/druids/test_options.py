@@ -97,6 +97,17 @@ def order_of_turns(option):
     return [table.mover, *(table.turn().mover for _ in range(6))]
 
 
+@gives(q.ScoringsPerTurn, [], [(1,)])
+def a_second_ripe_place(option):
+    table = Table(option).put(blue(1, 2), [(0, 5)], at=1).score(red(1, 2), [(0, 4)])
+    return table.play(Druids.replace_place, Place(RED)).options(Druids.score_place)
+
+
+@gives(q.LastPointCard, None, "lapped")
+def the_leader_runs_out_of_track_with_nobody_behind(option):
+    return Table(option).pawns(28, 20).score(red(1, 2), [(0, 4)]).ending
+
+
 @gives(q.RefillDuty, None, (1, 5))
 def stopping_with_five_cards(option):
     table = Table(option).lay_two_gems()

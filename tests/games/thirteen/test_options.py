@@ -5,7 +5,7 @@ import pytest
 from models.thirteen import questions as q
 from models.thirteen.rules import Thirteen
 from models.thirteen.table import Step
-from tests.games.thirteen.staging import TWELVE, Staged
+from tests.games.thirteen.staging import FILLER, TWELVE, Staged
 from verify.model.model import Model
 
 SCENES = {}
@@ -79,6 +79,12 @@ def two_arrows_follow_each_other(table):
 def a_row_reaches_thirteen_after_losing_its_limit_card(table):
     table.with_row(1, *TWELVE, "limit").deal("arrow", 1).deal("plain 1", 0)
     return table.deal("plain 1", 1).has_busted
+
+
+@outcomes(q.RowsAfterPass, (["plus 2"], []), ([], ["plus 2"]))
+def a_pass_without_a_bust(table):
+    table.deal("plus 2", 1).deal(FILLER, 0)
+    return table.row(1), table.bank(1)
 
 
 @outcomes(q.DealerAfterBust, 1, 0)
