@@ -66,10 +66,10 @@ def test_a_result_is_what_the_command_prints(cli, game, line):
 def test_writing_and_removing_give_what_the_commands_print(cli, game):
     words = ("report", "sample", "--json", "--players=2", "--variant=mini")
     small = verify.load("sample", players=2, variant="mini")
-    written = small.report(games=20, jobs=1)
+    written = small.report(games=20, jobs=1, policy="random")
     assert written.reports["sample"].title and Path("reports/sample.md") in written.files
     removed = small.report(remove=True)
-    assert written.to_json() == cli(*words, "--games=20", "--jobs=1").json
+    assert written.to_json() == cli(*words, "--games=20", "--jobs=1", "--policy=random").json
     assert removed.to_json() == cli(*words, "--remove").json
 
 

@@ -54,7 +54,7 @@ def test_a_step_from_a_data_file_gets_no_stale_pass(cli, here):
     (here / "models/steps.json").write_text('{"cash_out": "SECOND"}')
     assert cli(*check).status == 0
     assert "from the cache" in cli(*check).out
-    cli("report", "--jobs=1", "--games=10")
+    cli("report", "--jobs=1", "--games=10", "--policy=random")
     assert cli("report", "--check").status == 0
     (here / "models/steps.json").write_text('{"cash_out": "FIRST"}')
     assert (cli(*check).status, cli("report", "--check").status) == (1, 1)

@@ -20,7 +20,7 @@ TEXTS = (
     "Seat 0 earns the bonus",
     "Scores every roll.",
 )
-QUICKLY = ("--games", "600", "--jobs", "1")
+QUICKLY = ("--games", "600", "--jobs", "1", "--policy", "sensible")
 
 HOSTILE = RACE.edited(RULES, '"gold"', repr("red; background: url(x)"))
 HOSTILE = HOSTILE.edited(RULES, "zone(capacity=1)", f"zone(capacity=1, label={MARKUP!r})")

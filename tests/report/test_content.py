@@ -21,7 +21,7 @@ def data(reported):
 
 @pytest.fixture(scope="module")
 def rendered(reported):
-    return MARKDOWN.render((reported / "reports/race.md").read_text(encoding="utf-8"))
+    return MARKDOWN.render((reported / "reports/race.details.md").read_text(encoding="utf-8"))
 
 
 def option(data, question, name):
@@ -29,10 +29,11 @@ def option(data, question, name):
     return next(one for one in asked["alternatives"] if one["id"] == name)
 
 
-def test_holes_come_first_then_what_changes_and_last_what_never_matters(data):
-    assert data["top"] == ["tie", "blank", "streak", "opening-six"]
+def test_the_costliest_dispute_comes_first_and_last_what_never_matters(data):
+    assert data["top"] == ["opening-six", "tie", "blank", "streak"]
     outlooks = [question["alternatives"][0]["outlook"] for question in data["questions"]]
-    assert outlooks == [*["stops the game"] * 3, "measurable change", *["never matters"] * 2]
+    assert outlooks == ["measurable change", *["stops the game"] * 3, *["never matters"] * 2]
+    assert [one["is_far_fetched"] for one in data["questions"]] == [False] * 4 + [True] * 2
 
 
 def test_each_option_is_measured_at_each_player_count_under_each_policy(data):
@@ -71,7 +72,9 @@ def test_a_clause_is_linked_to_its_questions_properties_and_code(data):
 
 
 def test_every_link_leads_somewhere_and_every_witness_is_cited(reported, rendered):
-    folder, links = reported / "reports", set(re.findall(r'href="([^"]*)"', rendered))
+    folder = reported / "reports"
+    short = MARKDOWN.render((folder / "race.md").read_text(encoding="utf-8"))
+    links = set(re.findall(r'href="([^"]*)"', rendered + short.replace("race.details.md#", "#")))
     anchors = {f"#{name}" for name in re.findall(r'<a id="([^"]*)"', rendered)}
     assert {link for link in links if link.startswith("#")} <= anchors
     files = {(folder / link.partition("#")[0]).resolve() for link in links if link[0] != "#"}
@@ -80,13 +83,17 @@ def test_every_link_leads_somewhere_and_every_witness_is_cited(reported, rendere
 
 
 def test_markup_in_a_model_stays_text_in_markdown_and_json(reported, rendered, data):
-    index = MARKDOWN.render((reported / "reports/index.md").read_text(encoding="utf-8"))
-    for page in (rendered, index):
+    pages = [
+        MARKDOWN.render(path.read_text(encoding="utf-8")) for path in reported.glob("reports/*.md")
+    ]
+    assert len(pages) == 5
+    for page in pages:
         assert not re.search(r"<script|<img|<!--|<s>|href=\"g\"|<em>[de]<|<code>h<", page)
         text = html.unescape(page)
         assert text.count(MARKUP) == text.count("window.hacked") / 2 > 0
     assert all(f"{text} {MARKUP}" in html.unescape(rendered) for text in TEXTS)
     assert data["clauses"][0]["text"].endswith(MARKUP)
+    assert "<script" not in (reported / "reports/race.sheet.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("text", ["1. a", "12) a", "- a", "+ a", "# a", "> a", "---", "a\n\n    b"])
@@ -109,10 +116,10 @@ def test_an_undeclared_hole_opens_the_report_and_fails_it(cli, tmp_path):
         == 1
     )
     text = (tmp_path / "reports/race.md").read_text(encoding="utf-8")
-    assert re.search(r"^### .*", text, re.M)[0].startswith(
-        "### This does not hold: Nothing is drawn"
+    assert re.search(r"^## .*\n\n.*", text, re.M)[0].startswith(
+        "## This does not hold\n\n- [Nothing is drawn"
     )
-    assert "roll has nothing to draw" in text
+    assert "roll has nothing to draw" in (tmp_path / "reports/race.details.md").read_text("utf-8")
     assert cli("report", "--check", "--players=2", "--variant=mini", "--set=rounds=2").status == 0
 
 
@@ -122,18 +129,19 @@ def test_a_game_with_no_questions_policy_or_variant_gets_a_report(cli, tmp_path)
     plain = re.sub(r"(?m)^    (questions|variants|notes|table) = .*\n", "", plain)
     (tmp_path / "models").mkdir()
     (tmp_path / RULES).write_text(re.sub(r"(?m)^( +)bool\(0\)$", r"\1pass", plain))
-    call = cli("-C", ".", "report", "--html", "--players", 2, "--json", *QUICKLY)
+    call = cli("-C", ".", "report", "--html", "--players", 2, "--json", *QUICKLY[:4])
     assert sorted(name.removeprefix("reports/") for name in call.json["files"]) == [
-        *("index.html", "index.md", "race.html", "race.json", "race.md")
+        *("index.html", "index.md", "race.details.md", "race.faq.md", "race.html", "race.json"),
+        *("race.md", "race.sheet.html", "race.sheet.md"),
     ]
-    text = (tmp_path / "reports/race.md").read_text(encoding="utf-8")
+    text = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("reports/race*.md"))
     assert "raises no questions" in text and "## Balance by seat" in text
-    assert "mend first" not in text and "All questions" not in text
+    assert "## What to mend first" not in text and "All questions" not in text
 
 
 def test_declared_reveals_are_listed(cli, examples, tmp_path):
-    cli("-C", examples.root, "report", "kuhn-poker", "--out", "out", *QUICKLY)
-    text = (tmp_path / "out/kuhn-poker.md").read_text(encoding="utf-8")
+    cli("-C", examples.root, "report", "kuhn-poker", "--out", "out", *QUICKLY, "--policy=random")
+    text = (tmp_path / "out/kuhn-poker.details.md").read_text(encoding="utf-8")
     assert (
         "Everyone learns both cards. (In the model: hands; [Showdown"
         in text.partition("## What play gives away")[2]
@@ -148,6 +156,6 @@ def test_a_vacuous_property_is_marked(cli, tmp_path):
             "    return game.turn < 9 or game.over\n"
         )
     cli("report", "--players", 2, *QUICKLY)
-    lines = (tmp_path / "reports/tiny.md").read_text(encoding="utf-8").splitlines()
+    lines = (tmp_path / "reports/tiny.details.md").read_text(encoding="utf-8").splitlines()
     [marked] = [line for line in lines if "vacuous" in line]
     assert "crowded" in marked

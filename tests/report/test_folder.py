@@ -50,7 +50,8 @@ def test_a_fresh_report_passes_the_check_with_other_line_ends_and_without_pages(
         (RULES, "else 1)", "else int(face is not Face.SIX))", "no longer replays: at step 1"),
         (WITNESS, '"six"', '"blank"', "no longer replays: at step 1"),
         (WITNESS, '"moves"', "moves", "no longer replays"),
-        ("reports/race.md", "16%", "61%", "was edited"),
+        ("reports/race.md", "Race", "Chase", "was edited"),
+        ("reports/race.faq.md", "Race", "Chase", "was edited"),
         ("reports/index.md", "Race", "Chase", "was edited"),
     ],
 )
@@ -71,7 +72,9 @@ def test_what_is_missing_or_left_over_fails_the_check(cli, copied):
     assert call.status == 1 and "race, which is no game" in call.out
 
 
-@pytest.mark.parametrize("name", ["race.md", "race.json", "index.md", "manifest.json"])
+@pytest.mark.parametrize(
+    "name", ["race.md", "race.sheet.md", "race.json", "index.md", "manifest.json"]
+)
 def test_a_users_file_in_the_way_stops_the_report_before_any_work(cli, copied, name):
     (copied / "mine").mkdir()
     (copied / "mine" / name).write_text("{}")
@@ -143,6 +146,7 @@ def test_a_link_does_not_lead_a_report_out_of_its_folder(cli, copied):
         (("rase",), "Did you mean 'race'?"),
         (("--out", RULES), "is not a folder"),
         (("--reading", "tie=latest"), "verify compare"),
+        (("--policy", "lernt"), "Did you mean 'learned'?"),
         (("--players", 9), "2 to 3 players"),
     ],
 )

@@ -145,7 +145,7 @@ def test_a_page_that_was_moved_alone_shows_the_code_that_it_cites(page, reported
     expect(page.locator("#code")).not_to_contain_text("def leads")
     dead = """all => all.map(one => one.getAttribute("href"))
         .filter(to => !document.getElementById(decodeURIComponent(to.slice(1))))"""
-    assert page.locator("a").evaluate_all(dead) == ["index.html"]
+    assert page.locator("a").evaluate_all(dead) == ["index.html", "race.sheet.html"]
 
 
 def test_the_search_finds_labels_and_takes_no_notice_of_typography(page, reported, tmp_path):

@@ -16,7 +16,7 @@ from tests.report.test_folder import contents, edit
 from verify.model.workspace import Workspace
 from verify.report.folder import Entry, Folder, digest
 
-REPORT = ("report", "--games=20", "--jobs=1")
+REPORT = ("report", "--games=20", "--jobs=1", "--policy=random")
 
 
 def twin(root, name):

@@ -60,7 +60,7 @@ def test_a_cluster_gives_the_local_result_though_a_worker_is_killed(local, cli, 
             assert killed[0].wait() == -signal.SIGKILL
             write_out(race(), tmp_path)
             for out, where in (("here", "--jobs=1"), ("there", f"--cluster={address}")):
-                assert cli("report", "--out", out, where).status == 0
+                assert cli("report", "--out", out, where, "--policy=random").status == 0
             reports = [(tmp_path / out / "sample.json").read_text() for out in ("here", "there")]
             assert reports[0] == reports[1]
         finally:

@@ -1,7 +1,7 @@
 """`report`: write the ambiguity reports, check that they are up to date, or remove them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,12 +10,16 @@ from verify.api.arguments import Between, Cores, File, Seed, checked, path_of
 from verify.api.chosen import ChosenGames
 from verify.api.page import Page, complain
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
+from verify.api.sheets import ChangedSheetResult, read_sheets, reviews_of
 from verify.checking.plan import Plan
-from verify.report.folder import INDEX, Folder
-from verify.report.staleness import complaints, index_complaints, too_narrow
+from verify.report.folder import INDEX, MARKDOWN_PARTS, Folder
+from verify.report.provenance import USUAL_FOLDER
+from verify.report.staleness import complaints, index_complaints, of_another_text, too_narrow
 from verify.report.writing import Writer, remove_reports
 from verify.results.broken import Broken, noting
+from verify.sheet.text import Sheet
 from verify.support.errors import VerifyError
+from verify.support.files import SCRATCH, scratch_folder
 
 if TYPE_CHECKING:
     from verify.report.data import Report
@@ -45,8 +49,8 @@ class ReportResult(Result):
         for game, report in self.reports.items():
             page.say(report.title, "bold")
             page.say(report.summary)
-            names = (game + suffix for suffix in (".md", *[".html"] * (game in self._pages)))
-            page.say("  ".join(str(path / name) for name in names) + "\n")
+            endings = ("md", *MARKDOWN_PARTS, *["html"] * (game in self._pages))
+            page.say("\n".join(str(path / f"{game}.{ending}") for ending in endings) + "\n")
         if self.reports:
             index = INDEX + (".html" if self._pages else ".md")
             page.say(f"Wrote {len(self.files)} files. Start with {path / index}")
@@ -100,15 +104,19 @@ def report(
     check: bool = False,
     remove: bool = False,
     html: bool = False,
+    sheet: File | None = None,
     out: File | None = None,
+    policy: str = "learned",
     games: Annotated[int, Between(2, 100_000)] = 4000,
     seed: Seed = 0,
     jobs: Cores | None = None,
     cluster: str | None = None,
-) -> ReportResult | StalenessResult | RemovalResult:
+) -> ReportResult | StalenessResult | RemovalResult | ChangedSheetResult:
     """Write a report on the doubtful rules; or `check` that it is up to date; or `remove` it."""
     if remove and (check or not self.names):
         raise VerifyError("--remove takes the names of games, and does not go with --check.")
+    if out is None and sheet is not None:
+        out = SCRATCH / USUAL_FOLDER if check or remove else scratch_folder(USUAL_FOLDER)
     folder = Folder(path_of(out) or _default_folder(self))
     try:
         if remove:
@@ -120,9 +128,16 @@ def report(
             fix = "For one, use `verify compare --reading`."
             raise VerifyError(f"A report covers every reading. {fix}")
         plan = Plan(**vars(self.choice), seed=seed)
+        sheets = read_sheets(path_of(sheet), chosen)
         if check:
-            return _staleness(self, chosen, left_over, plan, folder)
-        writer = Writer(self.workspace, folder, plan, games, html)
+            return _staleness(self, chosen, left_over, plan, sheets, folder)
+        reviews = []
+        for game in sheets:
+            with noting({}, game):  # The writer tells of a game that does not load.
+                reviews += reviews_of(self.workspace, sheets, [game])
+        if not all(one.ok for one in reviews):
+            return ChangedSheetResult(self.workspace, reviews)
+        writer = Writer(self.workspace, folder, plan, games, html, policy, sheets)
         with self.workers(jobs, cluster) as workers:
             writer.write(chosen, workers)
         self.go_on_despite(writer.broken)
@@ -137,11 +152,16 @@ def _default_folder(games: ChosenGames) -> Path:
     """In the workspace; for the bundled games, in the current folder."""
     root = games.workspace.root
     is_around = Path.cwd().resolve().is_relative_to(root)
-    return (games.folder or Path(os.path.relpath(root) if is_around else "")) / "reports"
+    return (games.folder or Path(os.path.relpath(root) if is_around else "")) / USUAL_FOLDER
 
 
 def _staleness(
-    games: ChosenGames, chosen: list[str], left_over: list[str], plan: Plan, folder: Folder
+    games: ChosenGames,
+    chosen: list[str],
+    left_over: list[str],
+    plan: Plan,
+    sheets: Mapping[str, Sheet],
+    folder: Folder,
 ) -> StalenessResult:
     workspace = games.workspace
     found: list[str] = []
@@ -150,6 +170,7 @@ def _staleness(
         with noting(broken, game):
             found += complaints(workspace, game, folder)
             found += too_narrow(workspace, game, plan, folder)
+            found += of_another_text(workspace, game, sheets.get(game), folder)
     games.go_on_despite(broken)
     found += index_complaints(folder)
     advice = ["Run `verify report` again."] * bool(found)

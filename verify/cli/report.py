@@ -17,10 +17,24 @@ from verify.cli.output import print_result
 @click.option("--remove", is_flag=True, help="Delete the reports of the named games.")
 @click.option("--html", is_flag=True, help="Also write a self-contained page for each game.")
 @click.option(
+    "--sheet",
+    type=click.Path(),
+    metavar="FILE",
+    help="Quote and mend this rule text. A folder has GAME.txt for each game.",
+)
+@click.option(
     "--out",
     type=click.Path(),
     metavar="DIR",
-    help="The folder of the reports; by default reports/ in the workspace.",
+    help="The folder of the reports; by default reports/ in the workspace, or with --sheet"
+    " .verify/reports/.",
+)
+@click.option(
+    "--policy",
+    default="learned",
+    show_default=True,
+    metavar="NAME",
+    help="The good play by which questions are ranked.",
 )
 @options.number_option(report, "--games", "K", "Games for each option, player count and policy.")
 @options.setup_options

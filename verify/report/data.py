@@ -7,8 +7,12 @@ from verify.compare.robustness import Interactions, Robustness
 from verify.compare.shifts import Measured
 from verify.compare.witness_text import WitnessText
 from verify.compare.witnesses import WitnessStatus
-from verify.language.sheet import Reading
+from verify.language.sheet import Readers, Reading
 from verify.sampling.statistics import Estimate, Rate
+from verify.sampling.strength import Strength
+from verify.sheet.mending import MendedBlock
+from verify.sheet.quoting import Stretch
+from verify.sheet.review import HintedLine
 
 FORMAT = 1
 
@@ -70,6 +74,16 @@ class OptionEntry:
     id: str
     text: str
     wording: str
+    readers: Readers
+    """How many would read the sheet so. The model's judgement, and not measured."""
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A clause in the sheet's own words if the report has them, with the doubtful ones marked."""
+
+    clause: str
+    parts: tuple[Stretch, ...]
 
 
 @dataclass(frozen=True)
@@ -88,6 +102,8 @@ class Alternative(OptionEntry):
     """Only for the findings that a report opens with."""
     caveats: tuple[str, ...]
     """Robustness and interplay, in words."""
+    cost: float
+    """Of a dispute between this option and the baseline, from 0 to 1."""
 
     def is_seen_at(self, counts: tuple[int, ...]) -> bool:
         """Whether play met it at each of these player counts."""
@@ -104,11 +120,28 @@ class QuestionEntry:
     code: CodeLink
     baseline: OptionEntry
     alternatives: tuple[Alternative, ...]
-    """The gravest first."""
+    """The costliest first."""
+    quotations: tuple[Quotation, ...]
+    recommended: str
+    why: str
+    is_far_fetched: bool
+    """Whether few would read it otherwise, or it is proved not to matter."""
+    often: str
+    """How often it comes up under good play, in a few words."""
+    brief: str
+    """The answers, how often it comes up and what is at stake, for somebody new to the report."""
 
     @property
     def worst(self) -> Alternative:
         return self.alternatives[0]
+
+    @property
+    def answer(self) -> OptionEntry:
+        return next(it for it in (self.baseline, *self.alternatives) if it.id == self.recommended)
+
+    @property
+    def is_quote_marked(self) -> bool:
+        return any(part.mark for one in self.quotations for part in one.parts)
 
     def repeats(self, option: Alternative) -> bool:
         """Whether the option's example begins like that of the option before it."""
@@ -117,14 +150,36 @@ class QuestionEntry:
         at = self.alternatives.index(option)
         return at > 0 and starts[at] == starts[at - 1]
 
-    @property
-    def settlements(self) -> list[tuple[str, str]]:
-        """Each wording that settles the question, with what to know before choosing it."""
-        found = [(self.baseline.wording, "The baseline.")]
-        for one in self.alternatives:
-            broken = " ".join(breach.text for breach in one.breaches[:1] if breach.file)
-            found.append((one.wording, broken and f"But then this no longer holds: {broken}"))
-        return [(wording, remark) for wording, remark in found if wording]
+
+@dataclass(frozen=True)
+class AdviceEntry:
+    """One wording for the sheet, and the questions that it settles."""
+
+    title: str
+    questions: tuple[str, ...]
+    """The costliest first, and without far-fetched ones."""
+    quotations: tuple[Quotation, ...]
+    wording: str
+    clause: str
+    """The wording follows it, or takes its place."""
+    replaces: bool
+    why: str
+    cost: float
+
+
+@dataclass(frozen=True)
+class NumberEntry:
+    """A number that the sheet leaves open, and what other values do."""
+
+    about: str
+    values: tuple[str, ...]
+    """Those that were tried."""
+    players: int
+    policy: str
+    figures: dict[str, tuple[float, ...]]
+    """Of each measure that moves, its mean under each value."""
+    effect: str
+    wording: str
 
 
 @dataclass(frozen=True)
@@ -136,6 +191,8 @@ class ClauseEntry:
     questions: tuple[str, ...]
     properties: tuple[str, ...]
     code: tuple[CodeLink, ...]
+    original: str
+    """The sheet's own words, if the report was given the sheet."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +219,7 @@ class NoteEntry:
     clause: str
     flaw: str
     fix: str
+    wording: str
 
 
 @dataclass(frozen=True)
@@ -205,6 +263,10 @@ class Methodology:
     variant: str | None
     policies: dict[str, str]
     comparisons: int
+    good_play: str
+    """Who played the games that the ranking rests on, and how well."""
+    strength: Strength | None
+    """Of the policy that had to learn, if one played."""
 
 
 @dataclass(frozen=True)
@@ -216,9 +278,12 @@ class Report:
     fingerprint: str
     summary: str
     top: tuple[str, ...]
-    """The questions that matter most."""
+    """The leading question of each piece of advice that the report opens with."""
+    advice: tuple[AdviceEntry, ...]
+    """The costliest first."""
     questions: tuple[QuestionEntry, ...]
-    """The gravest first."""
+    """In the order of the advice, and then the far-fetched ones."""
+    numbers: tuple[NumberEntry, ...]
     notes: tuple[NoteEntry, ...]
     clauses: tuple[ClauseEntry, ...]
     properties: tuple[PropertyEntry, ...]
@@ -229,3 +294,8 @@ class Report:
     flow: str
     """As Mermaid text."""
     method: Methodology
+    quotes_sheet: bool
+    language: str
+    """Of the mended sheet."""
+    mended: tuple[MendedBlock, ...]
+    hints: tuple[HintedLine, ...]

@@ -18,6 +18,10 @@ from verify.support.files import SCRATCH, require_writable, scratch_folder, writ
 
 MANIFEST = "manifest.json"
 INDEX = "index"
+MARKDOWN_PARTS = ("details.md", "sheet.md", "faq.md")
+PAGES = ("html", "sheet.html")
+PLAIN_FILES = ("md", *MARKDOWN_PARTS, "json")
+"""With the pages, what follows a game's name and a dot."""
 _MADE_BY = "verify report"
 _LOCK = ".manifest.lock"
 _LOCK_SECONDS = 30
@@ -37,6 +41,7 @@ class Entry:
     """Whose game it is: the way there from the folder, or "bundled"."""
     narrowed: str = ""
     """The options by which the report covers less than the whole game."""
+    quotes_sheet: bool = False
 
 
 def digest(text: str) -> str:
@@ -56,6 +61,10 @@ class Folder:
     @property
     def games(self) -> dict[str, Entry]:
         return {name: entry for name, entry in sorted(self.entries.items()) if name != INDEX}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.path.is_dir() and any(one.name != _LOCK for one in self.path.iterdir()))
 
     def removal(self, *games: str) -> str:
         """The command that removes these reports."""
@@ -160,10 +169,12 @@ def _is_sound(owner: str, entry: Entry) -> bool:
     # These raise for what is no text, or cannot be written back.
     "".join([*labels, *entry.findings, *entry.files.values()]).encode()
     own = re.escape(owner)
-    names = re.compile(rf"{own}\.(md|json|html)|witnesses/{own}/[\w-]{{1,250}}\.json")
+    endings = "|".join(map(re.escape, (*PLAIN_FILES, *PAGES)))
+    names = re.compile(rf"{own}\.({endings})|witnesses/{own}/[\w-]{{1,250}}\.json")
     return bool(
         re.fullmatch(r"[\w-]{1,250}", owner)
         and isinstance(entry.findings, list | tuple)
+        and isinstance(entry.quotes_sheet, bool)
         and f"{owner}.md" in entry.files
         and MANIFEST not in entry.files
         and all(map(names.fullmatch, entry.files))

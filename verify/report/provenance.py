@@ -10,6 +10,7 @@ from verify.model.workspace import Workspace
 from verify.report.folder import Folder
 from verify.support.errors import VerifyError
 
+USUAL_FOLDER = "reports"
 _BUNDLED = "bundled"
 
 
@@ -46,6 +47,16 @@ def refuse_replacing(workspace: Workspace, model: Model, plan: Plan, folder: Fol
     if not entry.narrowed and (narrowed := narrowing(model, plan)):
         reason = f"A report with {narrowed} would replace the full one of {model.id}"
         raise VerifyError(f"{reason} in {folder.path}. {fix}")
+
+
+def refuse_quoting(workspace: Workspace, folder: Folder) -> None:
+    """A sheet may be somebody else's text, so its words stay away from what gets committed."""
+    is_usual = folder.path.resolve().is_relative_to(workspace.root / USUAL_FOLDER)
+    if is_usual or not all(entry.quotes_sheet for entry in folder.games.values()):
+        raise VerifyError(
+            f"A report with --sheet quotes the sheet, and {folder.path} is for reports that do not."
+            " Leave out --out, or name another folder."
+        )
 
 
 def _other_owner(workspace: Workspace, model: Model, folder: Folder) -> str | None:

@@ -18,10 +18,11 @@ from verify.compare import wording
 from verify.engines.reference.narration import listed, sentence
 from verify.language.sheet import Reading
 from verify.model.workspace import Workspace
+from verify.report.brevity import shortened
 from verify.report.build import Built
 from verify.report.code_excerpts import CodeExcerpts
-from verify.report.data import CodeLink, Impact, Report
-from verify.report.folder import INDEX, Entry, digest
+from verify.report.data import CodeLink, Impact, QuestionEntry, Report
+from verify.report.folder import INDEX, MARKDOWN_PARTS, Entry, digest
 from verify.report.viewer_data import viewer_data
 from verify.results import trace_file
 
@@ -39,6 +40,12 @@ VERDICTS = {
     "violated": "It is false.",
     "unknown": "It could not be decided.",
 }
+LEGENDS = {
+    "en": "Bold words are new, and struck ones go."
+    " They are proposals, and not by the author of the rules.",
+    "de": "Fettes ist neu, Durchgestrichenes entfällt."
+    " Es sind Vorschläge; sie stammen nicht vom Autor der Regel.",
+}
 _MARKS = re.compile(r"[\\`*_\[\]|~#$!]|^[-+=](?!\w)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 _JSON_WIDTH = 240
@@ -49,7 +56,10 @@ def game_files(workspace: Workspace, built: Built, out: Path, html: bool) -> dic
     report = built.report
     context = _context(report, _way(out, workspace.root))
     files = {
-        f"{report.game}.md": _render("report.md", context),
+        f"{report.game}.md": shortened(
+            report, lambda it: _render("short.md", context | {"room": it})
+        ),
+        **{f"{report.game}.{name}": _render(name, context) for name in MARKDOWN_PARTS},
         f"{report.game}.json": _json(asdict(report, dict_factory=_printed)) + "\n",
     }
     if html:
@@ -57,6 +67,7 @@ def game_files(workspace: Workspace, built: Built, out: Path, html: bool) -> dic
         excerpts = CodeExcerpts(workspace.files)
         extra = {"stored": stored, "flow": Markup(built.flow_picture), "excerpts": excerpts}
         files[f"{report.game}.html"] = _render("report.html", context | extra)
+        files[f"{report.game}.sheet.html"] = _render("sheet.html", context)
     return files | {name: trace_file.dumps(trace) for name, trace in built.traces.items()}
 
 
@@ -70,9 +81,9 @@ def entry_of(files: Mapping[str, str], report: Report | None = None) -> Entry:
     hashes = {name: digest(text) for name, text in files.items()}
     if not report:
         return Entry(hashes)
-    asked = {question.id: question.text for question in report.questions}
-    top = tuple(asked[name] for name in report.top)
-    return Entry(hashes, report.fingerprint, report.title, report.summary, top)
+    top = tuple(one.title for one in report.advice[: len(report.top)])
+    labels = report.fingerprint, report.title, report.summary
+    return Entry(hashes, *labels, top, quotes_sheet=report.quotes_sheet)
 
 
 def markdown_text(value: object) -> str:
@@ -93,17 +104,30 @@ def _context(report: Report, way: str | None) -> dict[str, Any]:
         "report": report,
         "link": link,
         "questions": asked,
-        "top": [asked[name] for name in report.top],
-        "other_holes": [
-            question
-            for question in report.questions
-            if question.worst.outlook is Impact.HOLE and question.id not in report.top
-        ],
+        "alarms": [claim for claim in report.properties if claim.is_alarm],
+        "faq": _by_section(report),
+        "legend": LEGENDS[report.language],
         "clauses": {clause.id: clause for clause in report.clauses},
         "properties": {claim.id: claim for claim in report.properties},
         "verdict_counts": Counter(claim.verdict for claim in report.properties),
         "outlook_counts": Counter(question.worst.outlook for question in report.questions),
     }
+
+
+def _by_section(report: Report) -> dict[str, list[QuestionEntry]]:
+    """The questions that players may ask, in the order of the sheet."""
+    order = {clause.id: (bool(clause.outside), at) for at, clause in enumerate(report.clauses)}
+    asked = [
+        one
+        for one in report.questions
+        if not one.is_far_fetched or any(it.outlook is Impact.HOLE for it in one.alternatives)
+    ]
+    sections: dict[str, list[QuestionEntry]] = {}
+    for question in sorted(asked, key=lambda one: (order[one.clauses[0]], one.code.line)):
+        clause = report.clauses[order[question.clauses[0]][1]]
+        section = "More" if clause.outside else clause.place.rpartition(", ")[0]
+        sections.setdefault(section, []).append(question)
+    return sections
 
 
 def _way(out: Path, root: Path) -> str | None:

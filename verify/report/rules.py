@@ -14,13 +14,15 @@ from verify.language.names import kebab
 from verify.model.model import Model, Shape
 from verify.model.reveals import RevealText
 from verify.model.workspace import Workspace
+from verify.report.advice import Editor
 from verify.report.data import Breach, ClauseEntry, CodeLink, Example, PropertyEntry, RevealEntry
 from verify.report.questions import CitedTraces
 from verify.results.verdict import Verdict
 from verify.support.errors import Location
 
 
-def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...]:
+def clause_entries(workspace: Workspace, editor: Editor) -> tuple[ClauseEntry, ...]:
+    model = editor.model
     mentions = list(_mentions(workspace, model))
     entries = []
     for name, clause in model.clauses.items():
@@ -41,6 +43,7 @@ def clause_entries(workspace: Workspace, model: Model) -> tuple[ClauseEntry, ...
                     if clause in one.cites and not one.is_lemma
                 ),
                 tuple(code),
+                editor.original(clause),
             )
         )
     return tuple(entries)

@@ -8,6 +8,8 @@ from verify.model.workspace import Workspace
 from verify.report.folder import INDEX, Entry, Folder
 from verify.report.provenance import narrowing
 from verify.results import trace_file
+from verify.sheet.matching import Match
+from verify.sheet.text import Sheet
 from verify.support.errors import VerifyError
 
 
@@ -40,6 +42,19 @@ def too_narrow(workspace: Workspace, game: str, plan: Plan, folder: Folder) -> I
     narrowed = folder.entries[game].narrowed if game in folder.entries else ""
     if narrowed and narrowed != narrowing(workspace.load(game), plan):
         yield f"The report of {game} is narrowed by {narrowed}."
+
+
+def of_another_text(
+    workspace: Workspace, game: str, sheet: Sheet | None, folder: Folder
+) -> Iterator[str]:
+    if not (entry := folder.entries.get(game)):
+        return
+    if entry.quotes_sheet and not sheet:
+        yield f"The report of {game} quotes its sheet, and --sheet is not given."
+    elif sheet and not entry.quotes_sheet:
+        yield f"The report of {game} was written without its sheet."
+    elif sheet and Match(workspace.load(game), sheet).changes:
+        yield f"{sheet.name} is not the sheet that the report of {game} quotes."
 
 
 def index_complaints(folder: Folder) -> Iterator[str]:
