@@ -16,6 +16,7 @@ from verify.checking.explanation import explain, vacuity
 from verify.checking.isolation import check_each
 from verify.checking.plan import ENGINES, Checked, Plan
 from verify.engines.reference.narration import listed
+from verify.language.built_in import COVERAGE
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace
 from verify.results.broken import Broken
@@ -163,7 +164,8 @@ def _print_game(page: Page, title: str, one: Checked, by_name: bool) -> None:
         warning = f"Some games break down, and are checked only so far. See --property {id}\n"
         page.say(warning, "yellow")
     for it in (it for it in one.verdicts if it.vacuous is not False):
-        page.say(f"{it.where}: {it.property} holds, but {vacuity(it)}.\n", "yellow")
+        which = f" {it.reason}" * (it.property in COVERAGE)
+        page.say(f"{it.where}: {it.property} holds, but {vacuity(it)}.{which}\n", "yellow")
     _print_exclusions(page, one.verdicts)
     _print_failed_proofs(page, one.verdicts, in_full=by_name)
 
@@ -216,7 +218,7 @@ def _print_exclusions(page: Page, verdicts: Sequence[Verdict]) -> None:
 
 def _print_failed_proofs(page: Page, verdicts: Sequence[Verdict], in_full: bool) -> None:
     """Of built-in properties, which pass without a proof."""
-    for one in verdicts:
+    for one in (one for one in verdicts if one.property not in COVERAGE):
         if one.is_ok() and one.reason and one.verdict is not Evidence.PROVED and not one.is_whole:
             brief = f"For the reason, add --property {one.property}"
             page.say(f"{one.property} is not proved. {one.reason if in_full else brief}\n")

@@ -100,7 +100,8 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
         )
     claims = (task.model.properties[one.property] for one in own)
     proved = [id for id in task.subjects if judge.is_proved(id)]
-    if ids := [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]:
+    ids = [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]
+    if ids or set(COVERAGE) & set(task.subjects):
         stored = [trace for found in findings for trace in found.stored]
         yield partial(look_for_vacuity, task, ids, proved, stored)
     for one in verdicts:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from verify.engines.reference.narration import story
 from verify.engines.reference.replay import replay
+from verify.language.built_in import COVERAGE
 from verify.language.claims import Evidence
 from verify.model.model import Model
 from verify.results.verdict import Verdict
@@ -15,6 +16,8 @@ COLUMN = 35
 
 
 def vacuity(verdict: Verdict) -> str:
+    if verdict.property in COVERAGE:
+        return f"a rule {'never takes' if verdict.vacuous else 'may never take'} effect"
     if verdict.vacuous:
         return "it is vacuous: its condition never arises"
     return "it may be vacuous: its condition arose in no game"

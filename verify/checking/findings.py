@@ -147,6 +147,8 @@ class Findings:
     validation: Validation = field(default_factory=Validation)
     vacuous: dict[str, bool | None] = field(default_factory=dict)
     """By a property's id, whether its condition never arises; None if that is not known."""
+    idle: dict[str, list[str]] = field(default_factory=dict)
+    """By the id of a coverage property, the rules that are used but never take effect."""
     failure: str = ""
 
     def add_trace(self, id: str, trace: Trace, reason: str = "") -> None:

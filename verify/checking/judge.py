@@ -35,14 +35,15 @@ class Judge:
         if subject.claim and subject.claim.is_goal:
             return self._goal(subject, subject.claim)
         verdict = self._violation(subject) or self._best_evidence(subject)
-        doubts = (found.vacuous.get(subject.id, False) for found in self.findings)
-        vacuous = next((one for one in doubts if one is not False), False)
-        if verdict.verdict is Evidence.VIOLATED:
-            vacuous = False
+        vacuous = False if verdict.verdict is Evidence.VIOLATED else self._vacuous(subject)
         return replace(verdict, exclusions=tuple(self._exclusions(subject)), vacuous=vacuous)
 
     def exercised(self, id: str) -> set[Item]:
         return {item for one in self.findings for item in one.exercised.get(id, ())}
+
+    def _vacuous(self, subject: Subject) -> bool | None:
+        doubts = (found.vacuous.get(subject.id, False) for found in self.findings)
+        return next((one for one in doubts if one is not False), False)
 
     def _goal(self, subject: Subject, goal: Property) -> Verdict:
         fitting = [it for it in self._candidates(subject) if self.task.admits(goal, it.trace.setup)]
@@ -70,7 +71,9 @@ class Judge:
                 return self._made(subject, Evidence.VIOLATED, scope, Z3, reason=reason)
             reason = self._advised(subject, f"{lack}.")
             return self._made(subject, Evidence.UNKNOWN, scope, REFERENCE, reason=reason)
-        return self._made(subject, Evidence.WITNESSED, scope, REFERENCE)
+        idle = " ".join(one for found in self.findings for one in found.idle.get(subject.id, ()))
+        verdict = self._made(subject, Evidence.WITNESSED, scope, REFERENCE, reason=idle)
+        return replace(verdict, vacuous=self._vacuous(subject))
 
     def _violation(self, subject: Subject) -> Verdict | None:
         candidates = [one for one in self._candidates(subject) if not self._excluded(subject, one)]

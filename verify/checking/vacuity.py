@@ -1,9 +1,11 @@
-"""Properties whose condition never arises, and moves that are never made."""
+"""Properties whose condition never arises, and rules that never take effect."""
 
 import itertools
 from collections.abc import Collection, Sequence
+from dataclasses import fields
 
 from verify.checking.findings import Findings, Task, gathering
+from verify.checking.idle_rules import idle_rules
 from verify.checking.setups import drawn, in_turn, one_option_each
 from verify.engines.native.machine import Machine
 from verify.engines.native.playouts import playouts
@@ -14,6 +16,9 @@ from verify.engines.reference.playout import Dice
 from verify.engines.reference.recording import record_game
 from verify.engines.reference.replay import replay
 from verify.engines.smt.prover import Prover
+from verify.language.built_in import CLAUSES, MOVES
+from verify.language.claims import Evidence
+from verify.model.choice import SetupChoice
 from verify.model.conditions import never_applies
 from verify.model.members import Property
 from verify.model.setup import Setup
@@ -32,17 +37,41 @@ SEARCH = Budget(moves=2_000_000, engines=(EXHAUSTIVE, GUIDED))
 def look_for_vacuity(
     task: Task, ids: Sequence[str], proved: Collection[str], samples: Sequence[Trace]
 ) -> Findings:
-    """Most conditions arise in the first games, so the dearer engines get only the rest."""
+    """In these properties and, unless the plan narrows the game, in the rules themselves."""
     with gathering(PLAYOUTS, task.setup.players) as found:
         found.vacuous = dict.fromkeys(ids)
-        unmet = [never_applies(task.model.properties[id]) for id in ids]
-        unmet = _in_plain_games(task, unmet, samples)
-        found.vacuous = dict.fromkeys(one.id for one in unmet)
-        if PLAYOUTS in task.plan.engines:
-            unmet = _in_playouts(task, unmet)
-            found.vacuous = dict.fromkeys(one.id for one in unmet)
-        for one in unmet:
-            found.vacuous[one.id] = is_proved(task, one, proved) or _by_search(task, one)
+        is_narrowed = any(getattr(task.plan, one.name) for one in fields(SetupChoice))
+        is_wanted = not is_narrowed and {MOVES, CLAUSES} & set(task.subjects)
+        rules = idle_rules(task.model, _bases(task)) if is_wanted else []
+        rules = [one for one in rules if one.subject in task.subjects]
+        nevers = [never_applies(task.model.properties[id]) for id in ids]
+        nevers += [never for one in rules for never in one.nevers]
+        unmet = never_arising(task, nevers, proved, samples)
+        found.vacuous = {id: unmet[id] is not Evidence.TESTED or None for id in ids if id in unmet}
+        for one in (one for one in rules if one.id in unmet):
+            found.idle.setdefault(one.subject, []).append(one.in_words(unmet[one.id]))
+            is_sure = unmet[one.id] is not Evidence.TESTED or found.vacuous.get(one.subject)
+            found.vacuous[one.subject] = is_sure or None
+    return found
+
+
+def never_arising(
+    task: Task, nevers: Sequence[Property], proved: Collection[str], samples: Sequence[Trace]
+) -> dict[str, Evidence]:
+    """The ids of those that no game breaks, with the evidence. Several may share one id.
+
+    Most are broken in the first games, so the dearer engines get only the rest.
+    """
+    unmet = _in_plain_games(task, list(nevers), samples)
+    if PLAYOUTS in task.plan.engines:
+        unmet = _in_playouts(task, unmet)
+    found = {}
+    for id in dict.fromkeys(one.id for one in unmet):
+        parts = [one for one in unmet if one.id == id]
+        if all(is_proved(task, one, proved) for one in parts):
+            found[id] = Evidence.PROVED
+        elif False not in (answers := [_by_search(task, one) for one in parts]):
+            found[id] = Evidence.EXHAUSTED if all(answers) else Evidence.TESTED
     return found
 
 
@@ -69,8 +98,8 @@ def _in_plain_games(task: Task, unmet: list[Property], samples: Sequence[Trace])
         game = record_game(engine, dice, room)
         moves += len(game.actions)
         covered = [one for one in unmet if task.covers(one, setup)]
-        met = [one for one in covered if any(triggers(one, event) for event in game.events)]
-        unmet = [one for one in unmet if one not in met]
+        met = {one.id for one in covered if any(triggers(one, event) for event in game.events)}
+        unmet = [one for one in unmet if one.id not in met]
     for trace in samples:
         if (
             unmet
@@ -79,7 +108,8 @@ def _in_plain_games(task: Task, unmet: list[Property], samples: Sequence[Trace])
         ):
             run = replay(task.model, trace)
             covered = [one for one in unmet if task.covers(one, trace.setup)]
-            unmet = [one for one in unmet if one not in covered or run.shows(one) is None]
+            met = {one.id for one in covered if run.shows(one) is not None}
+            unmet = [one for one in unmet if one.id not in met]
     return unmet
 
 
@@ -92,8 +122,9 @@ def _in_playouts(task: Task, unmet: list[Property]) -> list[Property]:
             if unmet:
                 machine = Machine(task.model, setup)
                 played = playouts(machine, task.plan.seed, range(GAMES_A_SETUP), watch=watch)
-                met = [*itertools.compress(watch, (played.triggered != NEVER).any(axis=0))]
-                unmet = [one for one in unmet if one not in met or not task.covers(one, setup)]
+                broken = itertools.compress(watch, (played.triggered != NEVER).any(axis=0))
+                met = {one.id for one in broken if task.covers(one, setup)}
+                unmet = [one for one in unmet if one.id not in met]
     return unmet
 
 
