@@ -119,6 +119,10 @@ def replay(
     if not (logs := [_read(self, one, game) for one in _files(sources)]):
         raise VerifyError("Name a trace, a log, or a folder of them.")
     trace_file, test_file = path_of(out), path_of(test)
+    for log in logs if test_file or logs[1:] else ():
+        if log.trace.assumptions:
+            advice = "Replay it on its own, and without --test."
+            raise VerifyError(f"{one_line(log.name)} plays on past a hole in the rules. {advice}")
     if sources[1:] or (isinstance(sources[0], Path) and sources[0].is_dir()):
         if trace_file or test_file or at is not None or seat is not None:
             raise VerifyError("--at, --seat, --out and --test take a single file.")

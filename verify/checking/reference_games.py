@@ -72,7 +72,8 @@ def _stored(task: Task, found: Findings) -> list[Replay]:
     """One that the model has outgrown counts as far as it replays."""
     runs, stale = [], []
     for path, text in task.workspace.witnesses(task.game).items():
-        trace = trace_file.loads(text, path)
+        # What follows an assumption is no game of the model.
+        trace = replace(trace_file.loads(text, path), assumptions=())
         try:
             runs.append(run := replay(task.model, trace))
             stale += [path] * (not run.legal)

@@ -54,7 +54,7 @@ class Judgement:
     @property
     def broken(self) -> dict[str, int]:
         """What the game breaks, with the step: properties, and those that every game has."""
-        run, properties = self.run, self.log.model.properties.values()
+        run, properties = self.run, self.run.engine.model.properties.values()
         claims = (p for p in properties if not p.is_goal and p.covers(run.engine.setup.readings))
         found = {one.id: step for one in claims if (step := run.shows(one)) is not None}
         return found | ({run.fault.kind.value: len(run.actions)} if run.fault else {})

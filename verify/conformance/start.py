@@ -58,6 +58,8 @@ def _log_up_to(model: Model, given: SetupChoice, start: str | Trace) -> Log:
     source = start if isinstance(start, Trace) else Path(cut[1] if cut else start)
     log = read_log_of(model, source, SetupChoice(readings=given.readings), given.players)
     trace = log.trace
+    if trace.assumptions:
+        raise VerifyError("--from takes no game that plays on past a hole. Mend that hole first.")
     resized = given.variant or given.settings or given.unknowns
     if resized or given.players not in (None, trace.setup.players):
         raise VerifyError("--from gives the players, settings and unknowns. Leave those out.")

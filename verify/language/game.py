@@ -63,6 +63,8 @@ class Game(Record):
     variants: ClassVar[Mapping[str, Mapping[str, int | Mapping[int, int]]]] = {}
     table: ClassVar[Sequence[Sequence[str]]] = ()
     """The fields that a viewer draws, line by line. By default, each on its own line."""
+    settled_holes: ClassVar[Mapping[str, Clause | type[Question]]] = {}
+    """By the id that `verify holes` gives it, the clause or the question that answers a hole."""
 
     player_count: int
     seats: range

@@ -81,6 +81,8 @@ def source_of(function: Any) -> Source:
     if not inspect.isfunction(function):
         raise ModelError(None, f"{function!r:.80} is no plain function", "write it with `def`.")
     code = function.__code__
+    if rewritten := vars(function).get("rewritten_tree"):
+        return Source(rewritten, function)
     if code.co_name == "<lambda>":
         return _source_of_lambda(function)
     tree = _definitions(source_text(function.__globals__, code.co_filename)).get(

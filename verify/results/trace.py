@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.language.names import id_of, kebab
 from verify.model.actions import Action
+from verify.model.assumptions import Assumption
 from verify.model.model import Model
 from verify.model.setup import Setup
 
@@ -41,6 +42,8 @@ class Trace:
     """If set, the state after all steps equals the state after this many."""
     model: str = ""
     """The fingerprint of the model that it was made with."""
+    assumptions: tuple[Assumption, ...] = ()
+    """How it plays on where the model itself would break down."""
 
     @classmethod
     def of(

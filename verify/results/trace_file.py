@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from verify.language.names import one_line
+from verify.model.assumptions import Assumption, Way
 from verify.model.setup import Setup
 from verify.results.trace import Step, Trace
-from verify.support.errors import VerifyError, suggestion
+from verify.support.errors import VerifyError, look_up, suggestion
 
 T = TypeVar("T")
 FORMAT = 1
+MOST_ASSUMPTIONS = 32
 MOST_BYTES = 8_000_000
 MOST_STEPS = 20_000
 MOST_NESTING = 8
@@ -23,6 +25,8 @@ def dumps(trace: Trace) -> str:
     """One move a line, so that a trace reads and diffs well."""
     head = {"format": FORMAT, "game": trace.game, "model": trace.model, **vars(trace.setup)}
     head["loop_start"] = trace.loop_start
+    if trace.assumptions:
+        head["assumptions"] = [{**vars(one), "way": one.way.value} for one in trace.assumptions]
     lines = [f"  {_json(key)}: {_json(value)},\n" for key, value in head.items()]
     moves = (_json({"move": step.move, "args": step.arguments}) for step in trace.steps)
     listed = ",".join(f"\n    {move}" for move in moves)
@@ -39,7 +43,7 @@ def loads(text: str, name: str = "the trace") -> Trace:
     data = _expect(data, dict, name, "the file")
     if _expect(data.get("format"), int, name, '"format"') != FORMAT:
         raise VerifyError(f'{name} needs "format": {FORMAT}. A higher one needs a newer release.')
-    _refuse_other_keys(data, (*_KEYS, "moves"), name)
+    _refuse_other_keys(data, (*_KEYS, "assumptions", "moves"), name)
     moves = _expect(data.get("moves"), list, name, '"moves"')
     refuse_long_game(len(moves), name)
     steps = []
@@ -63,7 +67,22 @@ def loads(text: str, name: str = "the trace") -> Trace:
     if loop is not None and not 0 <= _expect(loop, int, name, '"loop_start"') < len(steps):
         raise VerifyError(f'{name}: "loop_start" must be from 0 to {len(steps) - 1}.')
     game = _expect(data.get("game"), str, name, '"game"')
-    return Trace(game, setup, tuple(steps), loop, str(data.get("model") or ""))
+    assumed = _expect(data.get("assumptions", []), list, name, '"assumptions"')
+    if len(assumed) > MOST_ASSUMPTIONS:
+        raise VerifyError(f"{name} has more than the limit of {MOST_ASSUMPTIONS} assumptions.")
+    assumptions = tuple(_assumption(one, name) for one in assumed)
+    return Trace(game, setup, tuple(steps), loop, str(data.get("model") or ""), assumptions)
+
+
+def _assumption(entry: Any, name: str) -> Assumption:
+    _refuse_other_keys(_expect(entry, dict, name, "an assumption"), ("way", "at", "using"), name)
+    way, at = (_expect(entry.get(key), str, name, f'each "{key}"') for key in ("way", "at"))
+    using = _expect(entry.get("using", []), list, name, 'each "using"')
+    return Assumption(
+        look_up(f"way to play on in {name}:", way, {one.value: one for one in Way}),
+        at,
+        tuple(_expect(one, str, name, 'each of "using"') for one in using),
+    )
 
 
 def read_text(path: Path) -> str:

@@ -47,6 +47,8 @@ class Climb(Struct):
     """If set, its peak is minus the least distance in the latest move's steps, and counts."""
     enough: int = UNDEFINED
     """A distance that counts as the goal."""
+    fault: int = NEVER
+    """The code of a fault that counts as the goal."""
     most_moves: int
     moves: int
     """How many the model has, and one for `set_up`."""
@@ -160,6 +162,7 @@ def _play(job: Climb, keep: int, rolls: int, swerves: bool) -> None:
         elif not fault and not outcome_of(state):
             fault = list_legal(run, state)
         is_hit = is_hit or run.last_trigger != NEVER or distance <= job.enough
+        is_hit = is_hit or fault == job.fault
         if is_hit or fault or outcome_of(state) or run.clock == most:
             break
         action = roll(run, job.script) if run.clock < keep + rolls else follow(run, job.script)

@@ -15,6 +15,7 @@ from verify.language.moves import Forbidden
 from verify.language.names import MINUS, kebab, plain_forms, signed_kebab, words
 from verify.language.sheet import Clause
 from verify.model.actions import Action
+from verify.model.assumptions import Assumption, assuming
 from verify.model.members import Move, Property
 from verify.model.model import Model, Shape
 from verify.model.setup import Setup
@@ -67,12 +68,30 @@ class Replay:
         """The trace of the first steps, with its setup complete."""
         whole = steps == len(self.trace.steps)
         loop = self.trace.loop_start if whole else None
-        return Trace.of(self.engine.model, self.engine.setup, self.actions[:steps], loop)
+        trace = Trace.of(self.engine.model, self.engine.setup, self.actions[:steps], loop)
+        return replace(trace, assumptions=self.trace.assumptions)
 
 
 def engine_for(model: Model, trace: Trace) -> Engine:
     """What a trace does not mention takes its default, so it outlives new questions."""
-    return Engine(model, model.setup(**vars(usable_setup(model, trace)[0])))
+    setup = model.setup(**vars(usable_setup(model, trace)[0]))
+    return Engine(assuming(model, usable_assumptions(model, trace)[0]), setup)
+
+
+def usable_assumptions(model: Model, trace: Trace) -> tuple[tuple[Assumption, ...], list[str]]:
+    """Those of a stale trace go if the model no longer takes them. The notes say which hold."""
+    kept, notes = list[Assumption](), []
+    for one in trace.assumptions:
+        try:
+            assuming(model, (*kept, one))
+        except VerifyError as error:
+            if not is_stale(model, trace):
+                raise
+            notes.append(f"One of its assumptions is left out. {error}")
+        else:
+            kept.append(one)
+            notes.append(f"This game plays on past a hole in the rules, assuming that {one}.")
+    return tuple(kept), notes
 
 
 def is_stale(model: Model, trace: Trace) -> bool:
@@ -116,6 +135,7 @@ def replay(model: Model, trace: Trace) -> Replay:
     engine = engine_for(model, trace)
     actions, unknown_move = actions_in(engine.shape, trace)
     run = Replay(trace, engine, events=[[]], notes=usable_setup(model, trace)[1])
+    run.notes += usable_assumptions(model, trace)[1]
     if any(unsigned_actions(engine.shape, move) for move in {one.move for one in actions}):
         run.notes += _notes_on_signs(engine.shape, trace.steps[: len(actions)])
     try:
