@@ -25,6 +25,14 @@ def test_a_complete_search_passes_and_a_limited_one_is_undecided(explore):
     assert "No game can loop" not in told.out
 
 
+def test_the_number_of_jobs_changes_only_the_time(explore):
+    words = ("connect-four", "--variant", "mini", "--max-states", 150_000, "--json")
+    one, two = (explore(*words, "--jobs", jobs).json | {"seconds": 0} for jobs in (1, 2))
+    assert one == two
+    assert one["states"] == 150_000
+    assert explore(*words, "--jobs", 0).status == 2
+
+
 def test_a_dead_end_fails(cli, tmp_path):
     called = cli("-C", write_out(TOYS, tmp_path / "toys"), "explore", "maze")
     assert called.status == 1

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from verify.api.arguments import Between, File, checked, path_of
-from verify.api.chosen import ChosenGame, Start, scope_of
+from verify.api.arguments import Between, Cores, File, checked, path_of
+from verify.api.chosen import ChosenGame, Start, cores, scope_of
 from verify.api.engines import engines_for
 from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
@@ -126,6 +126,7 @@ def explore(
     max_memory: Annotated[int, Between(1, 2**20)] = search.MOST_BYTES >> 20,
     start: Start | None = None,
     engine: str = NATIVE,
+    jobs: Cores | None = None,
 ) -> ExploreResult:
     """Visit every state. `graph` names a new file to draw them in; `max_memory` is in MB."""
     [engine], file = engines_for("explore", engine), path_of(graph)
@@ -143,6 +144,7 @@ def explore(
             edges=file is not None,
             most_states=max_states,
             most_bytes=max_memory << 20,
+            jobs=cores(jobs),
             progress=progress,
             catch_interrupt=True,
         )

@@ -24,6 +24,9 @@ from verify.cli.output import print_result
 @options.number_option(
     explore, "--max-memory", "MB", "Stop when the native engine's states take this much."
 )
+@options.number_option(
+    explore, "--jobs", "N", "Cores to use; by default all, up to 8. Results do not depend on it."
+)
 @options.from_option
 @options.setup_options
 @options.engine_option("explore")

@@ -153,6 +153,7 @@ def explore(
     edges: bool = False,
     most_states: int | None = None,
     most_bytes: int = MOST_BYTES,
+    jobs: int = 1,
     progress: Progress = no_progress,
     catch_interrupt: bool = False,
 ) -> StateGraph:
@@ -172,6 +173,7 @@ def explore(
             edges=has_edges,
             most_states=states,
             most_bytes=most_bytes,
+            jobs=jobs,
         )
 
     def again() -> Search:

@@ -109,6 +109,7 @@ class Schedule(ABC):
             edges=edges,
             most_states=states,
             most_bytes=MOST_BYTES,
+            jobs=self.effort.jobs,
         )
         while self.effort.has_time() and not until(search) and search.advance():
             self.states = max(self.states, search.expanded)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from verify.engines.native.codegen.buffers import Struct, Words, word_of
 from verify.engines.native.codegen.kernel import Kernel, kernel
+from verify.engines.native.codegen.unrolling import unrolled
 from verify.engines.native.kernels.packing import pack, unpack
 from verify.engines.native.kernels.structs import Rules
 from verify.engines.native.kernels.words import gathered, scattered
@@ -17,6 +18,15 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 @seeded
 @given(st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=6))
 def test_packing_keeps_exactly_the_used_bits(pairs):
+    assert_packs(pairs, lambda general, rules: general)
+
+
+def test_unrolled_packing_does_too():
+    masks = [2**64 - 1, 0, 0x0F0F, 2**63 + 1, 2**64 - 1, 2**54 - 1, 2**64 - 2, 7]
+    assert_packs([(0x9E3779B97F4A7C15 >> at, mask) for at, mask in enumerate(masks)], unrolled)
+
+
+def assert_packs(pairs, prepared):
     bits = [word >> at & 1 for word, mask in pairs for at in range(64) if mask >> at & 1]
     size = max(1, -(-len(bits) // 64))
     masks = [mask for _, mask in pairs]
@@ -26,9 +36,9 @@ def test_packing_keeps_exactly_the_used_bits(pairs):
     )
     state = Words.of([word_of(word & mask) for word, mask in pairs])
     packed, again = Words.zeros(size + 1), Words.zeros(len(pairs))
-    pack(rules, state, packed)
+    prepared(pack, rules=rules)(rules, state, packed)
     assert int.from_bytes(packed.array, "little") == sum(bit << at for at, bit in enumerate(bits))
-    unpack(rules, packed, again)
+    prepared(unpack, rules=rules)(rules, packed, again)
     assert (again.array == state.array).all()
 
 

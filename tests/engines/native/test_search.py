@@ -12,7 +12,14 @@ from tests.engines.native.counter import counter
 from tests.helpers.programs import generated
 from verify.engines.native.batches import expand
 from verify.engines.native.codegen.buffers import Halves, Words
-from verify.engines.native.kernels.store import StateStore, number_of
+from verify.engines.native.kernels.packing import hash_of
+from verify.engines.native.kernels.store import (
+    BUCKET,
+    StateStore,
+    first_to_split,
+    number_of,
+    split_buckets,
+)
 from verify.engines.native.machine import Machine
 from verify.engines.native.search import Search
 from verify.engines.reference.engine import Engine
@@ -124,23 +131,39 @@ Search(machine, most_states=9).run().path(8)
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (40 << 20),) * 2)
 for edges in (False, True):
-    search = Search(machine, edges=edges).run()
+    search = Search(machine, edges=edges, jobs=int(sys.argv[2])).run()
     print(search.complete, search.limit, len(search.path(search.states - 1)) > 5)
     del search
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-def test_a_search_that_the_system_denies_memory_is_incomplete(examples):
-    words = [sys.executable, "-c", SHORT_OF_MEMORY, examples.root]
+@pytest.mark.parametrize("jobs", ["1", "8"])
+def test_a_search_that_the_system_denies_memory_is_incomplete(examples, jobs):
+    words = [sys.executable, "-c", SHORT_OF_MEMORY, examples.root, jobs]
     assert subprocess.check_output(words, text=True).splitlines() == ["False memory True"] * 2
 
 
 def test_states_with_one_hash_stay_apart():
-    states, parents, slots = Words.zeros(8, 2), Halves.zeros(8), Halves.zeros(16)
+    states, parents, slots = Words.zeros(9, 2), Halves.zeros(9), Halves.zeros(16)
     store = StateStore(words=2, states=states, parents=parents, slots=slots, mask=15, room=8)
     arrivals = [(1, 2), (1, 3), (0, 2), (1, 3), (1, 2), (0, 0)]
-    assert [number_of(store, Words.of(one), -1, 0) for one in arrivals] == [0, 1, 2, 1, 0, 3]
+    assert [number_of(store, Words.of(one), 2, -1, 0) for one in arrivals] == [0, 1, 2, 1, 0, 3]
+
+
+@pytest.mark.parametrize("crowded", [0, 3, 6, 7])
+def test_states_that_overflowed_are_found_after_the_slots_have_doubled(crowded):
+    rows = [(Words.of([word]), hash_of(Words.of([word]), 1)) for word in range(2000)]
+    rows = [one for one in rows if (one[1] // BUCKET - crowded) % 8 < 2][:32]
+    states, parents, slots = Words.zeros(33), Halves.zeros(33), Halves.zeros(256)
+    store = StateStore(words=1, states=states, parents=parents, slots=slots, mask=63, room=32)
+    for size in (64, 128, 256):
+        if size > 64:
+            start = first_to_split(store)
+            store.mask, store.was_full = size - 1, False
+            split_buckets(store, start, start + size // 2 // BUCKET)
+        assert [number_of(store, row, 1, hashed, 0) for row, hashed in rows] == list(range(32))
+        assert np.count_nonzero(slots.array) == 32
 
 
 def test_arithmetic_on_every_pair_of_signs():

@@ -11,19 +11,30 @@ from numpy.typing import NDArray
 
 from verify.compiler.ir import nodes as ir
 from verify.engines.native.batches import evaluate, expand
-from verify.engines.native.codegen.buffers import Halves, Words
-from verify.engines.native.codegen.faults import KIND_BITS, fault_of
+from verify.engines.native.chunking import ChunkMaker
+from verify.engines.native.codegen.buffers import Hook, Words
+from verify.engines.native.codegen.faults import fault_of
+from verify.engines.native.crew import Crew
 from verify.engines.native.growing import Growing, pages
-from verify.engines.native.kernels import breadth_first
 from verify.engines.native.kernels.breadth_first import (
-    BATCH,
-    NO_ACTION,
+    NEEDS_STATES,
+    STORED,
     EdgeList,
     Frontier,
-    StateBatch,
+    search_on,
+    stop_in_chunk,
+    store_chunk,
 )
-from verify.engines.native.kernels.store import StateStore, index_states
-from verify.engines.native.machine import Machine, Pace, Packed, refuse_memories, slices
+from verify.engines.native.kernels.chunks import NO_ACTION, Chunk, expand_chunk, write_start
+from verify.engines.native.kernels.store import BUCKET, StateStore, first_to_split, split_buckets
+from verify.engines.native.machine import (
+    SLICE_SECONDS,
+    Machine,
+    Pace,
+    Packed,
+    refuse_memories,
+    slices,
+)
 from verify.engines.native.watches import NEVER, Watch
 from verify.language.faults import Fault, FaultKind
 from verify.language.game import Game
@@ -36,6 +47,10 @@ MOST_STATES = 2**30
 _FIRST_SLOTS, _SLOT_BYTES, _EDGE_BYTES = 256, 4, 17
 _HEADROOM = 128 << 20
 """What a large search leaves of the system's memory, for the work on its results."""
+_OWN_ROWS = 512
+"""The moves in a chunk that no other thread sees. They stay in the core's cache."""
+_STATES_FOR_CREW, _STATES_FOR_UNROLLING = 20_000, 250_000
+"""A search with fewer is over before these would pay."""
 
 
 class Edges(NamedTuple):
@@ -54,7 +69,8 @@ class Search:
     """States are numbered as they are found, from 0 for the start. It goes on past faults.
 
     With `policies`, only the decisions that they prefer are followed. Its tables grow as
-    needed, until `most_bytes` or the system's memory is used up.
+    needed, until `most_bytes` or the system's memory is used up. Nothing that it gives depends
+    on `jobs`, the number of threads.
     """
 
     def __init__(
@@ -67,6 +83,7 @@ class Search:
         edges: bool = False,
         most_states: int | None = None,
         most_bytes: int = MOST_BYTES,
+        jobs: int = 1,
     ) -> None:
         refuse_memories(policies)
         self.machine, self.watch, self.policies = machine, list(watch), policies
@@ -74,38 +91,37 @@ class Search:
         self.limit: Literal["states", "memory"] | None = None
         self._most_states = MOST_STATES if most_states is None else min(most_states, MOST_STATES)
         self._most_bytes, self._state_bytes = most_bytes, 8 * machine.rules.packed_words + 4
-        self._pace = Pace()
-        run = machine.run(watch, policies, from_set_up=start is None, first_only=not edges)
-        run.keeps_watching = edges
-        words, outcomes = machine.rules.packed_words, len(machine.model.outcomes) + 1
-        size = BATCH + len(machine.shape.actions)
-        store, edge_list = _store(words), _edge_list() if edges else None
-        columns = {name: Words.zeros(size) for name in ("hashes", "sources", "outcomes", "edges")}
-        self._store = store
+        self._pace, self._jobs = Pace(), jobs
+        self._crew: Crew | None = None
+        self._maker = ChunkMaker(machine, watch, policies, start is None, edges)
+        outcomes = len(machine.model.outcomes) + 1
+        self._store, self._findings = _store(machine.rules.packed_words), self._maker.findings()
         self._frontier = Frontier(
-            run=run,
-            store=store,
-            batch=StateBatch(
-                states=Words.zeros(size, words), size=size, count=0, stored=0, **columns
-            ),
-            edges=edge_list,  # type: ignore[arg-type]
-            here=machine.state(),
-            there=machine.state(),
+            store=self._store,
+            edges=_edge_list() if edges else None,  # type: ignore[arg-type]
+            findings=self._findings,
+            expand_chunk=Hook(expand_chunk.compiled[0]),
             outcome_counts=Words.zeros(outcomes),
             first_of=Words.of([NEVER] * outcomes),
-            faults=Words.zeros(2 * (KIND_BITS + 1)),
-            fault_places=Words.zeros(2 * (KIND_BITS + 1)),
         )
-        breadth_first.begin_search(self._frontier, machine.given(start))
-        self._allow_more_states()
-        self._search(batches=0)
+        self._chunk = self._maker.chunk(_OWN_ROWS)
+        write_start(self._chunk, self._findings, machine.given(start))
+        self._store_chunk(self._chunk)
+        self._take_stock()
 
     def advance(self) -> bool:
         """Search on for a moment. False once it is complete or at a limit."""
-        if not self.complete and not self.limit:
-            began = time.perf_counter()
-            if self._search(self._pace.size) == breadth_first.PAUSED:
-                self._pace.note(began)
+        if self.complete or self.limit:
+            return False
+        try:
+            if self.states >= _STATES_FOR_UNROLLING:
+                self._maker.unroll()
+            if not self._search_with_crew():
+                self._search_alone()
+            self._take_stock()
+        except BaseException:
+            self._dismiss_crew()
+            raise
         return not self.complete and not self.limit
 
     def run(self) -> Self:
@@ -155,12 +171,12 @@ class Search:
 
     @property
     def fired(self) -> set[str]:
-        return set(self.machine.fired(self._frontier.run))
+        return set(self.machine.fired(self._findings.run))
 
     @property
     def faults(self) -> dict[FaultKind, tuple[Fault, list[Action]]]:
         """A nearest fault of each kind, with the moves that lead into it."""
-        codes, places = self._frontier.faults.array, self._frontier.fault_places.array
+        codes, places = self._findings.faults.array, self._findings.fault_places.array
         found = [
             (fault_of(int(codes[at])), self._path_to(int(places[at]))) for at in codes.nonzero()[0]
         ]
@@ -174,9 +190,7 @@ class Search:
     def edges(self) -> Edges:
         if not (kept := self._frontier.edges):
             raise ValueError("this search keeps no edges")
-        *numbers, flags = (
-            getattr(kept, n).array[: self._frontier.edges_done] for n in Edges._fields
-        )
+        *numbers, flags = (getattr(kept, n).array[: kept.count] for n in Edges._fields)
         return Edges._make([*numbers, flags.view(np.bool_)])
 
     def game(self, state: int) -> Game:
@@ -195,11 +209,11 @@ class Search:
 
     def trigger(self, watch: Watch) -> list[Action] | None:
         """A shortest way to trigger a watch, or to its peak."""
-        first = self._frontier.run.watchers[self.watch.index(watch)].first
+        first = self._findings.run.watchers[self.watch.index(watch)].first
         return None if first == NEVER else self._path_to(first)
 
     def peak(self, watch: Watch) -> int | None:
-        watcher = self._frontier.run.watchers[self.watch.index(watch)]
+        watcher = self._findings.run.watchers[self.watch.index(watch)]
         return None if watcher.first == NEVER else watcher.peak
 
     def values(self, function: ir.Function) -> NDArray[np.int64]:
@@ -218,17 +232,53 @@ class Search:
         path = self.path(after_source - 1) if after_source else []
         return path if action == NO_ACTION else [*path, self.machine.shape.actions[action]]
 
-    def _search(self, batches: int) -> int:
-        answer = breadth_first.search_on(self._frontier, batches)
-        self.machine.refuse_overflow(self._frontier.run)
-        self.complete = answer == breadth_first.DONE
-        if answer == breadth_first.NEEDS_STATES:
-            self._allow_more_states()
-        elif answer == breadth_first.NEEDS_EDGES:
-            edges = self._frontier.edges
-            more = self._granted(edges.room // 8 + self._frontier.batch.size, _EDGE_BYTES)
-            self._grow(edges, Edges._fields, more)
-        return answer
+    def _search_alone(self) -> None:
+        began = time.perf_counter()
+        if search_on(self._frontier, self._chunk, self._pace.size) == STORED:
+            self._pace.note(began)
+        else:
+            self._store_chunk(self._chunk)
+
+    def _search_with_crew(self) -> bool:
+        """False if there is no work for one."""
+        if self._jobs == 1 or self.states < _STATES_FOR_CREW:
+            return False
+        crew = self._crew = self._crew or Crew(self._frontier, self._maker, self._jobs)
+        until = time.perf_counter() + SLICE_SECONDS
+        while not self.limit and time.perf_counter() < until:
+            try:
+                chunk = crew.next_chunk()
+            except (MemoryError, RuntimeError):  # The system denies a chunk or a thread.
+                self._dismiss_crew()
+                chunk, self._jobs = None, 1
+            if not chunk:
+                return False
+            self._store_chunk(chunk)
+        return True
+
+    def _dismiss_crew(self) -> None:
+        """What it has not handed in is lost. The search goes on from `expanded`."""
+        crew, self._crew = self._crew, None
+        if crew:
+            crew.dismiss()
+
+    def _take_stock(self) -> None:
+        self.machine.refuse_overflow(self._findings.run)
+        self.complete = not self.limit and self.expanded == self.states
+        if self.complete or self.limit:
+            self._dismiss_crew()
+
+    def _store_chunk(self, chunk: Chunk) -> None:
+        """All of it, or as much as the limits allow."""
+        while (answer := store_chunk(self._frontier, chunk)) != STORED:
+            if answer == NEEDS_STATES:
+                self._allow_more_states()
+            else:
+                edges = self._frontier.edges
+                self._grow(edges, Edges._fields, self._granted(edges.room // 8 + 64, _EDGE_BYTES))
+            if self.limit:
+                stop_in_chunk(self._frontier, chunk)
+                return
 
     def _allow_more_states(self) -> None:
         store, slots = self._store, self._store.mask + 1
@@ -243,11 +293,13 @@ class Search:
             slots *= 2
             try:
                 with self._headroom():
-                    store.slots, store.mask = Halves.zeros(slots), slots - 1
+                    _lengthen(store, "slots", slots)
             except MemoryError:
                 return
-            for first, stop in slices(store.count):
-                index_states(store, first, stop)
+            start = first_to_split(store)
+            store.mask, store.was_full = slots - 1, False
+            for first, stop in slices(slots // 2 // BUCKET):
+                split_buckets(store, start + first, start + stop)
             self.limit = None
         wanted = min(store.count + store.count // 8 + 16, slots // 2, self._most_states)
         more = self._granted(wanted - store.count, self._state_bytes)
@@ -258,9 +310,7 @@ class Search:
         limit, self.limit = self.limit, "memory"
         with contextlib.suppress(MemoryError), self._headroom():
             for name in columns:
-                column = getattr(table, name)
-                column.grow(table.room + more)
-                setattr(table, name, column)
+                _lengthen(table, name, table.room + more + 1)
             table.room += more
             self.limit = limit
 
@@ -283,11 +333,18 @@ class Search:
 
 def _store(words: int) -> StateStore:
     columns: dict[str, Any] = {"states": Growing(64, words), "parents": Growing(32)}
-    return StateStore(
-        words=words, slots=Halves.zeros(_FIRST_SLOTS), mask=_FIRST_SLOTS - 1, **columns
-    )
+    columns["slots"] = Growing(32)
+    store = StateStore(words=words, mask=_FIRST_SLOTS - 1, **columns)
+    _lengthen(store, "slots", _FIRST_SLOTS)
+    return store
 
 
 def _edge_list() -> EdgeList:
     columns: dict[str, Any] = {n: Growing(8 if n == "triggered" else 32) for n in Edges._fields}
     return EdgeList(**columns)
+
+
+def _lengthen(table: StateStore | EdgeList, name: str, rows: int) -> None:
+    column = getattr(table, name)
+    column.grow(rows)
+    setattr(table, name, column)

@@ -1,30 +1,24 @@
 """Breadth-first search. The store is its own queue, since it keeps states in order of arrival.
 
-Successors wait in a batch before they are looked up, so that their slots come from memory together.
+Chunks of the queue can be expanded at any time and on any thread, but are stored in their order.
+So nothing that a search gives depends on where one chunk ends and the next begins.
 """
 
-from verify.engines.native.codegen.buffers import Bytes, Halves, Struct, Words
-from verify.engines.native.codegen.faults import KIND_BITS
+from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Struct, Words
 from verify.engines.native.codegen.kernel import kernel
-from verify.engines.native.codegen.routines import ACTION_BITS
-from verify.engines.native.kernels.engine import (
-    action_of,
-    apply,
-    begin,
-    find_scores,
-    keep_preferred,
-    list_legal,
-    weight_of,
+from verify.engines.native.codegen.memory import OVERFLOWED
+from verify.engines.native.kernels.chunks import (
+    Chunk,
+    Findings,
+    add_findings,
+    copy_findings,
 )
-from verify.engines.native.kernels.monitor import outcome_of
-from verify.engines.native.kernels.packing import hash_of, pack, unpack
-from verify.engines.native.kernels.store import StateStore, expect, number_of
-from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.kernels.store import StateStore, expect, expect_state, number_of
 from verify.engines.native.kernels.words import NEVER, copy
 
-BATCH = 64
-NO_ACTION = 2**ACTION_BITS - 1
-PAUSED, DONE, NEEDS_STATES, NEEDS_EDGES = range(4)
+STORED, NEEDS_STATES, NEEDS_EDGES = range(3)
+LOOK_AHEAD = 16
+"""How many look-ups it takes for something to come from memory."""
 
 
 class EdgeList(Struct):
@@ -34,138 +28,115 @@ class EdgeList(Struct):
     weight: Halves
     triggered: Bytes
     count: int = 0
+    """Those of the expanded states."""
     room: int = 0
 
 
-class StateBatch(Struct):
-    states: Words
-    hashes: Words
-    sources: Words
-    outcomes: Words
-    edges: Words
-    size: int
-    """`BATCH`, and the successors of one more state."""
-    count: int = 0
-    stored: int = 0
-
-
 class Frontier(Struct):
-    run: Runner
     store: StateStore
-    batch: StateBatch
     edges: EdgeList
     """False if none are kept."""
-    here: Words
-    there: Words
-    next_state: int = 0
+    findings: Findings
+    expand_chunk: Hook
+    """So that it is compiled once, and not into each kernel here."""
     expanded: int = 0
-    """States before this one have all their successors stored, by the first `edges_done` edges."""
-    edges_done: int = 0
+    """States before this one have all their successors stored."""
     goes_back: bool = False
     outcome_counts: Words
     first_of: Words
-    faults: Words
-    """For each kind, the first in a move and then the first in a state at rest."""
-    fault_places: Words
 
 
 @kernel
-def place(source: int, action: int) -> int:
-    """A move from a state, as one number that is not negative. The start has the source NEVER."""
-    return source + 1 << ACTION_BITS | action
+def search_on(frontier: Frontier, chunk: Chunk, chunks: int) -> int:
+    """On this thread alone. Unless it answers STORED, the chunk waits for `store_chunk`."""
+    for _ in range(chunks):
+        first = frontier.expanded
+        if first == frontier.store.count:
+            break
+        load_chunk(frontier, chunk, first, min(first + chunk.most_sources, frontier.store.count))
+        frontier.expand_chunk(chunk)
+        if answer := store_chunk(frontier, chunk):
+            return answer
+    return STORED
 
 
 @kernel
-def begin_search(frontier: Frontier, start: Words) -> None:
-    frontier.run.clock = place(NEVER, NO_ACTION)
-    _arrive(frontier, NEVER, begin(frontier.run, frontier.there, start), NEVER)
+def load_chunk(frontier: Frontier, chunk: Chunk, first: int, stop: int) -> None:
+    store = frontier.store
+    copy(chunk.sources, store.states[first * store.words :], (stop - first) * store.words)
+    copy_findings(chunk.findings, frontier.findings)
+    chunk.first, chunk.stop = first, stop
 
 
 @kernel
-def search_on(frontier: Frontier, batches: int) -> int:
-    """It can go on after any answer, once there is room for what it needs."""
-    batch, store, edges = frontier.batch, frontier.store, frontier.edges
-    while _store_batch(frontier):
-        if frontier.next_state == store.count:
-            return DONE
-        if edges and edges.count + batch.size > edges.room:
-            return NEEDS_EDGES
-        if (batches := batches - 1) < 0:
-            return PAUSED
-        tried = 0
-        while tried < BATCH and frontier.next_state < store.count:
-            tried += _expand(frontier, frontier.next_state)
-            frontier.next_state += 1
-    return NEEDS_STATES
+def store_chunk(frontier: Frontier, chunk: Chunk) -> int:
+    """The chunk must begin at `expanded`. It can go on once there is room for what it needs."""
+    edges, first, stop = frontier.edges, chunk.stored, chunk.rows
+    if has_edges := edges and chunk.reached:  # The start's own row is no edge.
+        stop = min(stop, edges.room - edges.count)
+    chunk.stored = chunk.inner.number_rows(frontier, chunk, stop, frontier.store.words)
+    if has_edges:
+        _write_edges(edges, chunk, first)
+    if chunk.stored < chunk.rows:
+        return NEEDS_STATES if chunk.stored < stop else NEEDS_EDGES
+    frontier.expanded = chunk.reached
+    if has_edges:
+        edges.count += chunk.rows
+    if chunk.findings.run.config[OVERFLOWED]:
+        # Perhaps in a watcher that an earlier chunk has triggered meanwhile, and so put to rest.
+        _expand_again(frontier, chunk, chunk.reached)
+    add_findings(frontier.findings, chunk.findings)
+    return STORED
 
 
 @kernel
-def _expand(frontier: Frontier, source: int) -> int:
-    """Gives the number of moves that it tried, or 1 if there was none."""
-    run, here, edges = frontier.run, frontier.here, frontier.edges
-    unpack(run.rules, frontier.store.states[source * run.rules.packed_words :], here)
-    if outcome_of(here):
-        fault = find_scores(run, here)
-    else:
-        fault = list_legal(run, here) or keep_preferred(run, here)
-    if fault:
-        _note_fault(frontier, fault, place(source, NO_ACTION))
-    if fault or outcome_of(here):
-        return 1
-    for at in range(run.count):
-        action, edge = action_of(run.choices[at]), NEVER
-        run.clock = place(source, action)
-        copy(frontier.there, here, run.rules.words)
-        fault = apply(run, frontier.there, action)
-        if edges:
-            edge, edges.count = edges.count, edges.count + 1
-            edges.source[edge], edges.target[edge], edges.action[edge] = source, NEVER, action
-            edges.weight[edge] = weight_of(run.choices[at])
-            edges.triggered[edge] = run.last_trigger == run.clock
-        _arrive(frontier, source, fault, edge)
-    return run.count
-
-
-@kernel
-def _arrive(frontier: Frontier, source: int, fault: int, edge: int) -> None:
-    rules, batch, at = frontier.run.rules, frontier.batch, frontier.batch.count
-    if fault:
-        _note_fault(frontier, fault, frontier.run.clock)
+def stop_in_chunk(frontier: Frontier, chunk: Chunk) -> None:
+    """There is no room for a row. Its source is the last state whose findings count."""
+    source, rows = chunk.parents[chunk.stored], chunk.stored
+    if source == NEVER:
         return
-    pack(rules, frontier.there, batch.states[at * rules.packed_words :])
-    batch.sources[at], batch.edges[at] = source, edge
-    batch.outcomes[at], batch.count = outcome_of(frontier.there), at + 1
+    while rows and chunk.parents[rows - 1] == source:
+        rows -= 1
+    frontier.expanded = source
+    if frontier.edges:
+        frontier.edges.count += rows
+    _expand_again(frontier, chunk, source + 1)
+    add_findings(frontier.findings, chunk.findings)
 
 
 @kernel
-def _store_batch(frontier: Frontier) -> bool:
-    """Whether there was room for all of it."""
-    batch, store, edges = frontier.batch, frontier.store, frontier.edges
-    for at in range(batch.count):
-        batch.hashes[at] = hash_of(batch.states[at * store.words :], store.words)
-        expect(store, batch.hashes[at])
-    for at in range(batch.stored, batch.count):
-        known, state = store.count, batch.states[at * store.words :]
-        number = number_of(store, state, batch.hashes[at], batch.sources[at])
-        if number == NEVER:
-            batch.stored = at
-            return False
-        if number == known:
-            outcome = batch.outcomes[at]
-            frontier.outcome_counts[outcome] += 1
+def number_rows(frontier: Frontier, chunk: Chunk, stop: int, words: int) -> int:
+    """Go on storing the rows. Gives the first for which there is no room, or `stop`."""
+    store, hashes, known = frontier.store, chunk.hashes, frontier.store.count
+    for row in range(chunk.stored, min(chunk.stored + 2 * LOOK_AHEAD, stop)):
+        expect(store, hashes[row])
+    for row in range(chunk.stored, stop):
+        expect(store, hashes[row + 2 * LOOK_AHEAD])
+        expect_state(store, hashes[row + LOOK_AHEAD], words)
+        parent, outcome, target = chunk.parents[row], chunk.outcomes[row], NEVER
+        if outcome != NEVER:
+            target = number_of(store, chunk.states[row * words :], words, hashes[row], parent)
+            if target == NEVER:
+                return row
+            frontier.outcome_counts[outcome] += store.count - known
             if frontier.first_of[outcome] == NEVER:
-                frontier.first_of[outcome] = number
-        if number <= batch.sources[at]:
-            frontier.goes_back = True
-        if batch.edges[at] != NEVER:
-            edges.target[batch.edges[at]] = number
-    batch.count, batch.stored = 0, 0
-    frontier.expanded, frontier.edges_done = frontier.next_state, edges.count if edges else 0
-    return True
+                frontier.first_of[outcome] = target
+            if target <= parent:
+                frontier.goes_back = True
+        chunk.targets[row], known = target, store.count
+    return stop
 
 
 @kernel
-def _note_fault(frontier: Frontier, fault: int, where: int) -> None:
-    at = 2 * (fault & KIND_BITS) + (action_of(where) == NO_ACTION)
-    if not frontier.faults[at]:
-        frontier.faults[at], frontier.fault_places[at] = fault, where
+def _write_edges(edges: EdgeList, chunk: Chunk, first: int) -> None:
+    for row in range(first, chunk.stored):
+        edge = edges.count + row
+        edges.source[edge], edges.target[edge] = chunk.parents[row], chunk.targets[row]
+        edges.action[edge], edges.weight[edge] = chunk.actions[row], chunk.weights[row]
+        edges.triggered[edge] = chunk.triggered[row]
+
+
+@kernel
+def _expand_again(frontier: Frontier, chunk: Chunk, stop: int) -> None:
+    load_chunk(frontier, chunk, chunk.first, stop)
+    frontier.expand_chunk(chunk)
