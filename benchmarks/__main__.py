@@ -60,21 +60,21 @@ def judged(target: str, is_met: bool) -> str:
 
 def searches(rounds: int) -> Iterator[Row]:
     work = "exhaust Connect Four 5×4"
+    exhaust = partial(apart, "ours.exhaust_connect_four", 5, 4)
+    exhaust(2)  # So that the compiled code is at hand.
     with tempfile.TemporaryDirectory() as folder:
         peers.build_spin(Path(folder))
-        sides = alternately(
-            work,
-            rounds,
-            partial(apart, "ours.exhaust_connect_four", 5, 4),
-            partial(peers.exhaust_with_spin, Path(folder)),
-        )
+        with_spin = partial(peers.exhaust_with_spin, Path(folder))
+        sides = alternately(work, rounds, exhaust, partial(exhaust, 2), with_spin)
     if len({run.states for side in sides for run in side}) != 1:
         raise click.ClickException(f"The searches do not count the same states: {sides}")
-    ours, spin = ([run.states / run.seconds / 1e6 for run in side] for side in sides)
-    yield compared(work, ours, "SPIN", spin, "M states/s", 3)
-    ours, spin = ([run.bytes / run.states for run in side] for side in sides)
+    one, two, spin = ([run.states / run.seconds / 1e6 for run in side] for side in sides)
+    yield compared(work, one, "SPIN", spin, "M states/s", 5)
+    yield compared("the same with `--jobs 2`", two, "SPIN", spin, "M states/s", 8)
+    one, two, spin = ([run.bytes / run.states for run in side] for side in sides)
+    ours = list(map(max, one, two))
     ratios, unit = [a / b for a, b in zip(ours, spin, strict=True)], " bytes a state"
-    goal = judged("32 bytes", max(ours) <= 32)
+    goal = judged("24 bytes", max(ours) <= 24)
     yield [
         "its memory",
         middle(ours, unit),

@@ -20,13 +20,15 @@ from verify.model.model import Model
 from verify.model.workspace import Workspace
 
 
-def exhaust_connect_four(width: int, height: int) -> Exhausted:
+def exhaust_connect_four(width: int, height: int, jobs: int = 1) -> Exhausted:
+    """In CPU time on one core, and in wall time on more."""
+    clock = time.process_time if jobs == 1 else time.perf_counter
     model = _connect_four()
     machine = Machine(model, model.setup(settings={"width": width, "height": height}))
     Search(machine, most_states=1000).run()
-    at_rest, began = peak_bytes(resource.getrusage(resource.RUSAGE_SELF)), time.process_time()
-    search = Search(machine).run()
-    seconds = time.process_time() - began
+    at_rest, began = peak_bytes(resource.getrusage(resource.RUSAGE_SELF)), clock()
+    search = Search(machine, jobs=jobs).run()
+    seconds = clock() - began
     assert search.complete
     peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
     return Exhausted(search.states, seconds, peak - at_rest)
