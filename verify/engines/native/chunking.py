@@ -12,8 +12,8 @@ from verify.engines.native.kernels.chunks import (
     Findings,
     InnerLoops,
     put_down,
-    take_up,
 )
+from verify.engines.native.kernels.packing import unpack
 from verify.engines.native.kernels.structs import Rules
 from verify.engines.native.machine import Machine
 from verify.engines.native.watches import Watch
@@ -35,7 +35,7 @@ class ChunkMaker:
         self._machine, self._edges = machine, edges
         self._new_run = functools.partial(machine.run, watch, policies, from_set_up, not edges)
         self._inner = InnerLoops(
-            take_up=Hook(take_up.compiled[0]),
+            unpack=Hook(unpack.compiled[0]),
             put_down=Hook(put_down.compiled[0]),
             number_rows=Hook(number_rows.compiled[0]),
         )
@@ -70,13 +70,13 @@ class ChunkMaker:
         """Speed up all chunks. Both forms of a loop do the same, so threads need not pause."""
         if self._machine.rules.words <= _MOST_UNROLLED_WORDS:
             inner = self._inner
-            inner.take_up, inner.put_down, inner.number_rows = _unrolled_loops(self._machine.rules)
+            inner.unpack, inner.put_down, inner.number_rows = _unrolled_loops(self._machine.rules)
 
 
 @functools.lru_cache(maxsize=16)
 def _unrolled_loops(rules: Rules) -> tuple[Hook, Hook, Hook]:
     return (
-        Hook(unrolled(take_up, rules=rules).compiled[0]),
+        Hook(unrolled(unpack, rules=rules).compiled[0]),
         Hook(unrolled(put_down, rules=rules).compiled[0]),
         Hook(unrolled(number_rows, words=rules.packed_words).compiled[0]),
     )

@@ -15,7 +15,7 @@ from verify.engines.native.kernels.engine import (
     weight_of,
 )
 from verify.engines.native.kernels.monitor import outcome_of
-from verify.engines.native.kernels.packing import hash_of, pack, unpack
+from verify.engines.native.kernels.packing import hash_of, pack
 from verify.engines.native.kernels.structs import Rules, Runner
 from verify.engines.native.kernels.words import NEVER, copy
 
@@ -39,7 +39,7 @@ class Findings(Struct):
 class InnerLoops(Struct):
     """The kernels of these names, as they are or unrolled for one model's size of state."""
 
-    take_up: Hook
+    unpack: Hook
     put_down: Hook
     number_rows: Hook
 
@@ -50,7 +50,7 @@ class Chunk(Struct):
     keeps_edges: bool
     here: Words
     there: Words
-    """A copy of `here`, to make a move in."""
+    """The state after the latest move."""
     sources: Words
     """A copy of the states from `first` to `stop`, since the store moves as it grows."""
     most_sources: int
@@ -89,7 +89,7 @@ def write_start(chunk: Chunk, findings: Findings, start: Words) -> None:
         _note_fault(findings, fault, run.clock)
     else:
         chunk.parents[0], chunk.outcomes[0], chunk.rows = NEVER, outcome_of(chunk.there), 1
-        chunk.hashes[0] = chunk.inner.put_down(run.rules, chunk.here, chunk.there, chunk.states)
+        _finish_row(chunk, run.rules, 0)
 
 
 @kernel
@@ -97,6 +97,7 @@ def expand_chunk(chunk: Chunk) -> None:
     source, rows = chunk.first, 0
     while source < chunk.stop and rows < chunk.enough:
         source, rows = source + 1, _expand(chunk, source, rows)
+    _finish_row(chunk, chunk.findings.run.rules, max(rows - 1, 0))
     chunk.reached, chunk.rows, chunk.stored = source, rows, 0
 
 
@@ -126,14 +127,8 @@ def add_findings(earlier: Findings, later: Findings) -> None:
 
 
 @kernel
-def take_up(rules: Rules, here: Words, there: Words, packed: Words) -> None:
-    unpack(rules, packed, here)
-    unpack(rules, packed, there)  # A copy would wait for the writes to `here`.
-
-
-@kernel
 def put_down(rules: Rules, here: Words, there: Words, packed: Words) -> int:
-    """Pack the state after a move, and take the move back. Gives the hash."""
+    """Pack the state after one move, and make ready for the next. Gives the hash."""
     pack(rules, there, packed)
     copy(there, here, rules.words)
     return hash_of(packed, rules.packed_words)
@@ -141,10 +136,10 @@ def put_down(rules: Rules, here: Words, there: Words, packed: Words) -> int:
 
 @kernel
 def _expand(chunk: Chunk, source: int, row: int) -> int:
-    """Gives the row after the last that it wrote."""
+    """Gives the row after its last, which stays unfinished until the next move is due."""
     findings, here, there = chunk.findings, chunk.here, chunk.there
     run, rules, words = findings.run, findings.run.rules, findings.run.rules.packed_words
-    chunk.inner.take_up(rules, here, there, chunk.sources[(source - chunk.first) * words :])
+    chunk.inner.unpack(rules, chunk.sources[(source - chunk.first) * words :], here)
     if outcome_of(here):
         fault = find_scores(run, here)
     else:
@@ -154,17 +149,23 @@ def _expand(chunk: Chunk, source: int, row: int) -> int:
     if fault or outcome_of(here):
         return row
     for at in range(run.count):
+        _finish_row(chunk, rules, max(row - 1, 0))
         action = action_of(run.choices[at])
         run.clock, chunk.parents[row] = place(source, action), source
         if fault := apply(run, there, action):
             _note_fault(findings, fault, run.clock)
         chunk.outcomes[row] = NEVER if fault else outcome_of(there)
-        chunk.hashes[row] = chunk.inner.put_down(rules, here, there, chunk.states[row * words :])
         if chunk.keeps_edges:
             chunk.actions[row], chunk.weights[row] = action, weight_of(run.choices[at])
             chunk.triggered[row] = run.last_trigger == run.clock
         row += 1
     return row
+
+
+@kernel
+def _finish_row(chunk: Chunk, rules: Rules, row: int) -> None:
+    packed = chunk.states[row * rules.packed_words :]
+    chunk.hashes[row] = chunk.inner.put_down(rules, chunk.here, chunk.there, packed)
 
 
 @kernel
