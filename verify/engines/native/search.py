@@ -47,7 +47,7 @@ MOST_STATES = 2**30
 _FIRST_SLOTS, _SLOT_BYTES, _EDGE_BYTES = 256, 4, 17
 _HEADROOM = 128 << 20
 """What a large search leaves of the system's memory, for the work on its results."""
-_OWN_ROWS = 512
+_OWN_ROWS = 2048
 """The moves in a chunk that no other thread sees. They stay in the core's cache."""
 _STATES_FOR_CREW, _STATES_FOR_UNROLLING = 20_000, 250_000
 """A search with fewer is over before these would pay."""

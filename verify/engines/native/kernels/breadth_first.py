@@ -17,7 +17,7 @@ from verify.engines.native.kernels.store import StateStore, expect, expect_state
 from verify.engines.native.kernels.words import NEVER, copy
 
 STORED, NEEDS_STATES, NEEDS_EDGES = range(3)
-LOOK_AHEAD = 16
+LOOK_AHEAD = 24
 """How many look-ups it takes for something to come from memory."""
 
 
