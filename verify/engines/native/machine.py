@@ -135,6 +135,7 @@ class Machine:
             rules=self.rules,
             config=Words.of([0] * FIRST_SETTING + self.program.layout.encode_setup(self.setup)),
             out=Words.zeros(3 + 2 * max(results, default=0)),
+            offers=Words.zeros(self.rules.offer_words),
             choices=Words.zeros(len(self.shape.actions) + 1),
             ratings=PointerArray(map(self._ratings, policies) if policies else [None] * players),
             deciders=PointerArray([None] * players),

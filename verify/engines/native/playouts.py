@@ -1,5 +1,6 @@
 """Seeded games, the same ones that `verify.engines.reference.playout` plays."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -7,20 +8,23 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.engines.native.codegen.buffers import Bytes, Halves, Struct, Words
+from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Struct, Words
 from verify.engines.native.codegen.faults import fault_of
 from verify.engines.native.codegen.kernel import kernel
-from verify.engines.native.kernels.dice import pick, seed_dice
+from verify.engines.native.kernels.dice import pick, pick_offered, seed_dice
 from verify.engines.native.kernels.engine import (
-    apply,
     begin,
     find_scores,
     keep_preferred,
-    list_legal,
+    list_offers,
+    make,
+    step_of,
+    weigh_moves,
 )
 from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
-from verify.engines.native.kernels.structs import Runner
+from verify.engines.native.kernels.structs import Phase, Rules, Runner
 from verify.engines.native.machine import Machine, slices
+from verify.engines.native.warming import Warming
 from verify.engines.native.watches import NEVER, Watch
 from verify.engines.reference.playout import MOST_MOVES
 from verify.language.faults import Fault
@@ -71,7 +75,17 @@ def playouts(
     for first, stop in slices(len(games), progress):
         play_games(job, first, stop)
         machine.refuse_overflow(job.run)
+        # Watchers and minds take most of the time, and would gain nothing.
+        if stop and not (watch or job.run.minds or machine.quick):
+            moves, loop = int(job.moves.array[first:stop].sum()), playing_loop(machine.rules)
+            loop.note(moves, ahead=moves * (len(games) - stop) // (stop - first))
+            job.fitted = loop.fitted
     return results_of(machine, job, games)
+
+
+@functools.lru_cache(maxsize=64)
+def playing_loop(rules: Rules) -> Warming:
+    return Warming(_play_on, rules)
 
 
 def results_of(machine: Machine, job: "PlayoutJob", games: Games) -> Playouts:
@@ -116,6 +130,8 @@ def numbers_of(games: Games) -> Words:
 
 class PlayoutJob(Struct):
     run: Runner
+    fitted: Hook | None
+    """`_play_on` for these very rules, if it is at hand."""
     seed: int
     games: Words
     start: Words
@@ -148,6 +164,7 @@ def playout_job(
     count, players = len(games), machine.shape.players
     return PlayoutJob(
         run=machine.run(watch, policies, from_set_up=start is None, first_only=True),
+        fitted=playing_loop(machine.rules).fitted,
         seed=seed,
         games=numbers_of(games),
         start=machine.given(start),
@@ -194,14 +211,42 @@ def play_games(job: PlayoutJob, first: int, stop: int) -> None:
 
 @kernel
 def _play(job: PlayoutJob, row: int) -> int:
+    fault = begin(job.run, job.state, job.start)
+    fault = fault or (job.fitted(job, row) if job.fitted else _play_on(job, row))
+    return fault or find_scores(job.run, job.state)
+
+
+@kernel
+def _play_on(job: PlayoutJob, row: int) -> int:
     run, state = job.run, job.state
-    fault = begin(run, state, job.start)
-    while not fault and not outcome_of(state) and run.clock < job.most_moves:
-        if fault := list_legal(run, state) or keep_preferred(run, state):
-            break
-        action = pick(run)
-        job.taken[run.clock] = action
+    while not outcome_of(state) and run.clock < job.most_moves:
+        if (move := _pick(run, state, run.rules.phases[step_of(state)])) < 0:
+            return -move
+        position = run.position
+        job.taken[run.clock] = run.rules.moves[move].first_action + position
         job.decisions[row] += run.mover != NEVER
         run.clock += 1
-        fault = apply(run, state, action)
-    return fault or find_scores(run, state)
+        if fault := make(run, state, move, position):
+            return fault
+    return 0
+
+
+@kernel
+def _pick(run: Runner, state: Words, phase: Phase) -> int:
+    """Gives what `pick_offered` gives. The code of a fault is negated."""
+    if fault := weigh_moves(run, state, phase):
+        return -fault
+    seat = run.mover
+    if seat == NEVER or not (run.minds or run.deciders[seat] or run.ratings[seat]):
+        return pick_offered(run, phase)
+    return _pick_by_policy(run, state)
+
+
+@kernel
+def _pick_by_policy(run: Runner, state: Words) -> int:
+    list_offers(run, run.rules.phases[step_of(state)])
+    if fault := keep_preferred(run, state):
+        return -fault
+    move = run.rules.move_of[action := pick(run)]
+    run.position = action - move.first_action
+    return move.number

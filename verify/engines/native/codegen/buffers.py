@@ -4,7 +4,17 @@ import ctypes
 import inspect
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Self,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+    overload,
+)
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +22,7 @@ from numpy.typing import NDArray
 from verify.engines.native.codegen.jit import Code
 
 T = TypeVar("T")
+FaultCode: TypeAlias = Annotated[int, "differs from process to process"]
 _MARGIN_BITS = 8 * 128
 """Kept free around each buffer, so that two threads never write to one cache line."""
 
@@ -126,7 +137,7 @@ class Struct:
 class _Field:
     def __init__(self, name: str, position: int, kind: Any, default: int) -> None:
         self.name, self.position, self.default = name, position, default
-        self.is_number = kind in (int, bool)
+        self.is_number = kind in (int, bool, FaultCode)
 
     def __get__(self, struct: Struct, owner: type) -> Any:
         return int(struct._words[self.position]) if self.is_number else vars(struct)[self.name]

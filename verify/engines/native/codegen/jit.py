@@ -19,7 +19,9 @@ from verify.support.cache import Cache
 ENTRY, CONSTANTS = "entry", "constants"
 """The function that a text defines, and an array of words that it may refer to."""
 
-_MOST_OPTIMISED = 2_000_000
+NEXT_MODULE = "\n; next module\n"
+"""Joins texts that are compiled as one."""
+MOST_OPTIMISED = 2_000_000
 """Characters. LLVM takes seconds to optimise that many, and cannot be interrupted."""
 _cache = Cache("code", most_bytes=100 * 2**20)
 _libraries = itertools.count()
@@ -30,7 +32,8 @@ _seen_before: set[int] = set()
 class Code:
     """A loaded function, which is unloaded when nothing refers to it any more."""
 
-    def __init__(self, image: bytes, constants: tuple[int, ...]) -> None:
+    def __init__(self, image: bytes, text: str, constants: tuple[int, ...]) -> None:
+        self.text, self.constants = text, constants
         self._constants = (ctypes.c_int64 * len(constants))(*constants)
         builder = llvm.JITLibraryBuilder().add_object_img(image).add_current_process()
         builder.import_symbol(CONSTANTS, ctypes.addressof(self._constants))
@@ -46,15 +49,20 @@ def load(text: str, constants: tuple[int, ...] = (), quick: bool = False) -> Cod
     with _loading:
         if quick and hash(text) not in _seen_before:
             _seen_before.add(hash(text))
-            return Code(_cache.read(_toolchain() + text) or _compiled(text, quick), constants)
+            image = _cache.read(_toolchain() + text) or _compiled(text, quick)
+            return Code(image, text, constants)
         return _optimised(text, constants)
+
+
+def is_cached(text: str) -> bool:
+    return _cache.read(_toolchain() + text) is not None
 
 
 @functools.lru_cache(maxsize=1024)
 def _optimised(text: str, constants: tuple[int, ...]) -> Code:
     if (image := _cache.read(_toolchain() + text)) is None:
         _cache.write(_toolchain() + text, image := _compiled(text, quick=False))
-    return Code(image, constants)
+    return Code(image, text, constants)
 
 
 @functools.cache
@@ -66,9 +74,15 @@ def host_features() -> str:
 
 
 def _compiled(text: str, quick: bool) -> bytes:
-    quick = quick or len(text) > _MOST_OPTIMISED
+    quick = quick or len(text) > MOST_OPTIMISED
     target = _target(quick)
-    with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
+    first, *others = text.split(NEXT_MODULE)
+    with llvm.create_context() as context, llvm.parse_assembly(first, context) as module:
+        for other in others:
+            module.link_in(llvm.parse_assembly(other, context))
+        for function in module.functions if others else ():
+            if not function.is_declaration and function.name != ENTRY:
+                function.linkage = "internal"
         module.triple, module.data_layout = target.triple, str(target.target_data)
         module.verify()
         if not quick:

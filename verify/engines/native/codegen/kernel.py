@@ -10,11 +10,12 @@ import functools
 import inspect
 import textwrap
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast, get_args, get_origin
 
 from verify.engines.native.codegen import jit
 from verify.engines.native.codegen.buffers import Hook, PointerArray, Routine, word_of
-from verify.engines.native.codegen.text import FunctionText, ModuleText
+from verify.engines.native.codegen.text import BUFFERS, FunctionText, ModuleText
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,8 +44,8 @@ class Kernel(Generic[P, R]):
 
     @functools.cached_property
     def compiled(self) -> tuple[jit.Code, Callable[..., int]]:
-        module = ModuleText()
-        _define(self, module, {})
+        module = KernelModule()
+        module.define(self)
         code = jit.load(str(module))
         words = [ctypes.c_int64] * len(self.parameters)
         return code, ctypes.CFUNCTYPE(ctypes.c_int64, *words)(code.address)
@@ -65,39 +66,55 @@ def intrinsic(assembly: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
     return lambda function: Kernel(function, assembly)
 
 
-def _define(one: Kernel[..., Any], module: ModuleText, names: dict[object, str]) -> str:
-    if one not in names:
-        linkage = "internal " if names else ""
-        name = names[one] = f"@{one.function.__name__}.{len(names)}" if names else f"@{jit.ENTRY}"
-        code = FunctionText(module)
-        if one.assembly:
-            code.leave(one.assembly)
-        else:
-            _Compiler(one, code, names).run(one.body)
-        parameters = ", ".join(f"i64 %{parameter}" for parameter in one.parameters)
-        code.finish(f"{linkage}i64 {name}({parameters}) inlinehint")
-    return names[one]
-
-
-class _Value(NamedTuple):
+class Value(NamedTuple):
     word: str
     kind: Any = int
+    known: Any = None
+    """What `fitting` knows about it."""
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     pointer: str
     kind: Any
     bits: int = 64
     marks: str = ""
+    known: Any = None
 
 
-class _Compiler:
-    def __init__(self, one: Kernel[..., Any], code: FunctionText, names: dict[object, str]) -> None:
-        self.code, self.names, self.globals = code, names, one.function.__globals__
-        self.variables: dict[str, _Place] = {}
+class KernelModule(ModuleText):
+    """A kernel with those that it calls."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names: dict[object, str] = {}
+
+    def define(self, one: Kernel[..., Any], known: tuple[object, ...] = ()) -> str:
+        """Once for each thing that is known about its arguments."""
+        names, key = self._names, (one, known if set(known) - {None} else ())
+        if key not in names:
+            linkage = "internal " if names else ""
+            names[key] = f"@{one.function.__name__}.{len(names)}" if names else f"@{jit.ENTRY}"
+            code = FunctionText(self)
+            if one.assembly:
+                code.leave(one.assembly)
+            else:
+                compiler = self.compiler(one, code)
+                for (name, kind), about in zip_longest(one.parameters.items(), known):
+                    compiler.assign(ast.Name(name), Value(f"%{name}", kind, about))
+                compiler.run(one.body)
+            parameters = ", ".join(f"i64 %{parameter}" for parameter in one.parameters)
+            code.finish(f"{linkage}i64 {names[key]}({parameters}) inlinehint")
+        return names[key]
+
+    def compiler(self, one: Kernel[..., Any], code: FunctionText) -> "Compiler":
+        return Compiler(one, code, self)
+
+
+class Compiler:
+    def __init__(self, one: Kernel[..., Any], code: FunctionText, module: KernelModule) -> None:
+        self.code, self.module, self.globals = code, module, one.function.__globals__
+        self.variables: dict[str, Place] = {}
         self.loops: list[tuple[str, str]] = []
-        for name, kind in one.parameters.items():
-            self.assign(ast.Name(name), _Value(f"%{name}", kind))
 
     def run(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -124,22 +141,24 @@ class _Compiler:
                 code.enter(again)
                 code.go_on_if(self.test(test), done)
                 self.loop(body, again, done)
-                code.do(f"br label %{again}\n{done}:")
+                code.do(f"br label %{again}, {code.module.plain_loop()}\n{done}:")
             case ast.For(target, ast.Call(ast.Name("range"), [*start, stop]), body, []):
                 [first] = [self.value(one).word for one in start] or ["0"]
                 with code.counting(first, self.value(stop).word) as (count, again, done):
-                    self.assign(target, _Value(count))
+                    self.assign(target, Value(count))
                     self.loop(body, again, done)
             case ast.For(target, items, body, []):
-                table = self.value(items)
-                with code.counting(0, 2**63 - 1) as (count, again, done):
-                    self.assign(target, self.load(self.item(table, count)))
-                    code.go_on_if(self.test(target), done)
-                    self.loop(body, again, done)
+                self.each(target, self.value(items), body)
             case ast.Continue() | ast.Break():
                 code.jump(self.loops[-1][isinstance(node, ast.Break)])
             case _:
                 raise _refusal(node)
+
+    def each(self, target: ast.expr, table: Value, body: list[ast.stmt]) -> None:
+        with self.code.counting(0, 2**63 - 1, plain=True) as (count, again, done):
+            self.assign(target, self.load(self.item(table, count)))
+            self.code.go_on_if(self.test(target), done)
+            self.loop(body, again, done)
 
     def loop(self, body: list[ast.stmt], again: str, done: str) -> None:
         self.loops.append((again, done))
@@ -157,7 +176,7 @@ class _Compiler:
     def test(self, node: ast.expr) -> str:
         return self.code.let(f"icmp ne i64 {self.value(node).word}, 0")
 
-    def value(self, node: ast.expr) -> _Value:
+    def value(self, node: ast.expr) -> Value:
         let = self.code.let
         match node:
             case ast.Constant(int(number)):
@@ -167,7 +186,7 @@ class _Compiler:
             case ast.Subscript(buffer, ast.Slice(ast.expr() as start, None, None)):
                 whole = self.value(buffer)
                 pointer = self.item(whole, self.value(start).word).pointer
-                return _Value(let(f"ptrtoint ptr {pointer} to i64"), whole.kind)
+                return Value(let(f"ptrtoint ptr {pointer} to i64"), whole.kind)
             case ast.Name() | ast.Attribute() | ast.Subscript():
                 return self.load(self.place(node))
             case ast.NamedExpr(target, value):
@@ -176,12 +195,12 @@ class _Compiler:
             case ast.BinOp(left, operator, right):
                 a, b = self.value(left).word, self.value(right).word
                 if isinstance(operator, ast.FloorDiv | ast.Mod):
-                    return _Value(self.code.floor_division(a, b, isinstance(operator, ast.Mod)))
-                return _Value(let(f"{_ARITHMETIC[type(operator)]} i64 {a}, {b}"))
+                    return Value(self.code.floor_division(a, b, isinstance(operator, ast.Mod)))
+                return Value(let(f"{_ARITHMETIC[type(operator)]} i64 {a}, {b}"))
             case ast.Compare(left, [comparison], [right]):
                 a, b = self.value(left).word, self.value(right).word
                 test = let(f"icmp {_COMPARISONS[type(comparison)]} i64 {a}, {b}")
-                return _Value(let(f"zext i1 {test} to i64"))
+                return Value(let(f"zext i1 {test} to i64"))
             case ast.UnaryOp(ast.Not(), operand):
                 return self.value(ast.Compare(operand, [ast.Eq()], [ast.Constant(0)]))
             case ast.UnaryOp(ast.USub(), operand):
@@ -198,67 +217,76 @@ class _Compiler:
                 then, otherwise = (left, right) if isinstance(joint, ast.Or) else (right, left)
                 return self.value(ast.IfExp(ast.NamedExpr(left, first), then, otherwise))
             case ast.Call(called, arguments, []):
-                return self.call(called, [self.value(one).word for one in arguments])
+                return self.call(called, list(map(self.value, arguments)))
         raise _refusal(node)
 
-    def call(self, called: ast.expr, words: list[str]) -> _Value:
-        let, arguments = self.code.let, ", ".join(f"i64 {word}" for word in words)
+    def call(self, called: ast.expr, arguments: list[Value]) -> Value:
         if isinstance(called, ast.Name) and called.id not in self.variables:
             if called.id in ("min", "max"):
-                return _Value(let(f"call i64 @llvm.s{called.id}.i64({arguments})"))
+                return Value(self.code.let(f"call i64 @llvm.s{called.id}.i64({_words(arguments)})"))
             target = self.globals.get(called.id)
-            if not isinstance(target, Kernel) or len(words) != len(target.parameters):
+            if not isinstance(target, Kernel) or len(arguments) != len(target.parameters):
                 raise _refusal(called)
-            name = _define(target, self.code.module, self.names)
-            return _Value(let(f"call i64 {name}({arguments})"), target.result)
-        if (routine := self.value(called)).kind not in (Routine, Hook):
+            return self.call_kernel(target, arguments)
+        if (routine := self.value(called)).kind not in (Routine, Hook, Hook | None):
             raise _refusal(called)
-        return _Value(let(f"call i64 {self.pointer(routine)}({arguments})"))
+        return self.call_routine(routine, arguments)
 
-    def place(self, node: ast.expr) -> _Place:
+    def call_kernel(self, target: Kernel[..., Any], arguments: list[Value]) -> Value:
+        name = self.module.define(target, tuple(one.known for one in arguments))
+        return Value(self.code.let(f"call i64 {name}({_words(arguments)})"), target.result)
+
+    def call_routine(self, routine: Value, arguments: list[Value]) -> Value:
+        return Value(self.code.let(f"call i64 {self.pointer(routine)}({_words(arguments)})"))
+
+    def place(self, node: ast.expr) -> Place:
         match node:
             case ast.Name(name):
                 return self.variables[name]
             case ast.Attribute(owner, name):
-                struct = self.value(owner)
-                position, kind = struct.kind.fields[name]
-                field = self.code.let(
-                    f"getelementptr i64, ptr {self.pointer(struct)}, i64 {position}"
-                )
-                return _Place(field, kind, 64, self.marks(f"{struct.kind.__name__}.{name}"))
+                return self.field(self.value(owner), name)
             case ast.Subscript(buffer, index):
                 return self.item(self.value(buffer), self.value(index).word)
         raise _refusal(node)
 
-    def item(self, buffer: _Value, index: str) -> _Place:
+    def field(self, struct: Value, name: str) -> Place:
+        position, kind = struct.kind.fields[name]
+        field = self.code.let(f"getelementptr i64, ptr {self.pointer(struct)}, i64 {position}")
+        return Place(field, kind, 64, self.marks(f"{struct.kind.__name__}.{name}"))
+
+    def item(self, buffer: Value, index: str) -> Place:
         is_table = get_origin(buffer.kind) is PointerArray
         kind, bits = (get_args(buffer.kind)[0], 64) if is_table else (int, buffer.kind.bits)
         pointer = self.code.let(f"getelementptr i{bits}, ptr {self.pointer(buffer)}, i64 {index}")
-        return _Place(pointer, kind, bits, self.marks("table" if is_table else "buffer"))
+        return Place(pointer, kind, bits, self.marks("table" if is_table else BUFFERS))
 
-    def pointer(self, value: _Value) -> str:
+    def pointer(self, value: Value) -> str:
         return self.code.let(f"inttoptr i64 {value.word} to ptr")
 
     def marks(self, region: str) -> str:
         return ", " + self.code.module.region(region)
 
-    def load(self, place: _Place) -> _Value:
+    def load(self, place: Place) -> Value:
         word = self.code.let(f"load i{place.bits}, ptr {place.pointer}{place.marks}")
         if place.bits < 64:
             word = self.code.let(f"sext i{place.bits} {word} to i64")
-        return _Value(word, place.kind)
+        return Value(word, place.kind, place.known)
 
-    def assign(self, target: ast.expr, value: _Value) -> None:
+    def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name) and target.id not in self.variables:
-            self.variables[target.id] = _Place(self.code.variable(), value.kind)
+            self.variables[target.id] = Place(self.code.variable(), value.kind)
         place, word = self.place(target), value.word
         if place.bits < 64:
             word = self.code.let(f"trunc i64 {word} to i{place.bits}")
         self.code.do(f"store i{place.bits} {word}, ptr {place.pointer}{place.marks}")
 
 
-def _constant(number: int) -> _Value:
-    return _Value(str(ctypes.c_int64(number).value))
+def _words(values: list[Value]) -> str:
+    return ", ".join(f"i64 {one.word}" for one in values)
+
+
+def _constant(number: int) -> Value:
+    return Value(str(ctypes.c_int64(number).value))
 
 
 def _set(target: ast.expr, value: ast.expr) -> ast.stmt:

@@ -4,6 +4,9 @@ import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+BUFFERS = "buffer"
+"""The region of all memory that both kernels and routines touch."""
+
 
 class ModuleText:
     def __init__(self) -> None:
@@ -13,11 +16,21 @@ class ModuleText:
     def metadata(self, content: str) -> str:
         return self._metadata.setdefault(content, f"!{len(self._metadata)}")
 
-    def region(self, name: str) -> str:
-        """The mark for a load or a store that touches no memory marked with another name."""
-        root = self.metadata('!"memory"')
-        kind = self.metadata(f'!"{name}", {root}, i64 0')
+    def region(self, *names: str) -> str:
+        """The mark for a load or a store within a region, or within a part of one.
+
+        It touches no memory that is marked as another region, or as another part.
+        """
+        kind = self.metadata('!"memory"')
+        for name in names:
+            kind = self.metadata(f'!"{name}", {kind}, i64 0')
         return f"!tbaa {self.metadata(f'{kind}, {kind}, i64 0')}"
+
+    def plain_loop(self) -> str:
+        """Marks the jump that closes a loop of few rounds, which LLVM may only unroll whole."""
+        hints = '!"llvm.loop.unroll.runtime.disable"', '!"llvm.loop.isvectorized", i32 1'
+        listed = ", ".join(map(self.metadata, hints))
+        return f"!llvm.loop {self.metadata(f'!{len(self._metadata)}, {listed}')}"
 
     def __str__(self) -> str:
         metadata = (f"{name} = !{{{content}}}" for content, name in self._metadata.items())
@@ -41,16 +54,18 @@ class FunctionText:
         self._lines.append(f"{name} = {instruction}")
         return name
 
-    def variable(self, words: int = 1) -> str:
+    def variable(self, words: int = 1, first: int | None = None) -> str:
         name = f"%v{next(self._numbers)}"
         self._variables.append(f"{name} = alloca {'i64' if words == 1 else f'[{words} x i64]'}")
+        if first is not None:
+            self._variables.append(f"store i64 {first}, ptr {name}")
         return name
 
-    def get(self, variable: str) -> str:
-        return self.let(f"load i64, ptr {variable}")
+    def get(self, variable: str, region: str = "") -> str:
+        return self.let(f"load i64, ptr {variable}{region and ', ' + region}")
 
-    def set(self, variable: str, value: str | int) -> None:
-        self.do(f"store i64 {value}, ptr {variable}")
+    def set(self, variable: str, value: str | int, region: str = "") -> None:
+        self.do(f"store i64 {value}, ptr {variable}{region and ', ' + region}")
 
     def label(self) -> str:
         return f"b{next(self._numbers)}"
@@ -73,7 +88,9 @@ class FunctionText:
         self.do(f"br i1 {test}, label %{following}, label %{otherwise}{hint}\n{following}:")
 
     @contextmanager
-    def counting(self, start: str | int, stop: str | int) -> Iterator[tuple[str, str, str]]:
+    def counting(
+        self, start: str | int, stop: str | int, plain: bool = False
+    ) -> Iterator[tuple[str, str, str]]:
         """A loop. Gives the count, and the labels of the next round and of what follows."""
         counter, head, again, done = self.variable(), self.label(), self.label(), self.label()
         self.set(counter, start)
@@ -83,7 +100,7 @@ class FunctionText:
         yield count, again, done
         self.enter(again)
         self.set(counter, self.let(f"add nsw i64 {self.get(counter)}, 1"))
-        self.do(f"br label %{head}\n{done}:")
+        self.do(f"br label %{head}{', ' + self.module.plain_loop() if plain else ''}\n{done}:")
 
     def floor_division(self, a: str, b: str, remainder: bool) -> str:
         """`a // b` or `a % b`, rounded as in Python."""

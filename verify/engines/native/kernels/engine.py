@@ -5,10 +5,11 @@ Each kernel here returns the code of a fault, or 0. After a fault the state mean
 
 from verify.engines.native.codegen.buffers import Words
 from verify.engines.native.codegen.kernel import kernel
+from verify.engines.native.codegen.offers import WORD
 from verify.engines.native.codegen.routines import ACTION_BITS
 from verify.engines.native.kernels.monitor import has_ended, observe, outcome_of
 from verify.engines.native.kernels.structs import CompiledMove, Phase, Runner
-from verify.engines.native.kernels.words import NEVER, as_halves, copy
+from verify.engines.native.kernels.words import NEVER, as_halves, copy, lowest_one
 from verify.engines.reference.engine import MOST_AUTOMATIC_STEPS, MOST_WEIGHT
 
 
@@ -28,47 +29,84 @@ def begin(run: Runner, state: Words, start: Words) -> int:
     rules = run.rules
     if start:
         copy(state, start, rules.words)
-        observe(run, state, rules.set_up, 0, True)
+        observe(run, state, 0, 0, True)
         fault = _find_winners(run, state)
     else:
         copy(state, rules.blank, rules.words)
-        fault = _run(run, state, rules.set_up, 0)
+        fault = _run(run, state, 0, 0)
     return fault or (run.watch_move(run.minds, run, state, NEVER) if run.minds else 0)
 
 
 @kernel
 def apply(run: Runner, state: Words, action: int) -> int:
     """Make a legal move in place, and the automatic steps that follow."""
-    if run.minds:
-        run.watch_move(run.minds, run, state, action)
     move = run.rules.move_of[action]
-    return _run(run, state, move, action - move.first_action)
+    return make(run, state, move.number, action - move.first_action)
+
+
+@kernel
+def make(run: Runner, state: Words, move: int, position: int) -> int:
+    """`apply`, by the number of the move and the position of the action in it."""
+    if run.minds:
+        run.watch_move(run.minds, run, state, run.rules.moves[move].first_action + position)
+    return _run(run, state, move, position)
 
 
 @kernel
 def list_legal(run: Runner, state: Words) -> int:
     """Fill in the run's choices, for a state at rest that is not over."""
-    phase, out = _phase_of(run, state), run.out
-    count, total, actor_fault, clash = 0, 0, 0, 0
+    phase = run.rules.phases[step_of(state)]
+    if fault := weigh_moves(run, state, phase):
+        return fault
+    list_offers(run, phase)
+    return 0
+
+
+@kernel
+def weigh_moves(run: Runner, state: Words, phase: Phase) -> int:
+    """The first half of `list_legal`, which fills in the run's offers, total and mover."""
+    config, out, offers = run.config, run.out, run.offers
+    total, first_mover, bad_weights, actor_fault, clash = 0, NEVER, 0, 0, 0
     for move in phase.others:
-        if fault := move.listing(state, run.config, run.choices[count:], 0, out):
+        offer = offers[move.offer_at :]
+        if fault := move.weighing(state, config, out, 0, offer):
             return fault
-        if found := out[0]:
-            total, mover = total + out[1], NEVER
+        if weight := offer[0]:
+            mover = NEVER
             if move.is_decision:
-                actor_fault = actor_fault or move.actor(state, run.config, out, 0, out)
+                actor_fault = actor_fault or move.actor(state, config, out, 0, out)
                 mover = out[0]
-            if not count:
-                run.mover = mover
-            elif mover != run.mover:
+            if not total:
+                first_mover, bad_weights = mover, move.bad_weights
+            elif mover != first_mover:
                 clash = clash or move.two_movers
-            count += found
-    run.count, run.total = count, total
-    if not count:
+            total += weight
+    run.total, run.mover = total, first_mover
+    if not total:
         return phase.stuck
-    if total > MOST_WEIGHT:
-        return run.rules.move_of[action_of(run.choices[0])].bad_weights
-    return actor_fault or clash
+    return bad_weights if total > MOST_WEIGHT else actor_fault or clash
+
+
+@kernel
+def list_offers(run: Runner, phase: Phase) -> None:
+    """The second half."""
+    choices, count = run.choices, 0
+    for move in phase.others:
+        offer, first = run.offers[move.offer_at :], move.first_action
+        if move.has_weights:
+            totals, before, at, total = as_halves(offer[1:]), 0, 0, offer[0]
+            while before < total:
+                weight = totals[at] - before
+                choices[count] = weight << ACTION_BITS | first + at
+                count, before, at = count + (weight != 0), before + weight, at + 1
+            continue
+        for word in range(1, move.offer_words):
+            bits = offer[word]
+            while bits:
+                choices[count] = 1 << ACTION_BITS | first + lowest_one(bits)
+                count, bits = count + 1, bits & bits - 1
+            first += WORD
+    run.count = count
 
 
 @kernel
@@ -79,7 +117,7 @@ def keep_preferred(run: Runner, state: Words) -> int:
     if decide := run.deciders[run.mover]:
         copy(run.before, state, run.rules.words)
         if (picked := decide(state, run.config, run.before, 0, run.out)) == NEVER:
-            return _phase_of(run, state).stuck
+            return run.rules.phases[step_of(state)].stuck
         run.choices[0], run.count, run.total = run.choices[picked], 1, 1
         return 0
     if not (ratings := run.ratings[run.mover]):
@@ -110,33 +148,48 @@ def find_scores(run: Runner, state: Words) -> int:
 
 
 @kernel
-def _phase_of(run: Runner, state: Words) -> Phase:
-    return run.rules.phases[as_halves(state)[1]]
+def step_of(state: Words) -> int:
+    """The position of its phase."""
+    return as_halves(state)[1]
 
 
 @kernel
-def _run(run: Runner, state: Words, move: CompiledMove, number: int) -> int:
+def _run(run: Runner, state: Words, move: int, position: int) -> int:
+    rules, config, out, before = run.rules, run.config, run.out, run.before
     for _ in range(MOST_AUTOMATIC_STEPS + 1):
         if run.needs_before:
-            copy(run.before, state, run.rules.words)
-        if fault := move.effect(state, run.config, run.before, number, run.out):
+            copy(before, state, rules.words)
+        if fault := _change(rules.moves[move], state, config, position, out):
             return fault
-        following, at_rest = move, True
+        following = 0
         if not outcome_of(state):
-            for automatic in _phase_of(run, state).automatic:
-                if fault := automatic.listing(state, run.config, run.out[2:], 0, run.out):
-                    return fault
-                if run.out[0]:
-                    following, at_rest = automatic, False
-                    break
-        if run.fired[move.number] == NEVER:
-            run.fired[move.number] = run.game
+            following = _automatic_move(rules.phases[step_of(state)], state, config, out)
+            if following < 0:
+                return -following
+        if run.fired[move] == NEVER:
+            run.fired[move] = run.game
         if run.watchers[0]:
-            observe(run, state, move, number, at_rest)
-        if at_rest:
+            observe(run, state, move, position, not following)
+        if not following:
             return outcome_of(state) and _find_winners(run, state)
-        move, number = following, 0
-    return move.endless_steps
+        move, position = following, 0
+    return rules.moves[move].endless_steps
+
+
+@kernel
+def _change(move: CompiledMove, state: Words, config: Words, position: int, out: Words) -> int:
+    return move.effect(state, config, out, position, out)
+
+
+@kernel
+def _automatic_move(phase: Phase, state: Words, config: Words, out: Words) -> int:
+    """The number of the one that is due, or 0. The code of a fault is negated."""
+    for first_passed in phase.automatic:
+        if fault := first_passed(state, config, out, 0, out):
+            return -fault
+        if out[0]:
+            return out[0]
+    return 0
 
 
 @kernel

@@ -6,7 +6,6 @@ from verify.engines.native.kernels.structs import (
     AT_END,
     AT_REST,
     GOING_ON,
-    CompiledMove,
     Look,
     Runner,
 )
@@ -32,9 +31,9 @@ def reset_watchers(run: Runner) -> None:
 
 
 @kernel
-def observe(run: Runner, state: Words, move: CompiledMove, number: int, at_rest: bool) -> None:
+def observe(run: Runner, state: Words, move: int, number: int, at_rest: bool) -> None:
     """Show a step to the watchers. `run.before` holds the state that it began in."""
-    for look in run.looks[move.number]:
+    for look in run.looks[move]:
         watcher = look.watcher
         if (
             (watcher.first != NEVER and not (run.keeps_watching or watcher.is_peak))
@@ -51,7 +50,7 @@ def observe(run: Runner, state: Words, move: CompiledMove, number: int, at_rest:
         if fault:
             triggers = not watcher.is_goal
         elif watcher.when == GOING_ON:
-            triggers = not _falls(run, look, move != run.rules.set_up)
+            triggers = not _falls(run, look, move != 0)
         else:
             triggers = (run.out[0] != 0) == watcher.is_goal
         if triggers:

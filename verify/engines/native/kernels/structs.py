@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from verify.engines.native.codegen.buffers import Bytes, Hook, PointerArray, Routine, Struct, Words
+from verify.engines.native.codegen.buffers import (
+    Bytes,
+    FaultCode,
+    Hook,
+    PointerArray,
+    Routine,
+    Struct,
+    Words,
+)
 from verify.engines.native.kernels.words import NEVER, UNDEFINED
 
 EVERY_STEP, AT_REST, AT_END, GOING_ON = range(4)
@@ -16,29 +24,37 @@ class CompiledMove(Struct):
     number: int
     first_action: int = 0
     effect: Routine
-    listing: Routine
+    weighing: Routine
+    """Writes the move's offer, as `codegen.offers` describes it. Automatic moves have none."""
+    offer_at: int = 0
+    offer_words: int = 0
+    has_weights: bool = False
     actor: Routine
     is_decision: bool = False
-    bad_weights: int = 0
+    bad_weights: FaultCode = 0
     """This and the next two are the codes of faults that point at the move."""
-    two_movers: int = 0
-    endless_steps: int = 0
+    two_movers: FaultCode = 0
+    endless_steps: FaultCode = 0
 
 
 class Phase(Struct):
     """The moves whose `during` fits one value of the step."""
 
-    automatic: PointerArray[CompiledMove]
+    automatic: PointerArray[Routine]
+    """Each tries the guards of some automatic moves, and gives the number of one or 0."""
     others: PointerArray[CompiledMove]
-    stuck: int
+    stuck: FaultCode
     """The fault if none is legal."""
 
 
 class Rules(Struct):
     set_up: CompiledMove
+    moves: PointerArray[CompiledMove]
+    """By number."""
     move_of: PointerArray[CompiledMove]
     """By action."""
     phases: PointerArray[Phase]
+    offer_words: int
     score: Routine
     wins: Routine
     players: int
@@ -79,11 +95,15 @@ class Runner(Struct):
     rules: Rules
     config: Words
     out: Words
+    offers: Words
+    """What `weigh_moves` found."""
     choices: Words
     """What `list_legal` found, with `count`, the `total` weight and the `mover`."""
     count: int = 0
     total: int = 0
     mover: int = NEVER
+    position: int = 0
+    """Of the action that `pick_offered` chose, in its move."""
     ratings: PointerArray[PointerArray[Routine]]
     """By seat and move. False for a seat that plays at random."""
     deciders: PointerArray[Routine]

@@ -47,6 +47,15 @@ def scaled(fraction: int, limit: int) -> int:
     """`fraction * limit >> 64`, with both read as unsigned."""
 
 
+@intrinsic("%ones = call i64 @llvm.ctpop.i64(i64 %word)\nret i64 %ones")
+def ones_in(word: int) -> int: ...
+
+
+@intrinsic("%place = call i64 @llvm.cttz.i64(i64 %word, i1 false)\nret i64 %place")
+def lowest_one(word: int) -> int:
+    """Its place."""
+
+
 @intrinsic(_with_bmi2("pext"))
 def gathered(word: int, mask: int) -> int:
     """The bits of a word that lie under a mask, side by side."""
