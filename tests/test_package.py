@@ -17,6 +17,7 @@ def test_the_wheel_checks_a_bundled_game_from_an_unrelated_folder(tmp_path):
         names = wheel.namelist()
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"verify"}
     assert {"verify/py.typed", "verify/report/templates/viewer.js"} <= set(names)
+    assert "verify/conformance/live/adapters/adapter.cjs" in names
     (tmp_path / "elsewhere").mkdir()
     words = ["check", "thirteen", "--players=2", "--property=deck-is-complete", "--engine=z3"]
     call = subprocess.run(

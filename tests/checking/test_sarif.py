@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers.race import race
 from verify.checking import sarif
+from verify.checking.cases import cases_of
 from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.results.engine_names import GRAPH
@@ -19,7 +20,7 @@ def test_every_required_field_is_filled(text):
     workspace = race(LOST_CARD).edited("properties/sample.py", "No card is lost.", text)
     plan = Plan(players=2, properties=("cards-stay",), engines=(GRAPH,))
     verdicts = check_game(workspace, "sample", plan).verdicts
-    written = sarif.dumps(workspace, verdicts, {"other": VerifyError("No.")})
+    written = sarif.dumps(workspace, cases_of(workspace, verdicts, {"other": VerifyError("No.")}))
     log = json.loads(written)
     assert "sarif-2.1.0" in log["$schema"] and sarif.MARK in written[:400]
     [run] = log["runs"]
@@ -44,7 +45,8 @@ def test_every_required_field_is_filled(text):
 )
 def test_a_game_that_does_not_load_is_an_error_at_its_line(error, file, line):
     workspace = race()
-    [result] = json.loads(sarif.dumps(workspace, [], {"sample": error}))["runs"][0]["results"]
+    cases = cases_of(workspace, [], {"sample": error})
+    [result] = json.loads(sarif.dumps(workspace, cases))["runs"][0]["results"]
     place = result["locations"][0]["physicalLocation"]
     assert (result["level"], result["message"]["text"]) == ("error", str(error))
     assert place["artifactLocation"]["uri"].endswith(file)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conformance.digital_thirteen import Edition
+from tests.conformance import planted
 from verify.conformance.fit import fit
 from verify.conformance.judge import judge
 from verify.conformance.log import read_log
@@ -56,7 +56,9 @@ def tally_log(*lines):
 def write_logs(bugs):
     Path("logs").mkdir()
     for seed in range(8):
-        Path(f"logs/{seed}.log").write_text(Edition(2 + seed % 4, seed, bugs.get(seed)).log())
+        edits = [planted.DEALER_STAYS, planted.LATE_CHECK]
+        edits += [planted.BUGS[bugs[seed]]] if seed in bugs else []
+        Path(f"logs/{seed}.log").write_text(planted.log(2 + seed % 4, seed, *edits))
 
 
 def test_it_names_the_reading_of_a_separate_implementation(cli):
@@ -68,10 +70,11 @@ def test_it_names_the_reading_of_a_separate_implementation(cli):
     assert readings["dealer-after-bust"] == ["stays"]
     assert readings["hand-on-extra-card"] == ["may-refuse"]
     assert len(readings["pile-out-twice"]) == 3
+    assert done.json["chance"]["fair"] and done.json["chance"]["draws"] > 1000
 
 
 def test_it_finds_the_bugs_planted_in_that_implementation(cli):
-    write_logs({0: "serves twice", 3: "serves twice", 5: "cheap gift"})
+    write_logs({0: "serves-twice", 3: "serves-twice", 5: "cheap-gift"})
     done = cli("replay", "logs", "--json")
     problems = {Path(one["file"]).stem: one for one in done.json["problems"]}
     assert done.status == 1

@@ -67,9 +67,10 @@ def apply_diff(block):
         ("sheets.md", ""),
         ("ci.md", "verify new high-card"),
         ("logs.md", f"ln -s '{ROOT}/examples' examples"),
+        ("editions.md", f"ln -s '{ROOT}/examples' examples"),
         ("playing.md", f"ln -s '{ROOT}/examples' examples"),
     ],
-    ids=["tutorial", "sheets", "ci", "logs", "playing"],
+    ids=["tutorial", "sheets", "ci", "logs", "editions", "playing"],
 )
 def test_the_examples_run_as_shown(page, before, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -83,6 +84,8 @@ def test_the_examples_run_as_shown(page, before, tmp_path, monkeypatch):
         elif language == "diff":
             apply_diff(block)
         elif named := re.match(r"# (?:Add to )?(\S+)\n", block):
-            Path(named[1]).parent.mkdir(exist_ok=True)
+            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
             with Path(named[1]).open("a", encoding="utf-8") as file:
                 file.write(block)
+            for step in re.findall(r"- run: (verify .*)", block):
+                assert shell(f"{step} && echo green").endswith("green\n")

@@ -12,6 +12,7 @@ from verify.api.engines import engines_for
 from verify.api.page import Page, text
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
 from verify.api.traces import save_trace, saved
+from verify.checking.cases import cases_of
 from verify.checking.explanation import explain, vacuity
 from verify.checking.isolation import check_each
 from verify.checking.plan import ENGINES, Checked, Plan
@@ -25,7 +26,6 @@ from verify.results.validation import Validation
 from verify.results.verdict import Verdict
 from verify.sheet.review import Review
 from verify.support.errors import look_up
-from verify.support.files import write_atomically
 
 
 @dataclass(frozen=True, repr=False)
@@ -119,10 +119,9 @@ def check(
         done, broken = check_each(workspace, games, plan, workers)
     verdicts = [verdict for one in done for verdict in one.verdicts]
     reviews = sheets.reviews_of(workspace, texts, [one.game for one in done])
-    errors = broken | sheets.as_errors(reviews)
-    documents = {path: form.dumps(workspace, verdicts, errors) for path, form in files.items()}
-    for path, document in documents.items():
-        write_atomically(path, document)
+    if files:
+        errors = broken | sheets.as_errors(reviews)
+        result_files.write(files, workspace, cases_of(workspace, verdicts, errors))
     self.go_on_despite(broken)
     bare = [one.game for one in done if not workspace.load(one.game).has_own_properties]
     return CheckResult(

@@ -9,13 +9,15 @@ from typing import Annotated, Any
 from verify.api.arguments import Between, File, checked, path_of
 from verify.api.chosen import ChosenGame, ChosenGames
 from verify.api.page import Page, showing_progress
+from verify.api.problems import grounds, problem_json
 from verify.api.result import Result, Status
 from verify.api.table_drawing import draw
 from verify.api.traces import save_trace
-from verify.conformance.fit import Fit, broken_by, fit
+from verify.conformance.fairness import ChanceTally, Fairness
+from verify.conformance.fit import Fit, fit, under_the_fit
 from verify.conformance.judge import Judgement, Problem, judge
 from verify.conformance.log import Log, read_log, read_log_of, text_and_name
-from verify.engines.reference.narration import citation, listed, narrate, step_numbers
+from verify.engines.reference.narration import listed, narrate, step_numbers
 from verify.engines.reference.replay import is_stale
 from verify.language.names import one_line
 from verify.logs import regression_test
@@ -56,7 +58,7 @@ class ReplayResult(Result):
 
     def _json(self) -> dict[str, Any]:
         refuse_json_for(self._seat)
-        return super()._json() | {"problem": self.problem and _problem_json(self.problem)}
+        return super()._json() | {"problem": self.problem and problem_json(self.problem)}
 
     def write(self, page: Page) -> None:
         _narrate(page, self._judged, self._at, self._seat, self._quiet)
@@ -82,13 +84,17 @@ class FitResult(Result):
     """Each with the name of its file."""
     broken: dict[str, Mapping[str, int]]
     stale: list[str]
+    unfinished: list[str]
+    """The logs that fit, and stop before their game is over."""
+    chance: Fairness | None
+    """Of the plain logs. None if they are staged."""
 
     @property
     def exit_status(self) -> Status:
-        return Status.of(failed=not self.legal)
+        return Status.of(failed=not self.legal or (self.chance and not self.chance.fair))
 
     def _json(self) -> dict[str, Any]:
-        problems = [{"file": name, **_problem_json(one)} for name, one in self.problems]
+        problems = [{"file": name, **problem_json(one)} for name, one in self.problems]
         return super()._json() | {"problems": problems}
 
     def write(self, page: Page) -> None:
@@ -98,6 +104,12 @@ class FitResult(Result):
             names = one_line(listed(self.stale))
             page.say(f"Made with another version of the model: {names}.", "yellow")
         _print_fit(page, self._logs, self._fit, self._cases)
+        if self.unfinished:
+            some = [*map(one_line, self.unfinished[:3]), *["…"] * bool(self.unfinished[3:])]
+            count = f"{len(self.unfinished):,} of {self.logs:,} games"
+            page.say(f"Left unfinished: {count} ({', '.join(some)}).", "yellow")
+        if self.chance and self.chance.draws:
+            _print_chance(page, self.chance, bool(self._logs[0].model.unknowns))
 
 
 @checked
@@ -110,10 +122,12 @@ def replay(
     out: File | None = None,
     test: File | None = None,
     game: str | None = None,
+    staged: bool = False,
 ) -> ReplayResult | FitResult:
     """Re-run a trace or a plain log. Given a folder or several, say which readings fit them all.
 
-    The setup that the game was loaded with overrules what a file says.
+    The setup that the game was loaded with overrules what a file says. Several plain logs have
+    their chance moves tested against the weights, unless they are `staged`.
     """
     sources = [one if isinstance(one, Trace) else Path(one) for one in paths]
     if not (logs := [_read(self, one, game) for one in _files(sources)]):
@@ -126,7 +140,7 @@ def replay(
     if sources[1:] or (isinstance(sources[0], Path) and sources[0].is_dir()):
         if trace_file or test_file or at is not None or seat is not None:
             raise VerifyError("--at, --seat, --out and --test take a single file.")
-        return _fit(logs)
+        return _fit(logs, staged)
     run = (judged := judge(logs[0])).run
     run.engine.shape.require_seat(seat)
     if at is not None and at >= len(run.states):
@@ -180,14 +194,23 @@ def _read(games: ChosenGames, source: Path | Trace, game: str | None) -> Log:
     return read_log(*text_and_name(source), games.workspace, games.choice, game)
 
 
-def _fit(logs: Sequence[Log]) -> FitResult:
+def _fit(logs: Sequence[Log], staged: bool) -> FitResult:
     for log in logs:
         if log.model is not logs[0].model:
             games = f"{logs[0].name} is a game of {logs[0].model.id}, {log.name} of {log.model.id}"
             raise VerifyError(f"{one_line(games)}. Replay one game at a time.")
+    breaking, unfinished, tally = [], [], ChanceTally(logs[0].model)
     with showing_progress() as progress:
         found = fit(logs, progress)
-        breaking = broken_by(logs, found, progress)
+        for done, judged in enumerate(under_the_fit(logs, found)):
+            progress("Checking properties", done, len(logs))
+            if broken := judged.broken:
+                breaking.append((judged, broken))
+            if not (judged.problem or judged.ending or judged.run.fault):
+                unfinished.append(judged.log.name)
+            # A trace comes from a search, which picks its chance moves.
+            if judged.log.lines and not staged:
+                tally.add(judged.run)
     sets = found.sets
     cases = [] if sets.is_product(found.readings) else sets.cases(found.readings)
     listed_cases = list(itertools.islice(cases, _MOST_LISTED + 1))
@@ -206,12 +229,9 @@ def _fit(logs: Sequence[Log]) -> FitResult:
         [(one.log.name, one.problem) for one in found.misfits if one.problem],
         {game.log.name: broken for game, broken in breaking},
         [log.name for log in logs if is_stale(log.model, log.trace)],
+        unfinished,
+        None if staged else tally.test(),
     )
-
-
-def _problem_json(problem: Problem) -> dict[str, object]:
-    where = problem.where and str(problem.where)
-    return {**vars(problem), "clauses": [one.id for one in problem.clauses], "where": where}
 
 
 def _narrate(page: Page, judged: Judgement, at: int | None, seat: int | None, quiet: bool) -> None:
@@ -253,13 +273,21 @@ def _print_broken(
 
 def _print_problem(page: Page, log: Log, problem: Problem) -> None:
     page.say(problem.within(log), "red")
-    for clause in problem.clauses:
-        page.say(f"  Clause {citation(clause)}")
-    if problem.where:
-        page.say(f"  In the model: {problem.where}")
-    if moves := problem.legal_moves:
-        more = f"; and {len(moves) - _MOST_LISTED} more (see --json)" * bool(moves[_MOST_LISTED:])
-        page.say(f"  Legal here: {'; '.join(moves[:_MOST_LISTED])}{more}")
+    for line in grounds(problem):
+        page.say(line)
+
+
+def _print_chance(page: Page, chance: Fairness, has_unknowns: bool) -> None:
+    rate = f"A fair shuffle fails this test in at most 1 of {1 / chance.false_alarms:,.0f} folders."
+    if chance.fair:
+        page.say(f"The {chance.draws:,} chance moves show no bias. {rate}")
+        return
+    page.say(
+        f"The {chance.draws:,} chance moves do not fit their weights: {chance.suspect}.", "red"
+    )
+    page.say(f"  {rate} If the logs were written or picked on purpose, give --staged.")
+    if has_unknowns:
+        page.say("  If the program has other values for the unknowns, log them with `unknown:`.")
 
 
 def _suggest_reading(page: Page, log: Log) -> None:

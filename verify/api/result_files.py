@@ -1,15 +1,17 @@
-"""The files of `check --junit` and `--sarif`, which never outlive a run that fails."""
+"""The files of `--junit` and `--sarif`, which never outlive a run that fails."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 from verify.api.arguments import File
 from verify.checking import junit, sarif
+from verify.checking.cases import Case
+from verify.model.workspace import Workspace
 from verify.support.errors import VerifyError
-from verify.support.files import refuse_foreign, require_writable
+from verify.support.files import refuse_foreign, require_writable, write_atomically
 
 
 def discard_earlier(junit_file: File | None, sarif_file: File | None) -> None:
@@ -32,6 +34,12 @@ def reserve(junit_file: Path | None, sarif_file: Path | None) -> Mapping[Path, M
         refuse_foreign(path, form.MARK)
         require_writable(path.parent)
     return files
+
+
+def write(files: Mapping[Path, ModuleType], workspace: Workspace, cases: Sequence[Case]) -> None:
+    documents = {path: form.dumps(workspace, cases) for path, form in files.items()}
+    for path, document in documents.items():
+        write_atomically(path, document)
 
 
 def _discard(path: Path) -> None:

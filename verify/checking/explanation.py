@@ -34,16 +34,19 @@ def headline(verdict: Verdict) -> str:
 def explain(model: Model, verdict: Verdict) -> str:
     lines = [f"{verdict.where}: {verdict.text}", f"It is {headline(verdict)}.", verdict.reason]
     if verdict.trace and verdict.twin:
-        lines += _side_by_side(*(story(replay(model, it)) for it in (verdict.trace, verdict.twin)))
+        lines += side_by_side(*(story(replay(model, it)) for it in (verdict.trace, verdict.twin)))
     elif verdict.trace:
-        told = story(replay(model, verdict.trace))
-        if skipped := told[:-LAST_STEPS]:
-            lines.append(f"      … steps up to {skipped[-1][0]}")
-        lines += [f"{step:>5} {words}" for step, words in told[-LAST_STEPS:]]
+        lines += last_steps(story(replay(model, verdict.trace)))
     return "\n".join(filter(None, lines))
 
 
-def _side_by_side(ours: list[tuple[int, str]], theirs: list[tuple[int, str]]) -> Iterator[str]:
+def last_steps(told: list[tuple[int, str]]) -> Iterator[str]:
+    if skipped := told[:-LAST_STEPS]:
+        yield f"      … steps up to {skipped[-1][0]}"
+    yield from (f"{step:>5} {words}" for step, words in told[-LAST_STEPS:])
+
+
+def side_by_side(ours: list[tuple[int, str]], theirs: list[tuple[int, str]]) -> Iterator[str]:
     """With all cards face up: the first steps at which the two differ, and their last."""
     columns = dict(ours), dict(theirs)
     steps = sorted({*columns[0], *columns[1]})

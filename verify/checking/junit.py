@@ -1,62 +1,45 @@
-"""Verdicts as JUnit XML: a suite for each game, and a case for each property."""
+"""Cases as JUnit XML, with a suite for each game."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from xml.etree import ElementTree as xml
 
-from verify.checking.explanation import explain, headline
-from verify.language.claims import Evidence
+from verify.checking.cases import Case
 from verify.language.names import printable
 from verify.model.workspace import Workspace
-from verify.results.verdict import Verdict
-from verify.support.errors import VerifyError
 
 MARK = '<testsuites name="rules-verify"'
+_TAGS = {"failed": "failure", "undecided": "error", "broken": "error"}
 
 
-def dumps(
-    workspace: Workspace, verdicts: Sequence[Verdict], broken: Mapping[str, VerifyError] = {}
-) -> str:
-    """A violation is a failure, and too little evidence is an error. So is a broken game."""
-    root = xml.Element("testsuites", {"name": "rules-verify", **_totals(verdicts, len(broken))})
-    for game, group in itertools.groupby(verdicts, lambda verdict: verdict.game):
+def dumps(workspace: Workspace, cases: Sequence[Case]) -> str:
+    root = xml.Element("testsuites", {"name": "rules-verify", **_totals(cases)})
+    for game, group in itertools.groupby(cases, lambda case: case.game):
         of_game = list(group)
         suite = xml.SubElement(root, "testsuite", {"name": game, **_totals(of_game)})
-        for verdict in of_game:
-            case = xml.SubElement(suite, "testcase", classname=game, name=verdict.property)
-            case.set("time", f"{verdict.seconds:.3f}")
+        if skipped := sum(case.status == "skipped" for case in of_game):
+            suite.set("skipped", str(skipped))
+        for case in of_game:
             # The schema that Jenkins validates by has no attribute for a case's file or line.
-            assert verdict.where
-            summary = (
-                f"{workspace.path_of(verdict.where)}:{verdict.where.line}: {headline(verdict)}"
-            )
-            if problem := _problem(verdict):
-                told = xml.SubElement(case, problem, message=summary)
-                told.set("type", verdict.verdict.value)
-                told.text = explain(workspace.load(game), verdict)
+            entry = xml.SubElement(suite, "testcase", classname=game, name=case.name)
+            entry.set("time", f"{case.seconds:.3f}")
+            if case.is_ok:
+                tag = "system-out" if case.status == "passed" else "skipped"
+                xml.SubElement(entry, tag).text = case.summary
             else:
-                xml.SubElement(case, "system-out").text = summary
-    for game, error in broken.items():
-        suite = xml.SubElement(root, "testsuite", {"name": game, **_totals((), broken=1)})
-        case = xml.SubElement(suite, "testcase", classname=game, name="can-be-checked", time="0")
-        told = xml.SubElement(case, "error", message=str(error).partition("\n")[0], type="broken")
-        told.text = str(error)
+                told = xml.SubElement(entry, _TAGS[case.status], message=case.summary)
+                told.set("type", case.kind)
+                told.text = case.detail
     xml.indent(root)
     document = printable(xml.tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
 
 
-def _problem(verdict: Verdict) -> str | None:
-    if verdict.is_ok():
-        return None
-    return "failure" if verdict.verdict is Evidence.VIOLATED else "error"
-
-
-def _totals(verdicts: Sequence[Verdict], broken: int = 0) -> dict[str, str]:
-    problems = [_problem(verdict) for verdict in verdicts] + ["error"] * broken
+def _totals(cases: Sequence[Case]) -> dict[str, str]:
+    tags = [_TAGS.get(case.status) for case in cases]
     return {
-        "tests": str(len(problems)),
-        "failures": str(problems.count("failure")),
-        "errors": str(problems.count("error")),
-        "time": f"{sum(verdict.seconds for verdict in verdicts):.3f}",
+        "tests": str(len(tags)),
+        "failures": str(tags.count("failure")),
+        "errors": str(tags.count("error")),
+        "time": f"{sum(case.seconds for case in cases):.3f}",
     }

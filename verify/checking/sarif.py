@@ -1,4 +1,4 @@
-"""Verdicts as SARIF 2.1.0: a rule for each property, and a result for each that is not ok.
+"""Cases as SARIF 2.1.0: a rule for each, and a result for each that is not ok.
 
 It has every field that GitHub's code scanning requires, and none of those is empty.
 """
@@ -6,93 +6,44 @@ It has every field that GitHub's code scanning requires, and none of those is em
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from verify.checking.explanation import explain
-from verify.language.claims import Evidence
+from verify.checking.cases import Case, Rule
 from verify.model.workspace import Workspace
-from verify.results.verdict import Verdict
-from verify.support.errors import Location, ModelError, VerifyError
+from verify.support.errors import Location
 
 MARK = '"name": "rules-verify"'
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LONGEST_DESCRIPTION = 1024
 
 
-def dumps(
-    workspace: Workspace, verdicts: Sequence[Verdict], broken: Mapping[str, VerifyError] = {}
-) -> str:
-    """`broken` has the error of each game that could not be checked."""
-    rules = [*map(_property_rule, verdicts), *map(_game_rule, broken)]
+def dumps(workspace: Workspace, cases: Sequence[Case]) -> str:
     run = {
-        "tool": {"driver": {"name": "rules-verify", "rules": rules}},
+        "tool": {"driver": {"name": "rules-verify", "rules": [_rule(one.rule) for one in cases]}},
         "columnKind": "utf16CodeUnits",
-        "results": [
-            *(_failure(workspace, one) for one in verdicts if not one.is_ok()),
-            *(_breakage(workspace, game, error) for game, error in broken.items()),
-        ],
+        "results": [_result(workspace, one) for one in cases if not one.is_ok],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _property_rule(verdict: Verdict) -> dict[str, Any]:
-    game, text = verdict.game, verdict.text or verdict.property
-    return _rule(
-        f"{game}/{verdict.property}",
-        text,
-        f"A property of {game}, which must be {verdict.needs.value}: {text}",
-        f"To see the evidence, run `verify check {game} --property {verdict.property}`.",
-    )
-
-
-def _game_rule(game: str) -> dict[str, Any]:
-    return _rule(
-        game,
-        f"The game {game} can be checked.",
-        f"The model and properties of {game} must load, or none of its properties is checked.",
-        f"To see the error, run `verify check {game}`.",
-    )
-
-
-def _rule(id: str, short: str, full: str, help: str) -> dict[str, Any]:
-    texts = {"shortDescription": short, "fullDescription": full, "help": help}
-    return {"id": id} | {
+def _rule(rule: Rule) -> dict[str, Any]:
+    texts = {"shortDescription": rule.short, "fullDescription": rule.full, "help": rule.help}
+    return {"id": rule.id} | {
         key: {"text": _literal(text)[:_LONGEST_DESCRIPTION]} for key, text in texts.items()
     }
 
 
-def _failure(workspace: Workspace, verdict: Verdict) -> dict[str, Any]:
-    return _result(
-        workspace,
-        f"{verdict.game}/{verdict.property}",
-        "error" if verdict.verdict is Evidence.VIOLATED else "warning",
-        explain(workspace.load(verdict.game), verdict),
-        # A broken property is marked at the move that breaks it, since that is what needs mending.
-        [one for one in (verdict.cause, verdict.where) if one],
-    )
-
-
-def _breakage(workspace: Workspace, game: str, error: VerifyError) -> dict[str, Any]:
-    where = error.where if isinstance(error, ModelError) else None
-    # Code scanning shows no result that lacks a place.
-    stem = f"models/{workspace.games.get(game, game)}"
-    file = f"{stem}/__init__.py" if f"{stem}/__init__.py" in workspace.files else f"{stem}.py"
-    return _result(workspace, game, "error", str(error), [where or Location(file, 1)])
-
-
-def _result(
-    workspace: Workspace, id: str, level: str, message: str, places: Sequence[Location]
-) -> dict[str, Any]:
-    first, *related = (_place(workspace, one) for one in places)
+def _result(workspace: Workspace, case: Case) -> dict[str, Any]:
+    first, *related = (_place(workspace, one) for one in case.places)
     # A rule has one result at most, so its alert stays the same when lines move.
-    fingerprint = hashlib.sha256(id.encode()).hexdigest()[:16]
+    fingerprint = hashlib.sha256(case.rule.id.encode()).hexdigest()[:16]
     return {
-        "ruleId": id,
-        "level": level,
-        "message": {"text": _literal(message)},
+        "ruleId": case.rule.id,
+        "level": "warning" if case.status == "undecided" else "error",
+        "message": {"text": _literal(case.detail)},
         "locations": [first],
         "relatedLocations": related,
         "partialFingerprints": {"primaryLocationLineHash": f"{fingerprint}:1"},

@@ -9,17 +9,10 @@ from verify.api.loading import load_all
 from verify.api.result import Status
 from verify.cli import options
 from verify.cli.output import print_result
-from verify.cli.result_files import discard_named
+from verify.cli.result_files import DiscardingCommand
 
 
-class _Check(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not (ctx.resilient_parsing or set(args) & set(ctx.help_option_names)):
-            discard_named(args)
-        return super().parse_args(ctx, args)
-
-
-@click.command("check", cls=_Check)
+@click.command("check", cls=DiscardingCommand)
 @click.argument("games", nargs=-1, metavar="[GAME]...")
 @click.option("--property", multiple=True, metavar="ID", help="Check only this one.")
 @options.engine_option("check", "Use only this one.")

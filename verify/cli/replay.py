@@ -19,6 +19,7 @@ from verify.cli.output import print_result
 @click.option("--out", type=click.Path(), help="Write the legal part as a trace.")
 @click.option("--test", type=click.Path(), help="Write a pytest regression test.")
 @click.option("--game", metavar="GAME", help="The game of a log that does not name it.")
+@click.option("--staged", is_flag=True, help="The logs were not dealt at random: do not test that.")
 @options.setup_options
 @options.json_option
 def command(
@@ -26,8 +27,8 @@ def command(
 ) -> Status:
     """Re-run and narrate a trace or a plain log.
 
-    Given a folder or several files, say which readings fit them all. Setup options overrule
-    what a file says.
+    Given a folder or several files, say which readings fit them all, and test the chance moves
+    against their weights. Setup options overrule what a file says.
     """
     if as_json:
         refuse_json_for(terms["seat"])  # Before any file is written.

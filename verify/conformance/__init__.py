@@ -1,1 +1,1 @@
-"""Games that another program logged or a person typed: are they legal, and by which readings?"""
+"""Holding other programs against the model: the games that they log, and `live` as they run."""

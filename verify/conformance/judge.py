@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from verify.conformance.log import Assertion, Log
+from verify.conformance.wording import Complaint, wrong_offer, wrong_result
 from verify.engines.reference.engine import Engine
-from verify.engines.reference.narration import listed, sentence
+from verify.engines.reference.narration import sentence
 from verify.engines.reference.replay import Replay, replay
 from verify.language.game import Game
 from verify.language.names import one_line
@@ -16,16 +17,25 @@ from verify.support.errors import Location
 
 @dataclass(frozen=True)
 class Problem:
-    """The first point at which a log and the model part."""
+    """The first point at which a log or a program parts from the model."""
 
     kind: str
-    """`move`, `mover`, `scores`, `ending`, `winners`, `loop` or `fault`."""
+    """`illegal-move` or `missing-move` of those on offer, `mover`, `scores`, `ending` or `winners`.
+
+    In a log also `move`, `loop` or `fault`; of a program also `weights`, `views` or `error`.
+    """
     step: int
     line: int | None
     text: str
     clauses: tuple[Clause, ...] = ()
     where: Location | None = None
     legal_moves: tuple[str, ...] = ()
+
+    @classmethod
+    def at_end_of(cls, run: Replay, found: Complaint, line: int | None = None) -> "Problem":
+        kind, text, clauses, where = found
+        legal = _legal_moves(run) if kind.endswith("-move") else ()
+        return cls(kind, len(run.actions), line, text, clauses, where, legal)
 
     def within(self, log: Log) -> str:
         place = f"{log.name}:{self.line}" if self.line else log.name
@@ -85,6 +95,8 @@ def actual(engine: Engine, state: Game, claim: Assertion) -> Any:
     """What the model has where a log makes a claim."""
     if claim.move:
         return engine.actor(state, claim.move)
+    if claim.what == "legal":
+        return frozenset(choice.action for choice in engine.legal(state))
     if claim.what == "ending":
         return engine.ending(state)
     return engine.scores(state) if claim.what == "scores" else engine.winners(state)
@@ -96,11 +108,9 @@ def _false_claim(run: Replay, claim: Assertion, found: Any) -> Problem:
         return Problem(
             "mover", claim.steps + 1, claim.line, text, move.cites, move.where, _legal_moves(run)
         )
-    said, true = (
-        listed(map(str, value)) if isinstance(value, list) else value or "none"
-        for value in (claim.value, found)
-    )
-    text = f"The log gives the {claim.what} as {said}, but the model has {true}."
+    if claim.what == "legal":
+        return Problem.at_end_of(run, wrong_offer(run, claim.value, "The log"), claim.line)
+    text = wrong_result(run, claim.what, claim.value, found, "The log")
     return Problem(claim.what, claim.steps, claim.line, text)
 
 

@@ -1,5 +1,6 @@
 """Reading a plain log or a trace file, and writing a plain log."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,7 +23,7 @@ from verify.results.trace import Step, Trace, typed
 from verify.support.errors import VerifyError, look_up
 
 HEADINGS = ("game", "players", "variant", "set", "unknown", "reading")
-CLAIMS = ("scores", "ending", "winners")
+CLAIMS = ("legal", "scores", "ending", "winners")
 _BULLET = r"(?:[-+*>•·◦‣▪]+\s+|[-•·◦‣▪](?=[^\W\d]))"
 _NUMBERING = re.compile(rf"^{_BULLET}?(?:\d+[.)]\s*{_BULLET}?)?")
 _NUMBERED_TAIL = re.compile(r"(?:#[-+]?\d[^#]*)+")
@@ -30,7 +31,7 @@ _SEAT = re.compile(r"(?:seat\s*)?(\d+)")
 
 
 class Assertion(NamedTuple):
-    """What a log says of the game after some steps: its mover, scores, ending or winners."""
+    """What a log says after some steps: the legal moves, mover, scores, ending or winners."""
 
     steps: int
     what: str
@@ -178,7 +179,7 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
         shape = model.shape(model.setup(**vars(setup)))
     former = _former_actions(shape, text, body)
     steps: list[Step] = []
-    lines, claims = [], []
+    lines, claims = list[int](), list[Assertion]()
     late = next((entry.line for entry in body if entry.key in HEADINGS), 0)
     for line, key, value, comment in body:
         advice = " If this line is a title or a note, start it with #." * (line < late)
@@ -186,11 +187,20 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
             if key in HEADINGS:
                 raise VerifyError(f"`{key}:` belongs before the moves. A file holds one game.")
             _refuse_false_comment(shape, key, value, comment)
+            if key == "legal":
+                offered = frozenset(_offered(shape, value))
+                if claims and claims[-1][:2] == (len(steps), key):  # The list goes on.
+                    claims[-1] = claims[-1]._replace(value=claims[-1].value | offered)
+                else:
+                    claims.append(Assertion(len(steps), key, offered, line))
+                continue
             if key in CLAIMS:
                 claims.append(Assertion(len(steps), key, _claimed(shape, key, value), line))
                 continue
             seat = _SEAT.fullmatch(key or "")
             if key is not None and not seat:
+                if key in ("offered", "offers", "moves", "legal moves"):
+                    raise VerifyError("Write the moves that were on offer after `legal:`.")
                 look_up("heading", key, dict.fromkeys((*HEADINGS, *CLAIMS, "seat N")))
             action = former.get(value) or read_move(shape, value)
             if seat and action.move.by:
@@ -218,12 +228,12 @@ def _entries(text: str, name: str) -> Iterator[_Entry]:
         content, sign, comment = line.partition("#")
         if not content.strip():
             continue
-        if len(content.strip()) > MOST_CHARACTERS:
+        before, colon, value = _NUMBERING.sub("", content.strip()).partition(":")
+        key = before.strip().lower() if colon else None
+        if len(content.strip()) > MOST_CHARACTERS and key != "legal":
             raise VerifyError(f"{name}:{number}: a line has at most {MOST_CHARACTERS} characters.")
         if sign and not comment.strip() and content[-1].isalnum():
             raise VerifyError(f"{name}:{number}: {unreadable('#', 'Take it out.')}")
-        before, colon, value = _NUMBERING.sub("", content.strip()).partition(":")
-        key = before.strip().lower() if colon else None
         moves += key not in (*HEADINGS, *CLAIMS)
         trace_file.refuse_long_game(moves, name)
         yield _Entry(number, key, (value if colon else before).strip(), sign + comment)
@@ -245,7 +255,9 @@ def _refuse_false_comment(shape: Shape, key: str | None, value: str, comment: st
     """`pick 1 #3` may pick one token or two."""
     if not (tail := _NUMBERED_TAIL.match(comment[:MOST_CHARACTERS])):
         return
-    if key in CLAIMS:
+    if key == "legal":
+        goes_on = bool(meanings(shape, f"{_listed(shape, value)[-1][:MOST_CHARACTERS]} {tail[0]}"))
+    elif key in CLAIMS:
         goes_on = key == "winners" and all(map(str.isdecimal, words_of(tail[0])))
     else:
         goes_on = bool(meanings(shape, f"{value} {tail[0]}"))
@@ -272,6 +284,26 @@ def _read_heading(stated: dict[str, Any], key: str, value: str) -> None:
     if table.get(name) not in (None, entry):
         raise VerifyError(f"{name} is given two values. Keep one.")
     table[name] = entry
+
+
+def _offered(shape: Shape, value: str) -> Iterator[Action]:
+    if value.lower() == "none" and "none" not in shape.model.moves:
+        return
+    if not (spelt := [one.strip() for one in _listed(shape, value) if one.strip()]):
+        raise VerifyError("List the moves with `;` between them, or write `legal: none`.")
+    yield from (known_move(shape, one) for one in spelt)
+
+
+def _listed(shape: Shape, value: str) -> list[str]:
+    """A semicolon parts two moves. Without any, a comma does where a move's name follows."""
+    if ";" in value:
+        return value.split(";")
+    names = "|".join(re.escape(id.partition("-")[0]) for id in shape.model.moves)
+    return re.split(rf",(?=\s*(?:{names})(?![^\W_]))", value, flags=re.IGNORECASE)
+
+
+known_move = functools.lru_cache(maxsize=2**16)(read_move)
+"""Lists of legal moves name the same ones over and over."""
 
 
 def _claimed(shape: Shape, key: str, value: str) -> Any:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from verify.model.model import Model
+
 Readings: TypeAlias = int
 """A set of readings: the number of its node. Equal sets have equal numbers, and none is false."""
 NONE, ALL = 0, 1
@@ -27,9 +29,16 @@ class ReadingSets:
         self._combine = functools.cache(self._combined)
         self.count = functools.cache(self._count)
 
+    @classmethod
+    def of(cls, model: Model) -> "ReadingSets":
+        return cls({name: list(model.options(name)) for name in model.questions})
+
     def having(self, question: str, option: str) -> Readings:
         children = tuple(ALL if one == option else NONE for one in self.options[question])
         return self._node(self._questions.index(question), children)
+
+    def agreeing(self, options: Mapping[str, str]) -> Readings:
+        return functools.reduce(self.both, (self.having(*one) for one in options.items()), ALL)
 
     def both(self, a: Readings, b: Readings) -> Readings:
         return self._combine(a, b, NONE)

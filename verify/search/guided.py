@@ -37,10 +37,11 @@ class Climber:
         seed: int = 0,
         stream: int = 0,
         every_step: bool = False,
+        machine: Machine | None = None,
     ) -> None:
         """With `every_step`, the distance counts between automatic steps too."""
         model, setup = origin.engine.model, origin.engine.setup
-        machine = self.machine = Machine(model, setup)
+        machine = self.machine = machine or Machine(model, setup)
         most = max(MOST_MOVES - origin.moves, 0)
 
         def empty_game() -> ClimbedGame:
@@ -105,14 +106,18 @@ class Climber:
             if not self.is_hit:
                 self._climb(until, self._patience)
 
+    def start_from(self, actions: Sequence[Action]) -> None:
+        """Begin the next climb at this game, and not at a random one."""
+        self.job.script.actions.array[: len(actions)] = [action.number for action in actions]
+        self.job.script.length, self._patience = len(actions), FIRST_PATIENCE
+        restart(self.job, True)
+
     def shrink(
         self, actions: Sequence[Action], moves: int, goes_on: Callable[[], bool] = lambda: True
     ) -> None:
         """Make a game that is a hit shorter, for as long as that pays and the moves last."""
         job, until = self.job, self.job.work + moves
-        job.script.actions.array[: len(actions)] = [action.number for action in actions]
-        job.script.length = len(actions)
-        restart(job, True)
+        self.start_from(actions)
         while self.is_hit and job.best.length and job.work < until and goes_on():
             if job.idle >= (patience := 2000 + 50 * job.best.length):
                 break

@@ -6,6 +6,7 @@ An expression's value lies from its `low` to its `high`, where ±UNBOUNDED means
 Expressions are never changed. They are not frozen, since that makes them slow to build.
 """
 
+import ast
 import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -181,6 +182,8 @@ class Mark:
     where: Location
     when: tuple[Expr, ...] = ()
     """Code may run ahead of the conditions that stand before it in the model."""
+    test: ast.AST | None = None
+    """Set if the value is the truth of this condition, in the model's own code."""
 
 
 @dataclass(eq=False)

@@ -158,6 +158,14 @@ class Context(ABC):
             self.body.append(ir.Mark(value, self.where))
         return value
 
+    def mark_test(self, truth: Expr, node: ast.AST | None = None) -> Expr:
+        """Like `mark`, for a condition: by default the one that is being lowered."""
+        if not isinstance(truth, Const):
+            is_own = self.path and self.frame.source and self.frame.source.users_file
+            test = (node or self.path[-1]) if is_own else None
+            self.body.append(ir.Mark(truth, self.where, test=test))
+        return truth
+
     def run_ahead(self, body: list[Stmt], condition: Expr) -> None:
         """Add harmless code that the model runs only under a condition."""
         for one in ir.walk(body):

@@ -157,14 +157,14 @@ def truth(context: Context, value: Value) -> Expr:
             container(context, value)
             return number(context, certain(context, "its truth", lambda: bool(constant)))
         case Scalar() as one:
-            return context.mark(scalar_truth(context, one))
+            return context.mark_test(scalar_truth(context, one))
         case Group(items) if items:
             context.refuse("a tuple is always true", "join its parts with `and`, or use all(…).")
         case Allowance():
             context.refuse("a limit is always true", "write limit.allows(condition).")
         case Method(name=name):
             context.refuse(f"{name} is a method", f"call it: {name}(…).")
-    return context.mark(ops.lt(ops.ZERO, length(context, value)))
+    return context.mark_test(ops.lt(ops.ZERO, length(context, value)))
 
 
 def compare(context: Context, operator: ast.cmpop, left: Value, right: Value) -> Expr:
@@ -244,7 +244,7 @@ def _chain(
     context: Context, left: Value, operators: Sequence[ast.cmpop], rights: Sequence[ast.expr]
 ) -> Expr:
     right = settled(context, context.evaluate(rights[0]))
-    first = context.mark(compare(context, operators[0], settled(context, left), right))
+    first = context.mark_test(compare(context, operators[0], settled(context, left), right))
     if not rights[1:]:
         return first
     return _short_circuit(

@@ -32,7 +32,8 @@ def match_statement(context: Context, node: ast.Match) -> None:
                 if unmatched and not case.guard:
                     unmatched = [one for one in unmatched if not _must_fit(context, case, one)]
                     fits = fits if unmatched else ops.TRUE
-                jump_unless(context, context.mark(context.named(fits)), next_case)
+                fits = context.mark_test(context.named(fits), case.pattern)
+                jump_unless(context, fits, next_case)
                 # Python sets the names before it asks the guard, and they stay set.
                 context.frame.variables |= captures
                 if case.guard and context.alive:

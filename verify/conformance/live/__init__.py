@@ -1,0 +1,1 @@
+"""Playing a running program against the model: `verify conform`."""

@@ -1,0 +1,1 @@
+"""What a programmer copies into an edition. Each file stands alone."""
