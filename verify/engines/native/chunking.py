@@ -50,7 +50,7 @@ class ChunkMaker:
     def chunk(self, rows: int) -> Chunk:
         machine, words = self._machine, self._machine.rules.packed_words
         room, sources = rows + len(machine.shape.actions), rows // 2 + 1
-        halves = ("parents", "outcomes", "targets", "actions", "weights")
+        edges = room if self._edges else 0
         return Chunk(
             inner=self._inner,
             findings=self.findings(),
@@ -62,8 +62,12 @@ class ChunkMaker:
             enough=rows,
             states=Words.zeros(room, words),
             hashes=Words.zeros(room + 2 * LOOK_AHEAD),
-            triggered=Bytes.zeros(room),
-            **{name: Halves.zeros(room) for name in halves},  # type: ignore[arg-type]
+            parents=Halves.zeros(room),
+            outcomes=Halves.zeros(room),
+            targets=Halves.zeros(room),
+            actions=Halves.zeros(edges),
+            weights=Halves.zeros(edges),
+            triggered=Bytes.zeros(edges),
         )
 
     def unroll(self) -> None:

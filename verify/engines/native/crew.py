@@ -10,7 +10,9 @@ from verify.engines.native.kernels.chunks import Chunk, expand_chunk
 
 CHUNK_SECONDS = 0.002
 """Long beside the time that it takes to hand a chunk over."""
-_CHUNK_BYTES, _FIRST_SIZE = 1 << 20, 64
+_CHUNK_BYTES, _FIRST_SIZE = 1_200_000, 64
+_FILL = 0.75
+"""The share of a chunk's rows that its states are expected to need."""
 _MOST_JOBS = 16
 """The one thread that stores could not keep up with more."""
 
@@ -76,8 +78,8 @@ class Crew:
         self._tasks[chunk].set_result(_timed_expansion(chunk))
 
     def _resize(self, chunk: Chunk, seconds: float) -> None:
-        """So that chunks like this one take CHUNK_SECONDS, and at most half of their room."""
-        scale = min(CHUNK_SECONDS / max(seconds, 1e-6), self._most_rows / 2 / (chunk.rows + 1))
+        """So that chunks like this one take CHUNK_SECONDS, if they have the room."""
+        scale = min(CHUNK_SECONDS / max(seconds, 1e-6), _FILL * self._most_rows / (chunk.rows + 1))
         size = int((chunk.reached - chunk.first) * scale)
         self._size = max(1, min(size, 4 * self._size, chunk.most_sources))
         self._rows = min(max(int(4 * chunk.rows * scale), 4 * self._size), self._most_rows)

@@ -70,6 +70,7 @@ class Chunk(Struct):
     """NEVER if the move faults."""
     targets: Halves
     actions: Halves
+    """This and the rest are empty unless it keeps edges."""
     weights: Halves
     triggered: Bytes
 

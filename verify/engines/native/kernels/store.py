@@ -13,7 +13,7 @@ processor cannot guess which comes next.
 from verify.engines.native.codegen.buffers import Halves, Struct, Words
 from verify.engines.native.codegen.kernel import intrinsic, kernel
 from verify.engines.native.kernels.packing import hash_of
-from verify.engines.native.kernels.words import NEVER, copy, equal, prefetch
+from verify.engines.native.kernels.words import NEVER, copy, equal, lowest_one, prefetch
 
 BUCKET = 8
 
@@ -43,7 +43,7 @@ def expect(store: StateStore, hashed: int) -> None:
 def expect_state(store: StateStore, hashed: int, words: int) -> None:
     """Once the bucket is there, start fetching the state that `number_of` will compare."""
     bucket = store.slots[hashed & store.mask & -BUCKET :]
-    slot = bucket[_lowest(_empty_or_tagged(bucket, hashed, ~store.mask)) & BUCKET - 1]
+    slot = bucket[lowest_one(_empty_or_tagged(bucket, hashed, ~store.mask) | 1 << BUCKET - 1)]
     _expect_entry(store, slot & store.mask, words)
 
 
@@ -62,7 +62,7 @@ def number_of(store: StateStore, state: Words, words: int, hashed: int, parent: 
         while not candidates:
             at = at + BUCKET & mask
             candidates = _empty_or_tagged(store.slots[at:], hashed, ~mask)
-        slot = store.slots[at + _lowest(candidates) :]
+        slot = store.slots[at + lowest_one(candidates) :]
         is_new = slot[0] == 0
         number = (slot[0] & mask | count + 1 & -is_new) - 1
         if equal(store.states[number * words :], state, words):
@@ -118,7 +118,7 @@ def _enter_anew(store: StateStore, bucket: Halves) -> None:
         at = hashed & mask & -BUCKET
         while not (empty := _empty_or_tagged(store.slots[at:], 0, -1)):
             at = at + BUCKET & mask
-        store.slots[at + _lowest(empty)] = hashed & ~mask | number + 1
+        store.slots[at + lowest_one(empty)] = hashed & ~mask | number + 1
 
 
 @kernel
@@ -147,10 +147,3 @@ def _in_each_lane(name: str) -> str:
     ret i64 %word""")
 def _empty_or_tagged(bucket: Halves, hashed: int, tag_bits: int) -> int:
     """A bit for each slot that is empty, or agrees with the hash in these bits."""
-
-
-@intrinsic("""
-    %zeros = call i64 @llvm.cttz.i64(i64 %bits, i1 false)
-    ret i64 %zeros""")
-def _lowest(bits: int) -> int:
-    """The position of the lowest bit that is set, or 64."""
