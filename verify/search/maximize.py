@@ -104,7 +104,8 @@ class _Maximizer(Schedule):
         if self.number:
             validate_translation(origin.engine.shape, [self.number.measure])
         else:
-            graph = explore(origin.engine.model, origin.engine.setup, start=origin.run, edges=True)
+            model, setup, jobs = origin.engine.model, origin.engine.setup, self.effort.jobs
+            graph = explore(model, setup, start=origin.run, edges=True, jobs=jobs)
             if not graph.complete:
                 return
             record.trace, record.engine = longest_game(graph), EXHAUSTIVE
