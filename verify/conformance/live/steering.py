@@ -88,7 +88,7 @@ class Steering:
         focus: int | None = None,
     ) -> None:
         self._progress(f"Playing: {why}", self.tester.moves, self.plan.moves)
-        most_moves = len(actions) if why == SITUATIONS else max(len(actions), MOST_MOVES)
+        most_moves = max(len(actions), MOST_MOVES)
         self.tester.play(why, players, actions, focus, most_moves)
 
     def _stored(self, trace: Trace) -> tuple[Setup, list[Action]] | None:

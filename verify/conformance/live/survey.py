@@ -23,9 +23,6 @@ from verify.search.distance import Distances
 from verify.search.guided import SLICE, Climber
 from verify.search.scripts import Script
 
-PATIENCE = 40
-"""A tour for less than a branch stops after this many moves that show nothing new."""
-
 
 class Tour(NamedTuple):
     actions: list[Action]
@@ -127,11 +124,11 @@ class Survey:
             if is_due.any():
                 chosen = int(waiting[is_due][cost[is_due].argmin()])
                 job.played[chosen] = 1
-                return self.tour(self._game(chosen), MOST_MOVES if only_branches else PATIENCE)
+                return self.tour(self._game(chosen))
         return None
 
-    def tour(self, opening: Sequence[Action], patience: int = MOST_MOVES) -> Tour:
-        kernels.tour(self._job, _numbers(opening), len(opening), patience)
+    def tour(self, opening: Sequence[Action]) -> Tour:
+        kernels.tour(self._job, _numbers(opening), len(opening))
         return Tour(self._actions(self._job.taken.array[: self._job.length]), len(opening))
 
     def aim(self, branch: Branch, moves: int) -> list[Action] | None:

@@ -80,12 +80,14 @@ def note(job: SurveyJob, actions: Halves, length: int, is_played: bool) -> None:
 
 
 @kernel
-def tour(job: SurveyJob, opening: Halves, length: int, patience: int) -> None:
-    """Make the opening, and play on through as many situations as possible that are not played."""
+def tour(job: SurveyJob, opening: Halves, length: int) -> None:
+    """Make the opening, and play on through as many situations as possible that are not played.
+
+    It goes to the end, since a card that a program has mislaid may be missed only much later.
+    """
     run, words = job.run, job.run.rules.words
     goes_on = _replay(job, opening, length, True)
-    last_gain = job.length
-    while goes_on and job.length < last_gain + patience:
+    while goes_on:
         copy(job.saved, job.state, words)
         first, best_worth, best_moves = job.length, NEVER, 0
         for _ in range(LOOKS):
@@ -107,7 +109,6 @@ def tour(job: SurveyJob, opening: Halves, length: int, patience: int) -> None:
         for at in range(best_moves):
             goes_on = _make(job, job.best[at])
             _tick(job)
-        last_gain = job.length if best_worth else last_gain
 
 
 @kernel
