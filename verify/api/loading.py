@@ -17,10 +17,14 @@ from verify.support.errors import VerifyError
 
 if TYPE_CHECKING:
     from verify.api import (
+        balance,
         check,
         compare,
+        conform,
+        diff,
         explore,
         find,
+        holes,
         mutate,
         odds,
         play,
@@ -28,6 +32,8 @@ if TYPE_CHECKING:
         report,
         show,
         simulate,
+        solve,
+        sweep,
     )
     from verify.players.scenario import Scenario
 
@@ -60,9 +66,16 @@ class LoadedGame(ChosenGame):
         play = play.play
         replay = replay.replay
         mutate = mutate.mutate
+        holes = holes.holes
+        sweep = sweep.sweep
+        balance = balance.balance
+        diff = diff.diff
+        solve = solve.solve
+        conform = conform.conform
     else:
         show, check, report, compare, simulate = (_Method() for _ in range(5))
         explore, find, odds, play, replay, mutate = (_Method() for _ in range(6))
+        holes, sweep, balance, diff, solve, conform = (_Method() for _ in range(6))
 
     _started: "tuple[Model, Scenario[Any]] | None" = None
 

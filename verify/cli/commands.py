@@ -1,5 +1,6 @@
 """The `verify` command: finding a subcommand, and turning errors into messages."""
 
+import ast
 import importlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,10 +14,11 @@ from verify.cli.output import print_json
 from verify.support.errors import BreakdownError, VerifyError, look_up
 from verify.support.files import SCRATCH, is_scratch_read_only
 
-_NAMES = "new show check report compare simulate explore find odds play replay mutate"
+_NAMES = """new show check holes report compare simulate sweep balance diff explore find odds solve
+play replay conform mutate"""
 COMMANDS = {name: f"verify.cli.{name}" for name in _NAMES.split()}
 """The module of each."""
-_SAVE_TRACES = ("check", "compare", "simulate", "explore", "find", "play")
+_SAVE_TRACES = set(COMMANDS) - {"new", "show", "report", "odds", "solve", "replay", "mutate"}
 
 
 class _Commands(click.Group):
@@ -28,9 +30,18 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         look_up("command", cmd_name, COMMANDS)
         command: click.Command = importlib.import_module(COMMANDS[cmd_name]).command
-        # Click would cut the summary off.
-        command.short_help = (command.help or "").partition("\n")[0]
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _summary(name)) for name in COMMANDS])
+
+
+def _summary(name: str) -> str:
+    """Read from its file, since to import all commands takes over a second."""
+    tree = ast.parse(Path(__file__).with_name(f"{name}.py").read_bytes())
+    [command] = (it for it in tree.body if isinstance(it, ast.FunctionDef) and it.name == "command")
+    return (ast.get_docstring(command) or "").partition("\n")[0]
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,7 +11,7 @@ from verify.compare.versions.obligations import Obligation, Sameness
 from verify.compare.versions.parting import SideBySide, Witness
 from verify.compiler.ir.nodes import Function
 from verify.engines.native.watches import Truth
-from verify.engines.smt.bounded import _Games
+from verify.engines.smt.bounded import Games
 from verify.engines.smt.budget import OutOfBudget, SolverBudget, Values
 from verify.engines.smt.logic import every, has_value, negate
 from verify.engines.smt.substitution import Substitution
@@ -88,7 +88,7 @@ class Target:
     def unroll(self, budget: int) -> Witness | None:
         """Bounded model checking, under all setups of the case at once."""
         system, claim = self.system, self.obligation.claim
-        games = _Games(system, claim, system.pins(*self.case.fixed), SolverBudget(budget), bool)
+        games = Games(system, claim, system.pins(*self.case.fixed), SolverBudget(budget), bool)
         with suppress(OutOfBudget):
             for moves in range(MOST_UNROLLED):
                 values = games.example(games.move_on() if moves else games.begin(None))

@@ -55,7 +55,7 @@ def bounded(
         claim = claim_against(system, target)
     else:
         claim = claim_of(system, target)
-    games = _Games(
+    games = Games(
         system, claim, system.pins(readings or {}, unknowns or {}), SolverBudget(budget), stop
     )
     clear = -1
@@ -77,7 +77,7 @@ class _State(NamedTuple):
     cells: list[Term]
 
 
-class _Games:
+class Games:
     """All games of some number of moves. States are kept apart by `step`, so that much folds."""
 
     def __init__(
