@@ -108,7 +108,7 @@ def odds(
     validate_translation(origin.engine.shape, claims, compiled)
     progress("Compiling", 0, None)
     machine = Machine(model, origin.engine.setup)
-    visit = partial(_visit, machine, claims, origin, most_bytes, progress)
+    visit = partial(_visit, machine, claims, origin, most_bytes, jobs, progress)
     sample = partial(_sampled, machine, claims, origin, policies, precision, seed, jobs, progress)
     if not most_bytes:
         return sample()
@@ -205,12 +205,13 @@ def _visit(
     claims: Sequence[Property],
     origin: Origin,
     most_bytes: int,
+    jobs: int,
     progress: Progress,
     policies: Sequence[Policy],
 ) -> _Graph | str:
     """The graph, or why there is none. An edge has room for one watch, so each has a search."""
     watching = partial(Search, machine, start=origin.state, policies=policies, edges=True)
-    searches = [watching(watch=[claim], most_bytes=most_bytes) for claim in claims]
+    searches = [watching(watch=[claim], most_bytes=most_bytes, jobs=jobs) for claim in claims]
     at_start = (search.trigger(claim) == [] for search, claim in zip(searches, claims, strict=True))
     first = sum(np.array([*at_start, True][:2]) * (EVENT, CONDITION))
     is_settled, is_random = first == EVENT | CONDITION, not any(one.ratings for one in policies)
