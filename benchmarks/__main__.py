@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from benchmarks import peers
+from benchmarks import peers, random_play
 from benchmarks.measure import apart, middle, spread, table
 
 Row = list[str]
@@ -89,10 +89,11 @@ def playouts(rounds: int, games: Sequence[str]) -> Iterator[Row]:
     ours, theirs = alternately(
         work,
         rounds,
-        partial(apart, "ours.connect_four_games_a_second", 500_000),
+        partial(apart, "ours.connect_four_games_a_second", 2_000_000),
         partial(apart, "peers.open_spiel_games_a_second", 100_000),
     )
-    yield compared(work, ours, "OpenSpiel", theirs, " games/s", 5)
+    yield compared(work, ours, "OpenSpiel", theirs, " games/s", 12)
+    yield from playouts_beside_programs(rounds)
     for game in games:
         ours, theirs = alternately(
             f"random {game}",
@@ -101,6 +102,31 @@ def playouts(rounds: int, games: Sequence[str]) -> Iterator[Row]:
             partial(apart, "ours.reference_games_a_second", game, 20),
         )
         yield compared(f"random `{game}`", ours, "reference engine", theirs, " games/s", 100)
+
+
+def playouts_beside_programs(rounds: int) -> Iterator[Row]:
+    work = "the same as whole processes"
+    simulate = partial(random_play.simulate_games_a_second, 5_000_000)
+    ours, theirs = alternately(
+        work, min(rounds, 3), simulate, partial(random_play.open_spiel_games_a_second, 400_000)
+    )
+    yield compared(work, ours, "OpenSpiel", theirs, " games/s", 12)
+    with tempfile.TemporaryDirectory() as name:
+        folder, release = Path(name), random_play.RELEASE
+        random_play.build_peers(folder)
+        for game, peer, target, games_a_second in (
+            ("thirteen", "C for this game", 0.25, random_play.c_games_a_second),
+            ("druids", release, 3, partial(random_play.released_games_a_second, "druids")),
+            (
+                "canal-grande",
+                release,
+                3,
+                partial(random_play.released_games_a_second, "canal-grande"),
+            ),
+        ):
+            work, play = f"random `{game}`", partial(apart, "ours.games_a_second", game, 50_000)
+            ours, theirs = alternately(work, rounds, play, partial(games_a_second, folder))
+            yield compared(work, ours, peer, theirs, " games/s", target)
 
 
 def stepping(rounds: int, games: Sequence[str]) -> Iterator[Row]:

@@ -12,8 +12,9 @@ import verify
 from benchmarks.leduc_poker import LeducPoker
 from benchmarks.measure import Exhausted, peak_bytes
 from verify.engines.native.machine import Machine
-from verify.engines.native.playouts import playouts
+from verify.engines.native.playouts import playing_loop, playouts
 from verify.engines.native.search import Search
+from verify.engines.native.warming import WORTH_COMPILING
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice, play
 from verify.model.model import Model
@@ -122,6 +123,9 @@ def _examples() -> Workspace:
 
 
 def _native_rate(machine: Machine, games: int) -> float:
+    loop = playing_loop(machine.run())
+    assert loop
+    loop.note(WORTH_COMPILING)  # As a long job would.
     playouts(machine, 0, range(0))
     began = time.process_time()
     results = playouts(machine, 0, range(games))

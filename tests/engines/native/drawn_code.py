@@ -15,6 +15,8 @@ signed: Array[int] = number(-3, 5, length=24)
 rows: Array[Array[int]] = number(0, 200, length=(3, 13))
 grid: Array[Array[bool]] = state(length=(7, 13))
 large: Array[int] = number(-40_000, 300, length=13)
+board: Array[Array[int]] = number(-1, 1, length=(5, 4))
+marks: Array[Array[bool]] = state(length=(8, 8))
 long: Array[int] = number(0, 2, length=70)
 """
 NAMES = "few", "signed", "rows", "grid", "large", "long", "turn", "total", "medium"
@@ -27,6 +29,7 @@ class Drawing:
     def __init__(self, layout, seed):
         self.dice, self.lines = random.Random(seed), iter(range(1, 1000))
         self.arrays = [one for one in layout.state if one.name in NAMES]
+        self.boards = [one for one in layout.state if one.name in ("board", "marks")]
         values = tuple(self.dice.randrange(-1, 7) for _ in range(70))
         self.arrays.append(ir.CellArray("table", ir.Space.TABLE, (70,), -1, 6, values))
 
@@ -128,6 +131,32 @@ class Drawing:
         ]
         twice = ir.For(Local("again", 0, 1), Const(2), [block])
         return ir.Function("search", (x, y), [ir.Assign(found, ops.ONE), before, twice], (found,))
+
+    def ray(self):
+        """Marks a place of a small board, and counts the like cells in a line from there."""
+        board, dice = self.dice.choice(self.boards), self.dice
+        start = tuple(Local("at", 0, length - 1) for length in board.shape)
+        mark, counter = Local("mark", 0, 1), Local("i", 0, dice.randint(1, 3))
+        found, block = Local("found", 0, 9, True), ir.Block([])
+        at = [ops.add(one, ops.mul(counter, Const(dice.randint(-2, 1)))) for one in start]
+        indexes, cell = tuple(Local("at", 0, it.high) for it in start), Local("cell", board.low, 1)
+        inside = ops.both(*(ops.within(one, 0, it.high) for one, it in zip(at, start, strict=True)))
+        tests = [
+            ops.ne(cell, mark),
+            ops.lt(mark, cell),
+            cell if board.low == 0 else ops.eq(cell, ops.ZERO),
+        ]
+        stop = [ir.Assign(found, counter), ir.Exit(block)]
+        look = [
+            *map(ir.Assign, indexes, at),
+            ir.Load(cell, board, indexes),
+            ir.If(dice.choice(tests), stop, []),
+        ]
+        rounds = ir.For(
+            counter, Const(counter.high + 1), [ir.If(inside, look, dice.choice([stop, []]))]
+        )
+        block.body = [rounds, ir.Assign(found, Const(9))]
+        return ir.Function("ray", (*start, mark), [ir.Store(board, start, mark), block], (found,))
 
     def guard(self):
         spans = self.dice.choice([[1], [5], [13], [70], [7, 13], [2, 3, 4], [70, 13], [13, 70, 6]])

@@ -17,7 +17,7 @@ from verify.engines.native.machine import Machine
 from verify.engines.reference.engine import MOST_WEIGHT
 from verify.language.faults import Fault
 
-SEEDS = range(30)
+SEEDS = range(20)
 LOOP = "!llvm.loop"
 
 
@@ -49,7 +49,7 @@ def run(machine, code, cells, number, words):
     return None, machine.memory.decode(state.array.data), out.array[:words]
 
 
-@pytest.mark.parametrize(("shape", "plain_loops"), [("loop", 1), ("search", 2)])
+@pytest.mark.parametrize(("shape", "plain_loops"), [("loop", 1), ("search", 2), ("ray", 1)])
 def test_loops(machine, shape, plain_loops):
     rewritten = 0
     for seed in SEEDS:

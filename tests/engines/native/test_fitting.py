@@ -8,7 +8,7 @@ from tests.helpers.programs import generated
 from verify.engines.native import warming
 from verify.engines.native.codegen import jit
 from verify.engines.native.machine import Machine
-from verify.engines.native.playouts import playing_loop, playouts
+from verify.engines.native.playouts import _playing_loop, playing_loop, playouts
 from verify.engines.native.warming import WORTH_COMPILING
 from verify.players.policies import RANDOM
 
@@ -19,10 +19,10 @@ def slip(self):
 """
 
 
-def with_fitted_loop(model):
+def with_fitted_loop(model, policies=()):
     machine = Machine(model)
-    playing_loop(machine.rules).note(WORTH_COMPILING)
-    assert playing_loop(machine.rules).fitted
+    (loop := playing_loop(machine.run(policies=policies))).note(WORTH_COMPILING)
+    assert loop.fitted
     return machine
 
 
@@ -31,10 +31,12 @@ def test_generated_programs(number):
     assert_same_games(with_fitted_loop(generated(number)), number, range(8))
 
 
-def test_policies_and_watchers(examples):
+def test_policies_and_watchers_are_not_left_out(examples):
     model = examples.load("kuhn-poker")
-    policies, claims = [model.policies["sensible"], RANDOM], list(model.properties.values())
-    assert_same_games(with_fitted_loop(model), 0, range(12), claims, policies=policies)
+    policies, machine = [model.policies["sensible"], RANDOM], with_fitted_loop(model)
+    assert_same_games(machine, 0, range(12), list(model.properties.values()))
+    assert_same_games(machine, 0, range(12), policies=policies)
+    assert_same_games(with_fitted_loop(model, policies), 0, range(12), policies=policies)
 
 
 def test_faults_keep_their_lines_in_cached_code(monkeypatch):
@@ -51,10 +53,10 @@ def test_a_long_job_compiles_it_and_a_shorter_one_finds_it(tmp_path, monkeypatch
     monkeypatch.setattr(warming, "WORTH_COMPILING", 100_000)
 
     def play(games):
-        playing_loop.cache_clear()
+        _playing_loop.cache_clear()
         machine = Machine(counter("spare: int = number(0, 77)"))
         moves = playouts(machine, 0, range(games)).moves[:100].tolist()
-        return moves, playing_loop(machine.rules).fitted is not None
+        return moves, playing_loop(machine.run()).fitted is not None
 
     moves, fitted = zip(*map(play, [1000, 50_000, 100, 1000]), strict=True)
     assert fitted == (False, True, False, True)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Struct, Words
+from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, PointerArray, Struct, Words
 from verify.engines.native.codegen.faults import fault_of
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.kernels.dice import pick, pick_offered, seed_dice
@@ -75,17 +75,25 @@ def playouts(
     for first, stop in slices(len(games), progress):
         play_games(job, first, stop)
         machine.refuse_overflow(job.run)
-        # Watchers and minds take most of the time, and would gain nothing.
-        if stop and not (watch or job.run.minds or machine.quick):
-            moves, loop = int(job.moves.array[first:stop].sum()), playing_loop(machine.rules)
+        if stop and not machine.quick and (loop := playing_loop(job.run)):
+            moves = int(job.moves.array[first:stop].sum())
             loop.note(moves, ahead=moves * (len(games) - stop) // (stop - first))
             job.fitted = loop.fitted
     return results_of(machine, job, games)
 
 
+def playing_loop(run: Runner) -> Warming | None:
+    """None with watchers or minds, which take so much of the time that fitting gains little."""
+    if run.watchers.items or run.minds:
+        return None
+    return _playing_loop(run.rules, is_random=not any([*run.ratings, *run.deciders]))
+
+
 @functools.lru_cache(maxsize=64)
-def playing_loop(rules: Rules) -> Warming:
-    return Warming(_play_on, rules)
+def _playing_loop(rules: Rules, is_random: bool) -> Warming:
+    empty = ("watchers", "ratings", "deciders") if is_random else ("watchers",)
+    fixed = {"rules": rules, "needs_before": False, "minds": None}
+    return Warming(_play_on, {Runner: fixed | dict.fromkeys(empty, PointerArray([]))})
 
 
 def results_of(machine: Machine, job: "PlayoutJob", games: Games) -> Playouts:
@@ -162,9 +170,10 @@ def playout_job(
     most_moves: int,
 ) -> PlayoutJob:
     count, players = len(games), machine.shape.players
+    run = machine.run(watch, policies, from_set_up=start is None, first_only=True)
     return PlayoutJob(
-        run=machine.run(watch, policies, from_set_up=start is None, first_only=True),
-        fitted=playing_loop(machine.rules).fitted,
+        run=run,
+        fitted=loop.fitted if (loop := playing_loop(run)) else None,
         seed=seed,
         games=numbers_of(games),
         start=machine.given(start),

@@ -4,18 +4,17 @@ import threading
 from typing import Any
 
 from verify.engines.native.codegen.buffers import Hook
-from verify.engines.native.codegen.fitting import fitted
+from verify.engines.native.codegen.fitting import Fixed, fitted
 from verify.engines.native.codegen.kernel import Kernel
-from verify.engines.native.kernels.structs import Rules
 
 WORTH_A_LOOK, WORTH_COMPILING = 2_000_000, 50_000_000
 """The moves on which the fitted kernel saves about what it takes to find it, and to compile it."""
 
 
 class Warming:
-    def __init__(self, general: Kernel[..., Any], rules: Rules) -> None:
+    def __init__(self, general: Kernel[..., Any], fixed: Fixed) -> None:
         self.fitted: Hook | None = None
-        self._general, self._rules = general, rules
+        self._general, self._fixed = general, fixed
         self._moves, self._tried_at, self._lock = 0, 0, threading.Lock()
 
     def note(self, moves: int, ahead: int = 0) -> None:
@@ -28,5 +27,5 @@ class Warming:
             if self.fitted or passed[-1] <= self._tried_at:
                 return
             self._tried_at = passed[-1]
-        if found := fitted(self._general, self._rules, if_cached=passed[-1] < WORTH_COMPILING):
+        if found := fitted(self._general, self._fixed, if_cached=passed[-1] < WORTH_COMPILING):
             self.fitted = found

@@ -1,28 +1,28 @@
-"""Fitting a kernel to one struct that never changes, such as a model's rules.
+"""Fitting a kernel to data that never changes, such as a model's rules.
 
-The kernel's source stays as it is. What it reads from the struct becomes constant, loops over the
-struct's tables are unrolled, and its routines are compiled into the kernel. A call that is handed
+The kernel's source stays as it is. What it reads of that data becomes constant, loops over the
+data's tables are unrolled, and its routines are compiled into the kernel. A call that is handed
 `table[index]` becomes a switch, with a copy of the called kernel for each item.
 """
 
 import ast
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 from verify.engines.native.codegen import jit
 from verify.engines.native.codegen.buffers import Hook, PointerArray, Routine, Struct, word_of
 from verify.engines.native.codegen.kernel import Compiler, Kernel, KernelModule, Place, Value
 from verify.engines.native.codegen.text import FunctionText
 
+Fixed: TypeAlias = Mapping[type[Struct], Mapping[str, object]]
+"""The values that some fields have in each struct of a class that the kernel meets."""
 _LONGEST_INLINED, _MOST_INLINED = 20_000, 500_000
 """Characters of one routine, and of all."""
 
 
-def fitted(one: Kernel[..., Any], fixed: Struct, if_cached: bool = False) -> Hook | None:
-    """It is right only where each struct of that class that it meets is `fixed`.
-
-    None if it is too long to optimise.
-    """
+def fitted(one: Kernel[..., Any], fixed: Fixed, if_cached: bool = False) -> Hook | None:
+    """None if it is too long to optimise."""
     module = _FittedModule(fixed)
     module.define(one)
     module.parts.append(f"@{jit.CONSTANTS} = external constant [0 x i64]")
@@ -38,7 +38,7 @@ class _OneOf(NamedTuple):
 
 
 class _FittedModule(KernelModule):
-    def __init__(self, fixed: Struct) -> None:
+    def __init__(self, fixed: Fixed) -> None:
         super().__init__()
         self.fixed = fixed
         self.constants: list[int] = []
@@ -100,19 +100,24 @@ class _FittingCompiler(Compiler):
 
     def load(self, place: Place) -> Value:
         if isinstance(place.known, int):
-            return Value(str(place.known))
+            return Value(str(place.known), place.kind)
         return super().load(place)
 
     def field(self, struct: Value, name: str) -> Place:
-        owner = self.module.fixed if struct.kind is type(self.module.fixed) else struct.known
-        if not isinstance(owner, Struct):
-            return super().field(struct, name)
-        return self._holding(getattr(owner, name), owner.fields[name][1])
+        kind = struct.kind.fields[name][1]
+        if name in (fixed := self.module.fixed.get(struct.kind, {})):
+            return self._holding(fixed[name], kind)
+        if isinstance(struct.known, Struct):
+            return self._holding(getattr(struct.known, name), kind)
+        return super().field(struct, name)
 
     def item(self, buffer: Value, index: str) -> Place:
         place = super().item(buffer, index)
-        is_known = isinstance(buffer.known, PointerArray)
-        return place._replace(known=_OneOf(buffer.known, index)) if is_known else place
+        if not isinstance(table := buffer.known, PointerArray):
+            return place
+        if not any(table):
+            return self._holding(None, place.kind)
+        return place._replace(known=_OneOf(table, index))
 
     def each(self, target: ast.expr, table: Value, body: list[ast.stmt]) -> None:
         if not isinstance(table.known, PointerArray):
@@ -145,8 +150,8 @@ class _FittingCompiler(Compiler):
         return Value(self.code.let(call))
 
     def _holding(self, value: object, kind: Any) -> Place:
-        if kind in (int, bool):
-            return Place("", kind, known=value)
+        if kind in (int, bool) or value is None:
+            return Place("", kind, known=word_of(value))
         known = value if isinstance(value, Struct | PointerArray | Routine) else None
         return Place(self.module.constant(word_of(value)), kind, known=known)
 

@@ -62,7 +62,10 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
 
 
 def intrinsic(assembly: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
-    """A kernel that is written in LLVM's own language. Without any, its Python body counts."""
+    """A kernel that is written in LLVM's own language. Without any, its Python body counts.
+
+    `!buffer` marks a load or a store as one of a buffer.
+    """
     return lambda function: Kernel(function, assembly)
 
 
@@ -96,7 +99,7 @@ class KernelModule(ModuleText):
             names[key] = f"@{one.function.__name__}.{len(names)}" if names else f"@{jit.ENTRY}"
             code = FunctionText(self)
             if one.assembly:
-                code.leave(one.assembly)
+                code.leave(one.assembly.replace("!buffer", self.region(BUFFERS)))
             else:
                 compiler = self.compiler(one, code)
                 for (name, kind), about in zip_longest(one.parameters.items(), known):

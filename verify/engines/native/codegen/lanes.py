@@ -8,6 +8,7 @@ from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.nodes import Const, Expr, Local, Operator
 from verify.compiler.ir.ops import MEANING
 from verify.engines.native.codegen.flattening import Cell, Flattener, Variety
+from verify.engines.native.codegen.runs import Run, padded
 from verify.engines.native.codegen.scalars import ARITHMETIC, COMPARISONS, CONNECTIVES, ScalarWriter
 
 _INSTRUCTIONS = ARITHMETIC | {Operator.DIV: "udiv", Operator.MOD: "urem"}
@@ -22,10 +23,6 @@ class _Vector(NamedTuple):
 
 def bits_for(*values: int) -> int:
     return next(n for n in (8, 16, 32, 64) if all(-(2**n) <= 2 * one < 2**n for one in values))
-
-
-def _padded(count: int) -> int:
-    return max(8, 1 << (count - 1).bit_length())
 
 
 class Lanes:
@@ -44,7 +41,7 @@ class Lanes:
     ) -> None:
         self.writer, self.flat, self.let = writer, flat, writer.code.let
         self.count = len(next(iter(given.values())))
-        self.width = max(least_width, _padded(self.count))
+        self.width = max(least_width, padded(self.count))
         self._known = dict(given)
         self._vectors: dict[Local, _Vector] = {}
         for step in flat.needed(results)[0]:
@@ -63,7 +60,7 @@ class Lanes:
         return f"<{self.width} x i{bits}>"
 
     def vector(self, value: Expr, bits: int) -> str:
-        """With one bit a lane, whether it is not 0."""
+        """One bit a lane is for truths."""
         let, kind = self.let, self.kind(bits)
         if isinstance(value, Const) or value in self._known:
             numbers = self._each(value)
@@ -72,26 +69,12 @@ class Lanes:
             )
         assert isinstance(value, Local)
         if value not in self._vectors:
-            if bits == 1:
-                return self.splat(self.writer.test(value), bits)
-            word = self.writer.value(value)
-            return self.splat(self.writer.cast("trunc", "i64", word, f"i{bits}"), bits)
+            return self.writer.code.splat(self.writer.value(value), bits, self.width)
         name, own = self._vectors[value]
         if bits == 1 and own > 1:
             return let(f"icmp ne {self.kind(own)} {name}, zeroinitializer")
         how = "trunc" if bits < own else "zext" if own == 1 or value.low >= 0 else "sext"
         return self.writer.cast(how, self.kind(own), name, kind)
-
-    def splat(self, number: str, bits: int) -> str:
-        first = self.let(f"insertelement <1 x i{bits}> poison, i{bits} {number}, i32 0")
-        return self.shuffled(first, 1, bits, [0] * self.width)
-
-    def shuffled(self, vector: str, size: int, bits: int, picks: Sequence[int]) -> str:
-        """The pick `size` is a 0."""
-        kind, order = f"<{size} x i{bits}>", ", ".join(f"i32 {at}" for at in picks)
-        return self.let(
-            f"shufflevector {kind} {vector}, {kind} zeroinitializer, <{len(picks)} x i32> <{order}>"
-        )
 
     def mask(self, truth: Expr) -> str:
         """A number of `width` bits, one for each lane."""
@@ -132,14 +115,13 @@ class Lanes:
         bits = max(own, bits_for(value.low, value.high, array.low))
         distances = self._plus(self.vector(value, bits), -array.low, bits)
         distances = self.writer.cast("trunc", self.kind(bits), distances, self.kind(own))
-        used = self.shuffled(distances, self.width, own, range(self.count))
-        self.writer.code.do(f"store <{self.count} x {kind}> {used}, {pointer}, align 1, {region}")
+        Run(self.writer.code, pointer, region, self.count, own).store(distances)
 
     def _constant(self, numbers: Sequence[int], bits: int) -> str:
-        padded = [*numbers, *[0] * (self.width - len(numbers))]
-        if len(set(padded)) == 1:
-            return f"splat (i{bits} {padded[0]})"
-        return f"<{', '.join(f'i{bits} {one}' for one in padded)}>"
+        each = [*numbers, *[0] * (self.width - len(numbers))]
+        if len(set(each)) == 1:
+            return f"splat (i{bits} {each[0]})"
+        return f"<{', '.join(f'i{bits} {one}' for one in each)}>"
 
     def _each(self, value: Expr) -> Sequence[int]:
         if isinstance(value, Const):
@@ -185,8 +167,8 @@ class Lanes:
 
     def _load(self, cell: Cell) -> _Vector:
         """Each index is either the same in all lanes, or known for each."""
-        let, array, memory = self.let, cell.array, self.writer.memory
-        shared, offsets, furthest = [], [0] * self.count, 0
+        let, array = self.let, cell.array
+        shared, offsets = [], [0] * self.count
         for axis, index in enumerate(cell.indexes):
             stride, differs = math.prod(array.shape[axis + 1 :]), self.flat.variety(index)
             shared.append(Const(0) if differs else index)
@@ -194,10 +176,8 @@ class Lanes:
                 offsets = [
                     n + stride * at for n, at in zip(offsets, self._each(index), strict=False)
                 ]
-            else:
-                furthest += stride * index.high
         state = "%other" if cell.before else "%state"
-        kind, base, _ = self.writer.cell(array, tuple(shared), state)
+        kind, base, region = self.writer.cell(array, tuple(shared), state)
         own, first, span = int(kind[1:]), min(offsets), max(offsets) - min(offsets) + 1
 
         def pointer(offset: int) -> str:
@@ -209,14 +189,11 @@ class Lanes:
                 one = let(f"load {kind}, {pointer(offset)}")
                 cells = let(f"insertelement {self.kind(own)} {cells}, {kind} {one}, i32 {lane}")
         else:
-            # A whole register is loaded if the state goes on that far, so no region is named.
-            room = array.size
-            if array.space is ir.Space.STATE:
-                room = (8 * memory.words - memory.spots[array].first_byte) * 8 // own
-            size = _padded(span) if furthest + first + _padded(span) <= room else span
-            window = let(f"load <{size} x {kind}>, {pointer(first)}, align 1")
-            rest = (min(lane, size) for lane in range(self.count, self.width))
-            cells = self.shuffled(window, size, own, [*(at - first for at in offsets), *rest])
+            window = Run(self.writer.code, pointer(first), region, span, own).load()
+            # The lanes past `count` stay where they are, which takes no instruction.
+            rest = (min(lane, padded(span)) for lane in range(self.count, self.width))
+            picks = [*(at - first for at in offsets), *rest]
+            cells = self.writer.code.shuffled(window, padded(span), own, picks)
         bits = max(own, bits_for(array.low, array.high))
         cells = self.writer.cast("zext", self.kind(own), cells, self.kind(bits))
         return _Vector(self._plus(cells, array.low, bits), bits)

@@ -161,17 +161,17 @@ class _OfferWriter(Writer):
             # Sklansky's prefix sums: in ever larger groups, the upper half adds the lower's total.
             for half in (1 << n for n in range(width.bit_length() - 1)):
                 picks = [n - n % half - 1 if n & half else width for n in range(width)]
-                lower = lanes.shuffled(sums, width, bits, picks)
+                lower = self.code.shuffled(sums, width, bits, picks)
                 sums = let(f"add {lanes.kind(bits)} {sums}, {lower}")
             sums = self.cast("zext", lanes.kind(bits), sums, lanes.kind(32))
-            earlier = lanes.splat(let(f"trunc i64 {total} to i32"), 32)
+            earlier = self.code.splat(total, 32, width)
             sums = let(f"add {lanes.kind(32)} {sums}, {earlier}")
             # This total is ready long before the last lane is, so the dice can roll meanwhile.
             total = let(f"add i64 {total}, {lanes.reduced(Operator.ADD, weight)}")
-            size = math.ceil(lanes.count / BLOCK) * BLOCK
-            blocks = lanes.shuffled(sums, width, 32, range(size))
-            place = f"ptr {self._half(at * WORD)}, align 4, {self.out_region}"
-            self.code.do(f"store <{size} x i32> {blocks}, {place}")
+            for first in range(0, lanes.count, BLOCK):
+                block = self.code.shuffled(sums, width, 32, range(first, first + BLOCK))
+                place = f"ptr {self._half(at * WORD + first)}, align 4, {self.out_region}"
+                self.code.do(f"store <{BLOCK} x i32> {block}, {place}")
         return total
 
     @contextmanager

@@ -68,7 +68,7 @@ class ScalarWriter:
             if fault == faults.OVERFLOW:
                 code.set(self.word("%config", OVERFLOWED), 1)
             code.leave(f"ret i64 {code.get(self.word('@' + jit.CONSTANTS, at))}")
-        state = f"ptr noalias align 8 dereferenceable({self.memory.words * 8}) %state"
+        state = "ptr noalias align 8 %state"
         others = "ptr noalias %config, ptr noalias %other, i64 %number, ptr noalias %out"
         code.finish(f"i64 @{jit.ENTRY}({state}, {others})")
         return Routine(jit.load(str(code.module), tuple(self.faults), quick))

@@ -1,7 +1,7 @@
 """Writing LLVM's text form, which is many times quicker than building it from objects."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 BUFFERS = "buffer"
@@ -101,6 +101,19 @@ class FunctionText:
         self.enter(again)
         self.set(counter, self.let(f"add nsw i64 {self.get(counter)}, 1"))
         self.do(f"br label %{head}{', ' + self.module.plain_loop() if plain else ''}\n{done}:")
+
+    def shuffled(self, vector: str, size: int, bits: int, picks: Sequence[int]) -> str:
+        """Some of a vector's `size` lanes. The pick `size` is a 0."""
+        kind, order = f"<{size} x i{bits}>", ", ".join(f"i32 {at}" for at in picks)
+        return self.let(
+            f"shufflevector {kind} {vector}, {kind} zeroinitializer, <{len(picks)} x i32> <{order}>"
+        )
+
+    def splat(self, word: str, bits: int, size: int) -> str:
+        """A vector that has the low bits of a word in each lane."""
+        low = word if bits == 64 else self.let(f"trunc i64 {word} to i{bits}")
+        first = self.let(f"insertelement <1 x i{bits}> poison, i{bits} {low}, i32 0")
+        return self.shuffled(first, 1, bits, [0] * size)
 
     def floor_division(self, a: str, b: str, remainder: bool) -> str:
         """`a // b` or `a % b`, rounded as in Python."""

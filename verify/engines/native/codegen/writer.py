@@ -1,11 +1,13 @@
-"""The statements of the IR, with short loops turned into code that has no branches.
+"""The statements of the IR, with short loops and choices turned into code that has no branches.
 
 Cards and dice make branches hard to predict, and a wrong guess costs as much as 50 instructions.
 """
 
 import functools
+import math
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir.nodes import Const, Expr, Local, Operator
@@ -13,12 +15,17 @@ from verify.compiler.ir.ops import is_bounded
 from verify.engines.native.codegen import faults
 from verify.engines.native.codegen.flattening import Cell, Flattener, Path, Unfit
 from verify.engines.native.codegen.lanes import Lanes
+from verify.engines.native.codegen.runs import Run
 from verify.engines.native.codegen.scalars import ScalarWriter
+from verify.engines.native.codegen.tabulating import MOST_CELLS, looked_up
+from verify.model.structure import BagOf
 
 _LANES = range(6, 257)
 """The rounds of a loop that are worth a vector."""
-_MOST_IN_LANES, _MOST_IN_SEARCH = 40, 80
+_MOST_IN_LANES, _MOST_IN_SEARCH, _MOST_IN_CHOICE = 40, 80, 40
 """Statements."""
+_KINDS = range(_LANES.start, 33)
+"""Of a zone whose counts are stored together."""
 
 
 class Writer(ScalarWriter):
@@ -28,12 +35,25 @@ class Writer(ScalarWriter):
             match statement:
                 case ir.For(_, Const(times)) if times in _LANES:
                     self._all_rounds_at_once(statement, times)
-                case ir.Block([ir.For(_, Const(times)), *_]) if times < _LANES.start:
-                    self._search_to_the_end(statement)
+                case ir.Block() | ir.If() if _is_short_search(statement) or _is_choice(statement):
+                    self._without_branches(statement)
+                case ir.Store(array) if array in self._searched_boards:
+                    self._store_with_others(statement, len(array.shape))
+                case ir.Store(array) if array in self._counts and statement not in self._in_loops:
+                    self._store_with_others(statement, 1)
                 case _:
                     super().statement(statement)
         except Unfit:
             super().statement(statement)
+
+    def _store_with_others(self, store: ir.Store, axes: int) -> None:
+        """With all cells along the last so many axes, as they are loaded."""
+        array, zeros = store.array, (Const(0),) * len(store.indexes)
+        outer, inner = store.indexes[:-axes], store.indexes[-axes:]
+        kind, pointer, region = self.cell(array, (*outer, *zeros[:axes]), "%state")
+        cells = Run(self.code, pointer, region, math.prod(array.shape[-axes:]), int(kind[1:]))
+        position = self.position(array, (*zeros[axes:], *inner))
+        cells.replace(position, self.plus(self.value(store.value), -array.low))
 
     def _all_rounds_at_once(self, loop: ir.For, times: int) -> None:
         """For rounds that touch only their own cells, and share nothing but totals."""
@@ -81,8 +101,8 @@ class Writer(ScalarWriter):
         self.check("false", _code_of(last))
         code.enter(done)
 
-    def _search_to_the_end(self, block: ir.Block) -> None:
-        """For a few rounds that only look, and may stop early."""
+    def _without_branches(self, block: ir.Block | ir.If) -> None:
+        """For statements that only look."""
         flat = Flattener(_MOST_IN_SEARCH)
         end = flat.run([block], Path())
         if not end or flat.failures:
@@ -93,14 +113,55 @@ class Writer(ScalarWriter):
         # In a loop around the block, a value may be kept for the block itself.
         while more := flat.needed(kept.values())[1] & assigned.keys() - kept.keys():
             kept |= {it: value for it, value in assigned.items() if it in more}
+        if len(kept) == 1 and _is_short_search(block):
+            with suppress(Unfit):
+                [(local, value)] = kept.items()
+                self.assign(local, looked_up(self, flat, value))
+                return
         self.body([*flat.needed(kept.values())[0]])
         for local, word in [(local, self.value(value)) for local, value in kept.items()]:
             self.assign(local, word)
 
     @functools.cached_property
+    def _searched_boards(self) -> set[ir.CellArray]:
+        searches = [one for one in ir.walk(self.function.body) if _is_short_search(one)]
+        read = (one.array for one in ir.walk(searches) if isinstance(one, ir.Load))
+        return {
+            it
+            for it in read
+            if it.shape[1:] and 0 < it.size <= MOST_CELLS and it.space is ir.Space.STATE
+        }
+
+    @functools.cached_property
+    def _counts(self) -> set[ir.CellArray]:
+        layout = self.memory.layout
+        bags = (counts for part, counts in layout.cells.items() if isinstance(part, BagOf))
+        rows = (row.counts for row in layout.rows.values())
+        return {counts for counts in (*bags, *rows) if counts.shape[-1] in _KINDS}
+
+    @functools.cached_property
+    def _in_loops(self) -> set[ir.Stmt]:
+        return set(ir.walk([one for one in ir.walk(self.function.body) if isinstance(one, ir.For)]))
+
+    @functools.cached_property
     def _all_reads(self) -> Counter[Local]:
         results = (local for one in self.function.results for local in ir.locals_in(one))
         return _reads(ir.walk(self.function.body)) + Counter(results)
+
+
+def _is_short_search(statement: ir.Stmt) -> bool:
+    match statement:
+        case ir.Block([ir.For(_, Const(times)), *_]) if times < _LANES.start:
+            return not any(isinstance(one, ir.Store) for one in ir.walk([statement]))
+    return False
+
+
+def _is_choice(statement: ir.Stmt) -> bool:
+    """Whether it is short, and only chooses among values."""
+    return all(
+        count < _MOST_IN_CHOICE and not isinstance(one, ir.Store | ir.For | ir.Spread)
+        for count, one in enumerate(ir.walk([statement]))
+    )
 
 
 def _code_of(check: ir.Check) -> int:

@@ -52,9 +52,8 @@ def _position(move: CompiledMove, offer: Words, roll: int) -> int:
     # These loops do not stop at the action, since the processor could not foresee where.
     at, passed = 0, 0
     if move.has_weights:
-        while 1 + (at >> 1) < move.offer_words:
-            passed += _totals_up_to(offer[1 + (at >> 1) :], roll)
-            at += BLOCK
+        while (word := 1 + at * (BLOCK >> 1)) < move.offer_words:
+            passed, at = passed + _totals_up_to(offer, word, roll), at + 1
         return passed
     left = roll
     while (at := at + 1) + 1 < move.offer_words:
@@ -64,8 +63,9 @@ def _position(move: CompiledMove, offer: Words, roll: int) -> int:
 
 
 @intrinsic(f"""
-    %at = inttoptr i64 %block to ptr
-    %totals = load <{BLOCK} x i32>, ptr %at, align 4
+    %start = inttoptr i64 %offer to ptr
+    %at = getelementptr i64, ptr %start, i64 %block
+    %totals = load <{BLOCK} x i32>, ptr %at, align 4, !buffer
     %half = trunc i64 %limit to i32
     %first = insertelement <1 x i32> poison, i32 %half, i32 0
     %limits = shufflevector <1 x i32> %first, <1 x i32> poison, <{BLOCK} x i32> zeroinitializer
@@ -74,5 +74,5 @@ def _position(move: CompiledMove, offer: Words, roll: int) -> int:
     %word = zext i{BLOCK} %bits to i64
     %count = call i64 @llvm.ctpop.i64(i64 %word)
     ret i64 %count""")
-def _totals_up_to(block: Words, limit: int) -> int:
-    """How many running totals of a block are at most `limit`."""
+def _totals_up_to(offer: Words, block: int, limit: int) -> int:
+    """How many running totals of the block at that word are at most `limit`."""
