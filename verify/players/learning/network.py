@@ -12,7 +12,9 @@ from verify.players.learning.sharing import BLOCKS, WIDTH, Sharing
 
 Floats = NDArray[np.float32]
 LEAK = 0.5**LEAK_BITS
-BATCH = 1024
+BATCH, FEWEST_STEPS = 1024, 3
+USUAL_INPUTS = 50
+"""With fewer, a step moves the sums less, so it may be longer."""
 FIRST_SPREAD, FIRST_OUTPUT = 0.01, 0.1
 """Weights start small, since their noise would drown the small differences between moves."""
 DECAY = 0.5
@@ -57,8 +59,9 @@ class Learner:
         used = np.flatnonzero(np.bincount(inputs.indices, minlength=1))
         inputs = inputs[:, used]
         first = self._sharing.first[np.add.outer(used * BLOCKS, range(BLOCKS)).ravel()]
+        rate *= (USUAL_INPUTS * len(targets) / inputs.nnz) ** 0.5
         order = self._random.permutation(len(targets))
-        for batch in np.array_split(order, -(-len(order) // BATCH)):
+        for batch in np.array_split(order, min(max(len(order) // BATCH, FEWEST_STEPS), len(order))):
             self._step(first, inputs[batch], targets[batch], rate)
 
     def _weights(self, first: sparse.csr_array) -> tuple[Floats, Floats]:

@@ -25,7 +25,8 @@ ROUNDS_BETWEEN_SELVES, GREED = 10, 3
 TRIAL_GAMES = 500
 RATE = 0.001
 HORIZON, PATIENCE = 0.8, 0.97
-EXPLORING = 0.025
+RANDOM_MOVES, MOST_EXPLORING = 3, 0.25
+"""How many of a game's decisions are made at random at first, and their greatest share."""
 WIN, SPREAD = 0.5, 0.25
 """The worth of a win, and of the lead in points by which a random game usually ends."""
 TOLERANCE = 0.002
@@ -61,6 +62,7 @@ class _Stakes:
     spread: float
     """Of a seat's lead at the end. It is negative if low scores win, and 0 if nobody scores."""
     most_moves: int
+    exploring: float
 
 
 def train(machine: Machine, seed: int, threads: int, progress: Progress, label: str) -> Training:
@@ -83,6 +85,7 @@ def train(machine: Machine, seed: int, threads: int, progress: Progress, label: 
             playing = []
             for part, (job, partner) in enumerate(zip(jobs, partners, strict=True), 3 * number):
                 _prepare(job, network, partner, number % machine.shape.players, left)
+                job.exploring = int(ONE * stakes.exploring * (0.2 + left))
                 games = range(part * PART_GAMES, (part + 1) * PART_GAMES)
                 playing.append(pool.submit(examples_of, job, games, PART_WORK))
             examples = [one.result() for one in playing]
@@ -104,7 +107,9 @@ def _stakes(machine: Machine) -> _Stakes:
     agreement = ((leads - leads.mean()) * wins).sum()
     spread = max(float(leads.std()), 1.0) * bool(leads.any()) * (-1 if agreement < 0 else 1)
     most_moves = min(MOST_MOVES, 100 + 4 * int(np.median(played.moves)))
-    return _Stakes(scores_are_shared, bool((wins == wins[:, :1]).all()), spread, most_moves)
+    exploring = min(MOST_EXPLORING, RANDOM_MOVES / (1 + float(played.decisions.mean())))
+    wins_are_shared = bool((wins == wins[:, :1]).all())
+    return _Stakes(scores_are_shared, wins_are_shared, spread, most_moves, exploring)
 
 
 def _job(machine: Machine, training: Training, stakes: _Stakes, seed: int) -> SelfPlay:
@@ -120,9 +125,8 @@ def _job(machine: Machine, training: Training, stakes: _Stakes, seed: int) -> Se
 def _prepare(
     job: SelfPlay, network: Network, partner: Network | None, seat: int, left: float
 ) -> None:
-    """Early on it tries more at random, and minds points more than the win."""
+    """Early on it minds points more than the win."""
     job.partner = seat if partner and not job.wins_are_shared else NEVER
     for mind in job.circle.minds:
         mind.network = partner if partner and mind.seat == job.partner else network
-    job.exploring = int(ONE * EXPLORING * (0.2 + left))
     job.win = int(ONE * WIN * (1 - left / 2)) if network.point else ONE

@@ -132,7 +132,8 @@ def _moves_cards(circle: Circle, mind: Mind) -> bool:
     for stack in circle.stacks:
         if stack.is_touched:
             heap = mind.heap_of[stack.number]
-            if not heap or stack.change > 0 or (stack.change and heap.known):
+            has_grown = stack.change > 0
+            if (has_grown or (stack.change and heap.known)) if heap else not has_grown:
                 return True
     return False
 
