@@ -28,8 +28,9 @@ Meaning = dict[Hashable, float]
 LONGEST_ROW = 16
 """Of a longer one, only the counts of its cards are inputs."""
 MOST_LEVELS = 4
-OWN = 0.25
-"""The scale of a feature of one kind of card, which comes up seldom and so is learnt noisily."""
+OWN, CARD = 0.2, 0.35
+"""Scales, which set how fast a feature is learnt. One of a single kind comes up seldom, and so is
+learnt noisily. A card in a zone counts for less than one that matches the card beside it."""
 
 
 class Inputs:
@@ -43,7 +44,8 @@ class Inputs:
         amounts = np.array([amount for own in self._numbers for _, amount in own], np.float32)
         starts = np.cumsum([0, *map(len, self._numbers)])
         matrix, places = sparse.csr_array((amounts, columns, starts)), like_places(program.shape)
-        self.sharing = shared(matrix, list(features), places.length if places else 0)
+        biases = [one.bias for one in self.wirings]
+        self.sharing = shared(matrix, list(features), biases, places.length if places else 0)
 
     def number_of(self, meaning: Meaning) -> int:
         return self._numbers.setdefault(tuple(meaning.items()), len(self._numbers))
@@ -151,16 +153,15 @@ class _Wirer:
         self, name: Hashable, sort: Sort, code: int, most: int, relation: int, copies: int
     ) -> Meaning:
         kind, traits = self._traits(sort)[code]
-        scale = min(1, 2 / most**0.5) * min(1, 4 / len(sort.kinds) ** 0.5)
-        meaning: Meaning = {(name, kind): OWN * scale * copies}
+        meaning: Meaning = {(name, kind): OWN * CARD * copies}
         for trait, amount in traits.items():
-            meaning[name, trait] = amount * scale * copies / 2
+            meaning[name, trait] = CARD * amount * copies
             if relation:
-                meaning[name, trait, "like", relation] = amount * copies / min(most, 2)
-            for level in range(min(copies, MOST_LEVELS) if most > 1 else 0):
-                meaning[name, trait, "over", level] = amount * scale / 2
+                meaning[name, trait, "like", relation] = amount * copies
+            for level in range(1, min(copies, MOST_LEVELS)):
+                meaning[name, trait, "over", level] = CARD * amount / 2
         if most > 1:
-            meaning[name, kind, "any"] = OWN * scale
+            meaning[name, kind, "any"] = OWN * CARD
         return meaning
 
     def _anchor(self, zone: Spot) -> tuple[Spot | None, list[list[int]]]:

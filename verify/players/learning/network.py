@@ -8,7 +8,7 @@ from scipy import sparse
 
 from verify.engines.native.minds.self_play import Examples
 from verify.engines.native.minds.vectors import LEAK_BITS, UNITS
-from verify.players.learning.sharing import BLOCKS, WIDTH, Sharing
+from verify.players.learning.sharing import BLOCKS, WIDTH, Sharing, standardised
 
 Floats = NDArray[np.float32]
 LEAK = 0.5**LEAK_BITS
@@ -17,19 +17,19 @@ USUAL_INPUTS = 50
 """With fewer, a step moves the sums less, so it may be longer."""
 FIRST_SPREAD, FIRST_OUTPUT = 0.01, 0.1
 """Weights start small, since their noise would drown the small differences between moves."""
-DECAY = 0.5
+DECAY = 0.2
 
 
 class Adam:
     def __init__(self, values: Floats) -> None:
-        self.values, self._steps = values, 0
+        self.values, self.steps = values, 0
         self._mean, self._square = np.zeros_like(values), np.zeros_like(values)
 
     def step(self, gradient: Floats, rate: float) -> None:
-        self._steps += 1
+        self.steps += 1
         self._mean += 0.1 * (gradient - self._mean)
         self._square += 0.002 * (gradient * gradient - self._square)
-        rate *= (1 - 0.998**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        rate *= (1 - 0.998**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         self.values *= 1 - DECAY * rate
         self.values -= rate * self._mean / (np.sqrt(self._square) + 1e-6)
 
@@ -56,6 +56,8 @@ class Learner:
             return
         inputs = sparse.vstack([self._matrix(one) for one in examples], "csr")
         targets = np.concatenate([one.targets for one in examples])
+        if not self._first.steps:
+            self._sharing = standardised(self._sharing, inputs[:: 1 + len(targets) // BATCH])
         used = np.flatnonzero(np.bincount(inputs.indices, minlength=1))
         inputs = inputs[:, used]
         first = self._sharing.first[np.add.outer(used * BLOCKS, range(BLOCKS)).ravel()]

@@ -17,6 +17,7 @@ from verify.model.structure import Cell, ListOf, cell_count
 
 BLOCKS = 8
 WIDTH = UNITS // BLOCKS
+LARGEST = 1.2
 MOST_PLACES = BLOCKS - 2
 """The other blocks see the whole game."""
 
@@ -33,6 +34,8 @@ class Sharing(NamedTuple):
     """For each input and block."""
     second: sparse.csr_array
     """For each block."""
+    biases: Sequence[int]
+    """The inputs of which each example has just one."""
 
 
 def like_places(shape: Shape) -> ListOf | None:
@@ -45,7 +48,9 @@ def like_places(shape: Shape) -> ListOf | None:
     return max((it for it in arrays if 1 < it.length <= MOST_PLACES), key=cell_count, default=None)
 
 
-def shared(features: sparse.csr_array, names: Sequence[Hashable], places: int) -> Sharing:
+def shared(
+    features: sparse.csr_array, names: Sequence[Hashable], biases: Sequence[int], places: int
+) -> Sharing:
     """`features` has a row for each input, and a column for each of the names."""
     numbers: dict[Hashable, int] = {}
     blocks = []
@@ -63,7 +68,24 @@ def shared(features: sparse.csr_array, names: Sequence[Hashable], places: int) -
         (amounts, (rows.astype(np.int32), columns.astype(np.int32))), shape=size
     )
     second = np.eye(BLOCKS, dtype=np.float32)[[0 if b < places else b for b in range(BLOCKS)]]
-    return Sharing(first, sparse.csr_array(second))
+    return Sharing(first, sparse.csr_array(second), biases)
+
+
+def standardised(sharing: Sharing, inputs: sparse.csr_array) -> Sharing:
+    """Features are centred on these examples, and shrunk if large, such as the size of a pile.
+
+    Otherwise all examples pull the weights one way, and drown what tells them apart.
+    """
+    first, blocks = sharing.first, sparse.eye_array(BLOCKS, dtype=np.float32)
+    seen = sparse.vstack([inputs @ first[block::BLOCKS] for block in range(BLOCKS)])
+    count = np.maximum(seen.astype(bool).sum(0), 1)
+    usual = np.sqrt(seen.power(2).sum(0) / count)
+    varies = (count < inputs.shape[0]) | ~np.isclose(usual, abs(seen.sum(0)) / count)
+    is_bias = sparse.csr_array(np.isin(range(inputs.shape[1]), sharing.biases)[:, None])
+    means = sparse.kron(is_bias @ sparse.csr_array(inputs.mean(0)[None]), blocks, "csr") @ first
+    scales = LARGEST / np.maximum(usual, LARGEST)
+    first = (first - means.multiply(varies)).multiply(scales)
+    return sharing._replace(first=sparse.csr_array(first, dtype=np.float32))
 
 
 def _key(name: Hashable, block: int, places: int) -> Hashable:

@@ -17,15 +17,15 @@ from verify.players.learning.meanings import inputs_of
 from verify.players.learning.network import Floats, Learner
 from verify.support.jobs import Progress
 
-ROUNDS = 500
+ROUNDS = 520
 """In each, new games are played while the network learns from those of the round before."""
 PART_WORK, PART_GAMES = 250_000, 100
 """The most for each of a round's three parts: against itself, an earlier self and a greedy self."""
 ROUNDS_BETWEEN_SELVES, GREED = 10, 3
 TRIAL_GAMES = 500
-RATE = 0.001
-HORIZON, PATIENCE = 0.8, 0.97
-RANDOM_MOVES, MOST_EXPLORING = 3, 0.25
+RATE = 0.0007
+HORIZON, PATIENCE = 0.83, 0.975
+RANDOM_MOVES, MOST_EXPLORING = 5, 0.25
 """How many of a game's decisions are made at random at first, and their greatest share."""
 WIN, SPREAD = 0.5, 0.25
 """The worth of a win, and of the lead in points by which a random game usually ends."""
