@@ -2,7 +2,7 @@
 
 from models.canal_grande import questions as q
 from models.canal_grande.clauses import Rule
-from verify.language.sheet import Advice
+from verify import Advice
 
 ADVICE = (
     Advice(

@@ -2,7 +2,7 @@
 
 from models.druids import questions as q
 from models.druids.clauses import Rule
-from verify.language.sheet import Advice
+from verify import Advice
 
 ADVICE = (
     Advice(

@@ -2,7 +2,7 @@
 
 from models.thirteen import questions as q
 from models.thirteen.clauses import Rule
-from verify.language.sheet import Advice
+from verify import Advice
 
 ADVICE = (
     Advice(

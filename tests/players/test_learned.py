@@ -136,7 +136,8 @@ def test_it_learns_again_only_when_the_meaning_changes(monkeypatch, tmp_path):
 
 
 def test_a_model_keeps_its_own_policy_of_that_name():
-    own = 'own = Policy("learned", "One.")\n@own.rates(Sample.take)\ndef one(game, n): return -abs(n - 1)'
+    own = 'own = Policy("learned", "One.")\n'
+    own += "@own.rates(Sample.take)\ndef one(game, n): return -abs(n - 1)"
     assert sample(PICK + own).simulate(policy="learned", games=9).mean_score == [1, 1]
 
 

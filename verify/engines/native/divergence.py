@@ -34,8 +34,8 @@ def partings(
     NEVER if they do not. `verify.engines.reference.divergence` says what parting is.
     """
     job = _DivergenceJob(
-        baseline=_side(machine, machine.setup, policies),
-        others=PointerArray(_side(machine, setup) for setup in others),
+        baseline=side_of(machine, machine.setup, policies),
+        others=PointerArray(side_of(machine, setup) for setup in others),
         width=len(others),
         seed=seed,
         games=numbers_of(games),
@@ -62,7 +62,7 @@ class _DivergenceJob(Struct):
     parted: Halves
 
 
-def _side(baseline: Machine, setup: Setup, policies: Sequence[Policy] = ()) -> Side:
+def side_of(baseline: Machine, setup: Setup, policies: Sequence[Policy] = ()) -> Side:
     if baseline.model.shape(setup) is not baseline.shape:
         raise ValueError("only setups with the same players and settings can be compared")
     layout, differs_in = baseline.program.layout, 0

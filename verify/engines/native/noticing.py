@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verify.engines.native.codegen.buffers import Bytes, PointerArray, Struct, Words
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.codegen.memory import CONSULTED
-from verify.engines.native.divergence import _side
+from verify.engines.native.divergence import side_of
 from verify.engines.native.kernels.dice import pick, seed_dice
 from verify.engines.native.kernels.divergence import Side, diverge, settle
 from verify.engines.native.kernels.engine import action_of, apply, begin, keep_preferred
@@ -39,7 +39,7 @@ def noticed(
 ) -> NDArray[np.bool_]:
     """For each of the machine's games and each other setup."""
     job = _NoticingJob(
-        played=_side(machine, machine.setup, policies),
+        played=side_of(machine, machine.setup, policies),
         onlookers=PointerArray(_onlooker(machine, setup) for setup in others),
         width=len(others),
         seed=seed,
@@ -79,7 +79,7 @@ class _NoticingJob(Struct):
 
 
 def _onlooker(machine: Machine, setup: Setup) -> _Onlooker:
-    return _Onlooker(side=_side(machine, setup), trial=_side(machine, setup))
+    return _Onlooker(side=side_of(machine, setup), trial=side_of(machine, setup))
 
 
 @kernel
