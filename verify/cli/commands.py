@@ -3,6 +3,7 @@
 import ast
 import importlib
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -81,11 +82,12 @@ def dispatch(arguments: Sequence[str]) -> int:
         status = Status.FAILED if isinstance(error, BreakdownError) else Status.WRONG_CALL
     except click.Abort as error:
         raise KeyboardInterrupt from error
-    if "check" in arguments:
+    own = list(takewhile("--".__ne__, arguments))  # The rest is another program's.
+    if {"check", "conform"} & set(own):
         from verify.cli.result_files import discard_named
 
-        discard_named(list(arguments))  # The call may have failed before it got to the command.
-    if "--json" in arguments:
+        discard_named(own)  # The call may have failed before it got to the command.
+    if "--json" in own:
         print_json({"error": message})
     complain(f"Error: {message}")
     return status

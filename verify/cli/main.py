@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from verify.support.allocation import tuned_allocation
 
@@ -57,7 +58,7 @@ def _cut_short_by(error: BaseException | None) -> str | None:
 
 
 def _give_up(arguments: Sequence[str], message: str) -> int:
-    if "--json" in arguments:
+    if "--json" in takewhile("--".__ne__, arguments):
         print(f'{{"error": "{message}"}}', flush=True)
     print(f"Error: {message}", file=sys.stderr, flush=True)
     return _UNDECIDED

@@ -19,12 +19,12 @@ from verify.support.jobs import Progress
 
 ROUNDS = 520
 """In each, new games are played while the network learns from those of the round before."""
-PART_WORK, PART_GAMES = 250_000, 100
+PART_WORK, PART_GAMES = 215_000, 100
 """The most for each of a round's three parts: against itself, an earlier self and a greedy self."""
 ROUNDS_BETWEEN_SELVES, GREED = 10, 3
 TRIAL_GAMES = 500
 RATE = 0.0007
-HORIZON, PATIENCE = 0.83, 0.975
+HORIZON, PATIENCE = 0.86, 0.96
 RANDOM_MOVES, MOST_EXPLORING = 5, 0.25
 """How many of a game's decisions are made at random at first, and their greatest share."""
 WIN, SPREAD = 0.5, 0.25

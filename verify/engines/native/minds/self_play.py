@@ -17,7 +17,7 @@ from verify.engines.native.minds.judging import keep_best, lead_of, value_of
 from verify.engines.native.minds.structs import Circle, Mind
 from verify.engines.native.minds.vectors import ONE, differences
 
-MOVE_COST, EXAMPLE_COST = 4, 20
+MOVE_COST, EXAMPLE_COST = 2, 16
 """In units of work, of which trying one move is one."""
 
 
