@@ -300,6 +300,30 @@ class Signal(Game):
         self.end(Result.WON if card == self.card else Result.LOST)
 '''
 
+VIGIL = '''
+class Vigil(Game):
+    """Nobody has a choice. A card is hidden, and a die is thrown until seat 0 wins."""
+
+    players, clauses, endings = range(2, 3), Rule, End
+    is_dealt: bool
+    card: int = number(0, 1, seen_by=NOBODY)
+
+    def score(self, seat: Seat) -> int:
+        return (1 + self.card) * (seat == 0)
+
+    @chance(among={"card": range(2)}, seen_by=NOBODY, **ONLY)
+    def deal(self, card: Secret[int]) -> None:
+        require(not self.is_dealt)
+        self.card, self.is_dealt = card, True
+
+    @chance(**ONLY)
+    def throw(self, again: bool) -> None:
+        require(self.is_dealt)
+        weight(99 if again else 1)
+        if not again:
+            self.end(End.DONE)
+'''
+
 PARTNERS = '''
 class Partners(TeamGame):
     """Each in turn takes a coin, or gives its partner two."""
@@ -320,10 +344,8 @@ class Partners(TeamGame):
         self.turn = self.left_of(self.turn)
 '''
 
+NAMES = ["WEB", "PARLOUR", "GUESS", "HANDS", "STANDOFF", "CREEP", "SIGNAL", "VIGIL", "PARTNERS"]
 GAMES = Workspace(
     Path("/workspace"),
-    {
-        f"models/{name.lower()}.py": HEAD + globals()[name]
-        for name in ["WEB", "PARLOUR", "GUESS", "HANDS", "STANDOFF", "CREEP", "SIGNAL", "PARTNERS"]
-    },
+    {f"models/{name.lower()}.py": HEAD + globals()[name] for name in NAMES},
 )

@@ -167,6 +167,12 @@ def test_what_is_cut_off_counts_into_the_gap(monkeypatch):
     assert result.exit_status == 3 and "Long games count into the gap" in str(result)
 
 
+def test_what_is_cut_off_counts_for_a_seat_without_a_choice_too():
+    result = load("vigil").solve()
+    assert not result.exact and result.exit_status == 3
+    assert result.value[0] < 0.99 and result.value[0] + result.gap >= 1
+
+
 def test_choices_made_at_once_are_mixed():
     game = load("hands", rock=2)
     for start in (after(game), after(game, "show 0 rock")):

@@ -107,6 +107,10 @@ class HiddenGame:
 
             gap += (together := gain(side))
             gap_alone += max(gain([seat]) for seat in side) if side[1:] else together
+        # No reply speaks for a seat without a choice, yet its value too may be cut short.
+        if game.has_loops or len(self.forest.cut):
+            for seat in set(np.flatnonzero(spread).tolist()).difference(*self.sides):
+                gap = max(gap, game.doubt(seat, reaches) * float(spread[seat]))
         return _Judged(gap, gap_alone, profile)
 
     def _by_induction(self) -> Profile:

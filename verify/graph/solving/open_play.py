@@ -52,9 +52,7 @@ class OpenGame:
             aim, seat = self._by_mover([RAISES, LOWERS], LUCK).astype(np.int8), self.sides[0][0]
             known[seat] = self._bracket(seat, weight, aim, everywhere=True)
             weight = weight * known[seat].allows(arena, aim)
-        brackets = self._of_all_seats(weight, known)
-        widths = np.array([arena.at_start(one.width) for one in brackets])
-        return self._play(weight, brackets, float((widths * self.stakes.spread).max()))
+        return self._play(weight, self._of_all_seats(weight, known))
 
     def gets_on(self, play: Play, node: int) -> Mask:
         """For each move of a node: whether it is still best if it is made there every time.
@@ -91,8 +89,9 @@ class OpenGame:
                 gain = arena.at_start(reply.high - brackets[seat].low) / ONE
                 gains.append(float(gain * spread[self.sides[number]].max()))
                 replies.append(free * reply.allows(arena, aim))
-            if best is None or sum(gains) < best.gap:
-                best = self._play(weight, brackets, sum(gains))
+            found = self._play(weight, brackets, sum(gains))
+            if best is None or found.gap < best.gap:
+                best = found
             if best.gap <= TOLERANCE * spread.max() or self.patience.is_over:
                 break
             weight = replies[int(np.argmax(gains))]
@@ -139,7 +138,9 @@ class OpenGame:
             known[seat] = alike or self._bracket(seat, weight, LUCK)
         return [known[seat] for seat in seats]
 
-    def _play(self, weight: Numbers, brackets: list[Bracket], gap: float) -> Play:
+    def _play(self, weight: Numbers, brackets: list[Bracket], gains: float = 0) -> Play:
+        widths = np.array([self.arena.at_start(one.width) for one in brackets])
+        gap = max(gains, float((widths * self.stakes.spread).max()))
         values = np.column_stack([one.middle for one in brackets])
         values = self.stakes.least + values * self.stakes.spread
         shares = shares_of(self.arena.source, weight)

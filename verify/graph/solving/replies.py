@@ -69,6 +69,11 @@ class SequenceGame:
         """An upper bound on what these seats can get. Several may share all that they observe."""
         return self._most(seats, reaches, self.payoffs[seats[0]], self.endless[seats[0]])
 
+    def doubt(self, seat: int, reaches: Mapping[int, Floats]) -> float:
+        """How far apart the bounds are on what a seat gets if nobody changes."""
+        most = self._most((), reaches, self.payoffs[seat], self.endless[seat])
+        return most - self.least(seat, reaches)
+
     def _most(
         self, seats: Sequence[int], reaches: Mapping[int, Floats], payoff: Floats, endless: float
     ) -> float:
