@@ -1,5 +1,6 @@
 """`show`: list the games, or describe one."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -216,4 +217,5 @@ def _print(page: Page, game: dict[str, Any], variants: str) -> None:
             page.table((title, "what it is"), [(name, game["names"][name]) for name in names])
     for title, lead in _ON_ONE_LINE.items():
         if names := game["name_groups"].get(title):
-            page.say(f"{lead}: {', '.join(names)}")
+            line, width = f"{lead}: {', '.join(names)}", page.console.width
+            page.say(textwrap.fill(line, width, subsequent_indent="  ", break_long_words=False))
