@@ -5,14 +5,14 @@ What is the same gives the same number. What differs gives another, but for one 
 
 import functools
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import Const, Expr, Function, Local, Stmt
 from verify.compiler.ir.observations import Observations, backs, holds_cards
 from verify.compiler.ir.program import Program
-from verify.compiler.ir.tidy import without
+from verify.compiler.ir.tidy import rewritten
 from verify.language.sorts import NONE
 from verify.model.members import Move
 from verify.model.spots import Spot
@@ -155,15 +155,11 @@ def _spoken(observations: Observations, move: Move, digest: _Digest) -> list[Stm
 def _listening(function: Function, digest: _Digest) -> list[Stmt]:
     """A copy of its body, in which what is said goes into the digest."""
 
-    def heard(body: list[Stmt]) -> Iterator[Stmt]:
-        for statement in body:
-            for inner in ir.bodies(statement):
-                inner[:] = list(heard(inner))
-            if not isinstance(statement, ir.Say):
-                yield statement
-            elif statement.codes is None:
-                yield ir.Assign(digest.is_whole, ops.FALSE)
-            else:
-                yield from digest.take([*statement.codes, *statement.hears])
+    def heard(statement: Stmt, _: Stmt | None) -> list[Stmt]:
+        if not isinstance(statement, ir.Say):
+            return [statement]
+        if statement.codes is None:
+            return [ir.Assign(digest.is_whole, ops.FALSE)]
+        return digest.take([*statement.codes, *statement.hears])
 
-    return list(heard(without(ir.Mark, function.body, {})))
+    return rewritten(function.body, heard)

@@ -1,6 +1,8 @@
-"""Removing what a function does not need."""
+"""Removing what a function does not need, and rewriting its statements."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 from types import UnionType
 
 from verify.compiler.ir.nodes import (
@@ -14,12 +16,16 @@ from verify.compiler.ir.nodes import (
     If,
     Load,
     Local,
+    Mark,
     Op,
     Stmt,
     bodies,
     reads,
     walk,
 )
+
+Rewrite = Callable[[Stmt, Stmt | None], Iterable[Stmt]]
+"""From a statement and the next to what stands in its place."""
 
 
 def tidy(function: Function) -> Function:
@@ -51,6 +57,15 @@ def without(dropped: UnionType | type, body: list[Stmt], blocks: dict[Block, Blo
                 block.body = without(dropped, inner, blocks)
             case Exit(target):
                 copied.append(Exit(blocks[target]))
+    return copied
+
+
+def rewritten(body: list[Stmt], rewrite: Rewrite) -> list[Stmt]:
+    """A copy without marks. What `rewrite` gives is not rewritten again."""
+    copied = without(Mark, body, {})
+    for own in [copied, *(inner for one in walk(copied) for inner in bodies(one))]:
+        pairs = pairwise([*own, None])
+        own[:] = [new for one, following in pairs if one for new in rewrite(one, following)]
     return copied
 
 
