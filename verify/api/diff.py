@@ -98,6 +98,8 @@ class DiffResult(Result):
         if self.same:
             page.say(f"The same: {self.game} plays as in {self.old}.", "bold green")
             page.say(f"Proved for {self.scope}: {self.how}.")
+            if self._game.model.settings:
+                page.say("Other settings were not compared: --set and --variant choose them.")
         elif self.same is None:
             page.say(f"Undecided: {self.game} was not seen to differ from {self.old}.", "bold")
             page.say(f"Not proved the same: {listed(self.unproved)}.\nTried: {self.how}.")

@@ -251,6 +251,13 @@ def test_every_player_count_reading_and_unknown_counts_unless_it_is_narrowed(old
     assert narrowed.same and "doubt=left" in str(narrowed.scope)
 
 
+def test_a_proof_says_what_it_leaves_out(old):
+    narrower = "    def allows_unknowns(self):\n        return self.mix[0] == 1\n\n    def set_up"
+    found = diff(version(("    def set_up", narrower)), old)
+    assert found.same and "Other settings were not compared" in str(found)
+    assert found.notes == ["The two may allow other unknowns. Only values that both allow count."]
+
+
 @pytest.mark.parametrize(
     ("edit", "note"),
     [

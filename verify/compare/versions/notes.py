@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verify.compare.versions.cases import Case
 from verify.compare.versions.matching import Matching, fields_of, kinds_of
+from verify.compare.versions.twin import Twin
 from verify.engines.reference.narration import listed
+from verify.engines.smt.system import system_of
 from verify.language.names import id_of
 from verify.model.choice import SetupChoice
 
@@ -54,6 +56,10 @@ def _on_setups(case: Case) -> Iterator[str]:
         here, there = matching.ours.unknowns[id], matching.theirs.unknowns[other]
         if (here.low, here.high) != (there.low, there.high):
             yield f"The unknown {id} has another range. Only values that both allow count."
+    if case.unknowns:
+        system = system_of(matching.ours)
+        if set(system.allowed) != set(Twin(system, case).allowed):
+            yield "The two may allow other unknowns. Only values that both allow count."
 
 
 def _own(
