@@ -1,5 +1,6 @@
 """`simulate`, `sweep` and `balance` on a game whose figures can be worked out by hand."""
 
+import copy
 import csv
 import io
 from xml.etree import ElementTree
@@ -9,8 +10,12 @@ import pytest
 import verify
 from tests.helpers.planted import write_out
 from tests.helpers.programs import workspace_of
+from verify.compare.sampling import Trial, play_by
+from verify.engines.native.machine import Machine
 from verify.players.policies import RANDOM
+from verify.report.balance import balances
 from verify.sampling import simulation
+from verify.sampling.strength import strength_of
 
 RULES = '''
 class Step(Enum):
@@ -230,16 +235,40 @@ def test_balance_accuses_no_seat_and_no_move_of_a_fair_game(here):
     assert found["lead"]["changes"] == 0 and found["skill"] is None
 
 
-def test_balance_of_a_game_that_all_win_together_compares_whole_teams():
+@pytest.fixture(scope="module")
+def cooperative():
     together = "    def wins(self, seat):\n        return min(self.points) > 0\n\n    def score"
     lost = ("End.DONE if self.goes_by(Doubt.LEFT)", "End.DONE if min(self.points)")
     workspace = workspace_of(RULES.replace("    def score", together).replace(*lost))
-    workspace = workspace.edited(
-        "models/sample.py", '"It ends early."', 'all_lose("It ends early.")'
-    )
-    skill = verify.load(workspace).balance(policy=lambda view, legal: "take", games=1000).skill
+    return workspace.edited("models/sample.py", '"It ends early."', 'all_lose("It ends early.")')
+
+
+def test_a_report_puts_no_seat_behind_where_all_lose_together(cooperative):
+    model = cooperative.load("sample")
+    trial = Trial(model.setup(), RANDOM.name, 500, 0, (), ())
+    [found] = balances(model, [play_by(model, RANDOM, trial, range(500))])
+    assert found.wins[0].high < 0.1 and found.verdict == "No seat is measurably ahead."
+
+
+def test_balance_of_a_game_that_all_win_together_compares_whole_teams(cooperative):
+    skill = verify.load(cooperative).balance(policy=lambda view, legal: "take", games=1000).skill
     assert skill.is_cooperative and holds(skill.win_interval, 1 / 4)
     assert skill.random_win_share == pytest.approx(1 / 16, abs=0.02)
+
+
+def test_strength_gives_the_figures_that_follow_from_the_rules(cooperative):
+    def strength(workspace, **settings):
+        model = workspace.load("sample")
+        policy = copy.copy(model.policies["greedy"])
+        policy.machine, policy.games = Machine(model, model.setup(settings=settings)), 0
+        return strength_of(policy)
+
+    rivals, partners = strength(WORKSPACE, bonus=1), strength(cooperative)
+    assert (rivals.is_together, partners.is_together) == (False, True)
+    for found, own, theirs in ((rivals, 5 / 8, 3 / 8), (partners, 1 / 4, 1 / 16)):
+        match = found.matches[0]
+        assert match.games == 1200 and not match.win_share.excludes(own)
+        assert match.their_win_share == pytest.approx(theirs, abs=0.03)
 
 
 def test_a_learned_policy_comes_with_its_strength_even_if_a_game_breaks_down(here, monkeypatch):

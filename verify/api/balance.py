@@ -12,6 +12,7 @@ from verify.api.page import Page, showing_progress
 from verify.api.result import Result, Status
 from verify.api.strength import write_strengths
 from verify.api.traces import save_trace, saved
+from verify.compare.wording import seat_advantage
 from verify.engines.reference.narration import listed
 from verify.engines.reference.playout import MOST_MOVES
 from verify.language.policies import Policy
@@ -98,15 +99,8 @@ class BalanceResult(Result):
     def _on_seats(self) -> str:
         if not self.win_share[1:]:
             return ""
-        told = [
-            f"Seat{'s' * bool(it[1:])} {listed(map(str, it))} win{'s' * (not it[1:])} {how} often."
-            for it, how in ((self.ahead, "more"), (self.behind, "less"))
-            if it
-        ] or ["No seat is measurably ahead."]
-        shared = [f"The win is shared in {share(self.shared_wins)} of games."] * bool(
-            self.shared_wins
-        )
-        return " ".join(told + shared)
+        shared = f" The win is shared in {share(self.shared_wins)} of games."
+        return seat_advantage(self.ahead, self.behind) + shared * bool(self.shared_wins)
 
 
 def _on_length(length: Length) -> str:

@@ -32,6 +32,15 @@ def how_often(rate: Rate) -> str:
     return f"{percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)})"
 
 
+def seat_advantage(ahead: Sequence[int], behind: Sequence[int]) -> str:
+    told = [
+        f"Seat{'s' * bool(it[1:])} {listed(map(str, it))} win{'s' * (not it[1:])} {how} often."
+        for it, how in ((ahead, "more"), (behind, "less"))
+        if it
+    ]
+    return " ".join(told) or "No seat is measurably ahead."
+
+
 def share_span(rates: Sequence[Rate]) -> str:
     """The least and the greatest of some shares."""
     if not any(rate.count for rate in rates):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from verify.compare.sampling import Sample
 from verify.compare.shifts import Measure, Topic, measures, span_of
-from verify.engines.reference.narration import listed
+from verify.compare.wording import seat_advantage
 from verify.model.model import Model
 from verify.report.data import Balance
-from verify.sampling.statistics import Estimate, mean, rate
+from verify.sampling.statistics import Estimate, mean, off_even, rate
 
 
 def balances(model: Model, samples: Sequence[Sample]) -> tuple[Balance, ...]:
@@ -39,19 +39,5 @@ def _balance(model: Model, sample: Sample, family: int) -> Balance:
             for name, count in counts.items()
             if count or name in model.endings
         },
-        _verdict(wins),
+        seat_advantage(*off_even(wins)) if wins else "Too few games reach an ending.",
     )
-
-
-def _verdict(wins: Sequence[Estimate]) -> str:
-    if not wins:
-        return "Too few games reach an ending."
-    fair = 1 / len(wins)
-    ahead = [str(seat) for seat, one in enumerate(wins) if one.low > fair]
-    behind = [str(seat) for seat, one in enumerate(wins) if one.high < fair]
-    told = [
-        f"Seat{'s' * bool(seats[1:])} {listed(seats)} win{'s' * (not seats[1:])} {how} often."
-        for seats, how in ((ahead, "more"), (behind, "less"))
-        if seats
-    ]
-    return " ".join(told) or "No seat is measurably ahead."

@@ -21,9 +21,10 @@ from verify.players.bots import Player, seated
 from verify.players.policies import RANDOM
 from verify.results.trace import Step
 from verify.sampling.batches import in_batches
+from verify.sampling.matches import in_each_seat, is_won_together, joint_record, mean_record
 from verify.sampling.simulation import simulate, total_of
-from verify.sampling.statistics import Interval, Rate, Sums, rate
-from verify.sampling.tally import Tally, Wins
+from verify.sampling.statistics import Estimate, Interval, Rate, Sums, off_even, rate
+from verify.sampling.tally import Tally
 from verify.support.jobs import Progress, no_progress
 
 TELLING = 10
@@ -139,13 +140,9 @@ def balance_of(
 
 
 def seats_off_even(tally: Tally) -> tuple[list[int], list[int]]:
-    """Those that win measurably more than their part of all wins, and those that win less."""
-    players = len(tally.wins)
-    even = sum(tally.win_share) / players
     # With two seats, one's lead is the other's lag, and so they make one test.
-    ranges = [one.interval(players if players > 2 else 1) for one in tally.wins]
-    ahead = [seat for seat, (low, _) in enumerate(ranges) if low > even]
-    return ahead, [seat for seat, (_, high) in enumerate(ranges) if high < even]
+    tests = len(tally.wins) if tally.wins[2:] else 1
+    return off_even([Estimate(one.share, *one.interval(tests)) for one in tally.wins])
 
 
 def skill_of(
@@ -158,7 +155,7 @@ def skill_of(
     progress: Progress = no_progress,
 ) -> Skill:
     """In as many games as `among_equals` has, where all seats played like `player`."""
-    seats, games = range(setup.players), among_equals.games
+    games, each = among_equals.games, -(-among_equals.games // setup.players)
 
     def play(players: Sequence[Player], count: int, own_seed: int) -> Tally:
         tally = simulate(model, setup, players, own_seed, count, True, threads, progress)
@@ -167,25 +164,15 @@ def skill_of(
         return tally
 
     by_chance = play([RANDOM] * setup.players, games, seed)
-    is_cooperative = not any(it.counts[:-1].any() for it in by_chance.wins + among_equals.wins)
-    scores = among_equals.scores
-    if is_cooperative:
-        wins = Wins(games, among_equals.wins[0].counts.sum(keepdims=True))
-        random_wins = sum(by_chance.win_share)
+    if is_cooperative := is_won_together(by_chance, among_equals):
+        own, luck = joint_record(among_equals), joint_record(by_chance)
     else:
-        each = -(-games // setup.players)
-        # Each seat has a seed of its own, since the interval takes the games for independent.
-        alone = [
-            play([player if one == seat else RANDOM for one in seats], each, seed + 1 + seat)
-            for seat in seats
-        ]
-        wins = functools.reduce(operator.add, (alone[seat].wins[seat] for seat in seats))
-        scores = [alone[seat].scores[seat] for seat in seats]
-        random_wins = sum(by_chance.win_share) / setup.players
-    score, random_score = (sum(it, Sums()).mean for it in (scores, by_chance.scores))
-    return Skill(
-        is_cooperative, wins.games, wins.share, wins.interval(), score, random_wins, random_score
-    )
+        own, _ = in_each_seat(
+            player, RANDOM, setup.players, lambda seats, seat: play(seats, each, seed + 1 + seat)
+        )
+        luck = mean_record((by_chance, seat) for seat in range(setup.players))
+    figures = own.wins.share, own.wins.interval(), own.scores.mean
+    return Skill(is_cooperative, own.wins.games, *figures, luck.wins.share, luck.scores.mean)
 
 
 def _length(counts: Counter[int]) -> Length:

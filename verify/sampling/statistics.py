@@ -1,6 +1,7 @@
 """Intervals for how often something happens, and for the difference that an option makes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -80,6 +81,13 @@ def mean(values: Values, span: float, family: int = 1) -> Estimate:
     off = np.square(values - centre)
     reach = _reach(len(values), float(off.sum()), max(span * span, off.max()), family)
     return Estimate.rounded(centre, centre - reach, centre + reach)
+
+
+def off_even(shares: Sequence[Estimate]) -> tuple[list[int], list[int]]:
+    """The seats that win measurably more than their part of all wins, and those that win less."""
+    even = sum(one.value for one in shares) / len(shares)
+    ahead = [seat for seat, one in enumerate(shares) if one.low > even]
+    return ahead, [seat for seat, one in enumerate(shares) if one.high < even]
 
 
 def _reach(games: int, squares: float, padding: float, family: int) -> float:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from verify.engines.native.machine import MindfulPolicy
 from verify.engines.native.playouts import playouts
 from verify.language.policies import Policy
 from verify.players.policies import RANDOM
-from verify.sampling.statistics import Estimate, mean, rounded
+from verify.sampling.matches import in_each_seat, is_won_together, joint_record
+from verify.sampling.statistics import Estimate, rounded
+from verify.sampling.tally import Tally
 
 GAMES = 1200
 """Against each policy. Most player counts divide it."""
@@ -39,13 +39,23 @@ class Strength:
 
 def strength_of(policy: MindfulPolicy) -> Strength:
     machine, players = policy.machine, policy.machine.shape.players
-    others, games = [RANDOM, *machine.model.policies.values()], range(-(-GAMES // players))
-    trial = playouts(machine, SEED, games, policies=[policy] * players)
-    by_luck = playouts(machine, SEED, games)
-    is_together = all(
-        (one == one[:, :1]).all() for it in (trial, by_luck) for one in (it.winners, it.scores)
-    )
-    matches = [(_beside if is_together else _against)(policy, other) for other in others]
+    each = -(-GAMES // players)
+
+    def play(seats: list[Policy], turn: int = 0, size: int = each) -> Tally:
+        games = range(turn * size, (turn + 1) * size)
+        return Tally.of(machine.model, playouts(machine, SEED, games, policies=seats))
+
+    def match(other: Policy) -> Match:
+        if is_together:
+            own, theirs = (joint_record(play([it] * players, 0, GAMES)) for it in (policy, other))
+        else:
+            own, theirs = in_each_seat(policy, other, players, play)
+        share = Estimate.rounded(own.wins.share, *own.wins.interval())
+        means = map(rounded, (own.scores.mean, theirs.wins.share, theirs.scores.mean))
+        return Match(other.name, own.wins.games, share, *means)
+
+    is_together = is_won_together(play([policy] * players), play([RANDOM] * players))
+    matches = list(map(match, [RANDOM, *machine.model.policies.values()]))
     return Strength(policy.name, players, policy.games, is_together, matches)
 
 
@@ -53,32 +63,3 @@ def strengths_of(players: Iterable[object]) -> list[Strength]:
     """Of those that have learnt."""
     learnt = {id(one): one for one in players if isinstance(one, MindfulPolicy)}
     return list(map(strength_of, learnt.values()))
-
-
-def _against(policy: MindfulPolicy, other: Policy) -> Match:
-    """It takes each seat in turn, and the other policy all the rest."""
-    players = policy.machine.shape.players
-    size, shares, scores = -(-GAMES // players), [], []
-    for seat in range(players):
-        seats = [policy if one == seat else other for one in range(players)]
-        games = range(seat * size, (seat + 1) * size)
-        played = playouts(policy.machine, SEED, games, policies=seats)
-        sharers = np.maximum(played.winners.sum(1, keepdims=True), 1)
-        shares.append(np.roll(played.winners / sharers, -seat, 1))
-        scores.append(np.roll(played.scores, -seat, 1))
-    share, score = np.concatenate(shares), np.concatenate(scores)
-    means = (rounded(float(it.mean())) for it in (score[:, 0], share[:, 1:], score[:, 1:]))
-    return Match(other.name, len(share), _within_one(mean(share[:, 0], 1)), *means)
-
-
-def _beside(policy: MindfulPolicy, other: Policy) -> Match:
-    machine, players = policy.machine, policy.machine.shape.players
-    own, theirs = (
-        playouts(machine, SEED, range(GAMES), policies=[it] * players) for it in (policy, other)
-    )
-    means = (rounded(float(it.mean())) for it in (own.scores, theirs.winners, theirs.scores))
-    return Match(other.name, GAMES, _within_one(mean(own.winners[:, 0].astype(float), 1)), *means)
-
-
-def _within_one(share: Estimate) -> Estimate:
-    return Estimate(share.value, max(share.low, 0.0), min(share.high, 1.0))
