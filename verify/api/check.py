@@ -9,9 +9,10 @@ from verify.api import result_files, sheets
 from verify.api.arguments import Cores, File, Names, Seed, checked, each, path_of
 from verify.api.chosen import ChosenGames
 from verify.api.engines import engines_for
-from verify.api.page import Page, text
+from verify.api.page import Page, complain, text
 from verify.api.result import Result, Status, broken_as_json, broken_in_words
 from verify.api.traces import save_trace, saved
+from verify.checking.alarms import Alarms
 from verify.checking.cases import cases_of
 from verify.checking.explanation import explain, vacuity
 from verify.checking.isolation import check_each
@@ -116,7 +117,7 @@ def check(
     workspace, games = self.workspace, self.ids()
     texts = sheets.read_sheets(path_of(sheet), games)
     with self.workers(jobs, cluster) as workers:
-        done, broken = check_each(workspace, games, plan, workers)
+        done, broken = check_each(workspace, games, plan, workers, Alarms(complain))
     verdicts = [verdict for one in done for verdict in one.verdicts]
     reviews = sheets.reviews_of(workspace, texts, [one.game for one in done])
     if files:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify.checking import cache
+from verify.checking.alarms import Alarms
 from verify.checking.exhaustion import exhaust, takes_mini
 from verify.checking.findings import Findings, Task
 from verify.checking.fuzzing import play_with_hypothesis
@@ -15,6 +16,7 @@ from verify.checking.reference_games import play_reference_games
 from verify.checking.secrecy.jobs import look_for_leaks, search_pairs
 from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.vacuity import look_for_vacuity
+from verify.engines.smt.answers import remembering_answers
 from verify.engines.smt.attempt import Reason
 from verify.language.built_in import COVERAGE, FAULTS, SECRECY
 from verify.language.claims import ClaimKind, Evidence
@@ -35,24 +37,45 @@ def check_game(
 
 
 def check_games(
-    workspace: Workspace, games: Sequence[str], plan: Plan | None = None, jobs: Jobs | None = None
+    workspace: Workspace,
+    games: Sequence[str],
+    plan: Plan | None = None,
+    jobs: Jobs | None = None,
+    alarms: Alarms | None = None,
 ) -> list[Checked]:
     """The verdicts depend on the games and the plan alone, not on where the jobs run."""
     plan, jobs = plan or Plan(), jobs or Jobs()
     tasks = {game: Task(workspace, game, plan) for game in games}
     jobs.progress("Reading the rules", 0, None)
     keys = {game: cache.key(task) for game, task in tasks.items()}
-    checked = {game: cache.load(key) if plan.use_cache else None for game, key in keys.items()}
+    checked = {
+        game: cache.load(tasks[game], key) if plan.use_cache else None for game, key in keys.items()
+    }
     findings: dict[str, list[Findings]] = {game: [] for game in tasks if not checked[game]}
     for label, jobs_of in _ROUNDS.items():
         work = [(game, job) for game in findings for job in jobs_of(tasks[game], findings[game])]
-        results = jobs.run([job for _, job in work], label)
-        for (game, _), found in zip(work, results, strict=True):
-            findings[game] += found if isinstance(found, list) else [found]
+        calls = [partial(_findings_of, job, plan.use_cache) for _, job in work]
+        heard = partial(_raise_alarms, alarms, [tasks[game] for game, _ in work])
+        for (game, _), found in zip(work, jobs.run(calls, label, heard), strict=True):
+            findings[game] += found
     for game, found in findings.items():
         checked[game] = result = _weighed(tasks[game], found)
-        cache.store(keys[game], result)
+        cache.store(tasks[game], keys[game], result)
     return [one for one in checked.values() if one]
+
+
+def _findings_of(job: Job, use_cache: bool) -> list[Findings]:
+    with remembering_answers(use_cache):
+        found = job()
+    return found if isinstance(found, list) else [found]
+
+
+def _raise_alarms(
+    alarms: Alarms | None, tasks: Sequence[Task], at: int, findings: list[Findings]
+) -> None:
+    if alarms:
+        for found in findings:
+            alarms.look_at(tasks[at], found)
 
 
 def _first_round(task: Task, _: list[Findings]) -> Iterator[Job]:

@@ -51,9 +51,23 @@ def play_at_random(
     return found
 
 
+def play_first_games(task: Task) -> Findings:
+    """With all properties watched, in code that is quick to compile.
+
+    `play_at_random` starts with the same games, so whatever these break is found again.
+    """
+    with gathering(PLAYOUTS, task.setup.players) as found:
+        player = _Player(task, [one for one in task.claims if not one.is_goal], found, quick=True)
+        player.looks_for_loops = False
+        player.play(task.setup, BASELINE_SHARE // 4)
+    return found
+
+
 class _Player:
-    def __init__(self, task: Task, claims: Sequence[Property], found: Findings) -> None:
-        self.task, self.claims, self.found = task, claims, found
+    def __init__(
+        self, task: Task, claims: Sequence[Property], found: Findings, quick: bool = False
+    ) -> None:
+        self.task, self.claims, self.found, self.quick = task, claims, found, quick
         self.shortest: dict[object, int] = {}
         self.sampled: set[object] = set()
         self.games = 0
@@ -64,7 +78,7 @@ class _Player:
 
     def play(self, setup: Setup, share: int = 1, policies: Sequence[Policy] = ()) -> None:
         task, seed = self.task, self.task.plan.seed
-        machine = Machine(task.model, setup)
+        machine = Machine(task.model, setup, quick=self.quick)
         if not self.batch:
             length = playouts(machine, seed, range(10)).moves.mean()
             self.batch = min(MOST_GAMES_A_SETUP, int(MOVES_A_SETUP // max(length, 1)))

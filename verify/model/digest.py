@@ -15,17 +15,36 @@ from typing import Any
 
 from verify.model.paths import PACKAGES
 from verify.model.source import source_text
+from verify.support.errors import Location
 from verify.support.hashes import digest
+
+_BYTECODE = (
+    *("code", "consts", "names", "varnames", "freevars", "cellvars", "exceptiontable"),
+    *("argcount", "posonlyargcount", "kwonlyargcount", "flags"),
+)
 
 
 def digest_of_values(value: object) -> str:
-    """Classes count by their names alone."""
-    return _Walk().of(value)
+    """Classes count by their names alone, and lines do not count."""
+    return _WalkWithoutLines("", lambda file: True).of(value)
 
 
 def digest_of_code(start: object, root: Path | str = "") -> str:
     """Of functions and classes, with every constant that they reach, wherever it came from."""
-    walk = _Walk(str(root))
+    return _digest_of_all(_Walk(str(root)), start)
+
+
+def digest_of_meaning(
+    start: object, root: Path | str = "", may_move: Callable[[str], bool] = lambda file: True
+) -> str:
+    """Like `digest_of_code`, but blind to the comments and lines of the files that may move.
+
+    It goes by bytecode, and so holds for one version of Python.
+    """
+    return _digest_of_all(_WalkOfBytecode(str(root), may_move), start)
+
+
+def _digest_of_all(walk: "_Walk", start: object) -> str:
     found = [walk.of(start)]
     while walk.waiting:
         found.append(walk.inside(walk.waiting.pop()))
@@ -60,14 +79,16 @@ class _Walk:
 
     def inside(self, code: Any) -> str:
         if isinstance(code, FunctionType):
-            text = source_text(code.__globals__, code.__code__.co_filename)
-            return self.digest([self.of(code), text, self.of(dict(_globals_of(code)))])
+            return self.digest([self.of(code), self._text(code), self.of(dict(_globals_of(code)))])
         members = {name: one for name, one in vars(code).items() if _is_declared(name, one)}
         if issubclass(code, Enum):
             members = {name: one for name, one in members.items() if name not in code.__members__}
             for name, one in code.__members__.items():
                 members[name] = one.value, {k: v for k, v in vars(one).items() if k[0] != "_"}
         return self.digest([self.of(code), self.of(code.__bases__), self.of(members)])
+
+    def _text(self, function: FunctionType) -> str:
+        return source_text(function.__globals__, function.__code__.co_filename)
 
     def _parts(self, value: Any) -> object:
         if isinstance(value, type | FunctionType):
@@ -100,6 +121,29 @@ class _Walk:
             names = ["fget", "__func__", "__wrapped__", "func", "args", "keywords"]
             names = [name for name in names if name in dir(value)]
         return kind, [(name, self.of(getattr(value, name, None))) for name in names]
+
+
+class _WalkWithoutLines(_Walk):
+    def __init__(self, root: str, may_move: Callable[[str], bool]) -> None:
+        super().__init__(root)
+        self.may_move = may_move
+
+    def _text(self, function: FunctionType) -> str:
+        return "" if self.may_move(Location.of(function).file) else super()._text(function)
+
+    def _parts(self, value: Any) -> object:
+        if isinstance(value, Location) and self.may_move(value.file):
+            return value.file
+        return super()._parts(value)
+
+
+class _WalkOfBytecode(_WalkWithoutLines):
+    def _parts(self, value: Any) -> object:
+        if isinstance(value, CodeType):
+            return [self.of(getattr(value, f"co_{name}")) for name in _BYTECODE]
+        if isinstance(value, FunctionType) and is_users(value):
+            return super()._parts(value), self.of(value.__code__)
+        return super()._parts(value)
 
 
 def _package(code: Any) -> str:

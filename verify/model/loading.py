@@ -32,6 +32,8 @@ class Loaded:
     data: Data
     constants: str
     """A hash of all that the code refers to, from files, other modules or the environment."""
+    declared: object = None
+    """What that hash starts from."""
 
 
 def load(root: Path, files: Mapping[str, str], game: str) -> Loaded:
@@ -77,8 +79,8 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> tuple[Loaded, Decla
             model.setup()
     declarations = Declarations(files, name, model, finder.modules, declared)
     declarations.refuse_losses()
-    constants = digest_of_code((game_class, claims, policies, modules, answers), root)
-    return Loaded(model, finder.texts, data, constants), declarations
+    constants = digest_of_code(whole := (game_class, claims, policies, modules, answers), root)
+    return Loaded(model, finder.texts, data, constants, whole), declarations
 
 
 def _kind_classes(modules: Iterable[ModuleType]) -> list[object]:

@@ -15,7 +15,8 @@ from verify.language.policies import Policy
 from verify.model import folder as on_disk
 from verify.model import loading
 from verify.model.data import Data, copy_of, holds
-from verify.model.digest import digest_of_code, digest_of_values
+from verify.model.digest import digest_of_code, digest_of_meaning, digest_of_values
+from verify.model.lines import CodeLines, skeleton_of
 from verify.model.loading import Loaded, data_digests
 from verify.model.members import is_property
 from verify.model.model import Model, Shape
@@ -127,6 +128,20 @@ class Workspace:
         files = data_digests(loaded.data) | dict(loaded.texts) | self.witnesses(game)
         shapes = [shape_digest(one) for one in _shapes(loaded.model)]
         return digest((files, loaded.constants, shapes, toolkit_fingerprint()))
+
+    def meaning(self, game: str) -> str:
+        """Like `fingerprint`, but blind to comments and blank lines, and for one Python only."""
+        loaded = self._load(game)
+        if not loaded.texts:
+            return self.fingerprint(game)
+        code = {path: skeleton_of(text).digest for path, text in loaded.texts.items()}
+        files = data_digests(loaded.data), code, self.witnesses(game)
+        constants = digest_of_meaning(loaded.declared, self.root.absolute(), code.__contains__)
+        shapes = [shape_digest(one) for one in _shapes(loaded.model)]
+        return digest((files, constants, shapes, toolkit_fingerprint()))
+
+    def code_lines(self, game: str) -> CodeLines:
+        return {path: skeleton_of(text).lines for path, text in self._load(game).texts.items()}
 
     def _load(self, game: str) -> Loaded:
         if game not in self._loaded:

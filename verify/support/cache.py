@@ -17,8 +17,9 @@ _WRITES_BETWEEN_TRIMS = 500
 class Cache:
     """A file for each key. Any number of runs may share it, and damage counts as a miss."""
 
-    def __init__(self, name: str, most_bytes: int) -> None:
-        self.name, self.most_bytes = name, most_bytes
+    def __init__(self, name: str, most_bytes: int, most_entries: int | None = None) -> None:
+        """`most_entries` is for tiny ones, each of which still takes a block of the disk."""
+        self.name, self.most_bytes, self.most_entries = name, most_bytes, most_entries
         self._writes = itertools.count()
 
     def read(self, key: str) -> bytes | None:
@@ -36,7 +37,7 @@ class Cache:
         path = self._path(key)
         with contextlib.suppress(VerifyError):
             write_atomically(path, _digest(path, content) + content)
-        if next(self._writes) % _WRITES_BETWEEN_TRIMS == 0:
+        if next(self._writes) % max(_WRITES_BETWEEN_TRIMS, (self.most_entries or 0) // 4) == 0:
             self._trim()
 
     def _path(self, key: str) -> Path:
@@ -51,9 +52,9 @@ class Cache:
                     status = path.stat()
                     entries.append((status.st_mtime, status.st_size, path))
         room = self.most_bytes
-        for _, size, path in sorted(entries, reverse=True):
+        for count, (_, size, path) in enumerate(sorted(entries, reverse=True), 1):
             room -= size
-            if room < 0:
+            if room < 0 or count > (self.most_entries or count):
                 with contextlib.suppress(OSError):
                     path.unlink()
 

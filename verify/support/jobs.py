@@ -56,13 +56,19 @@ class Jobs:
         """`job(*task)` for each task, in their order. Put the longest first."""
         return self.run([functools.partial(job, *task) for task in tasks], label)
 
-    def run(self, calls: Sequence[Callable[[], T]], label: str) -> list[T]:
-        """Like `map`, for jobs of different kinds."""
+    def run(
+        self,
+        calls: Sequence[Callable[[], T]],
+        label: str,
+        on_result: Callable[[int, T], None] = lambda at, result: None,
+    ) -> list[T]:
+        """Like `map`, for jobs of different kinds. `on_result` hears of each as it ends."""
         self.progress(label, 0, len(calls))
         if not self.cluster and min(self.count, len(calls)) <= 1:
             results = []
             for call in calls:
                 results.append(call())
+                on_result(len(results) - 1, results[-1])
                 self.progress(label, len(results), len(calls))
             return results
         futures = []
@@ -71,8 +77,9 @@ class Jobs:
             executor = self._executor
             with _holding_back_ctrl_c(), _hiding_the_script():
                 futures = [executor.submit(_work, toolkit, call) for call in calls]
+            places = {future: at for at, future in enumerate(futures)}
             for done, future in enumerate(as_completed(futures), 1):
-                future.result()
+                on_result(places[future], future.result())
                 self.progress(label, done, len(calls))
         except BrokenProcessPool as error:
             raise WorkerError("A worker died, perhaps for lack of memory. Try --jobs 1.") from error

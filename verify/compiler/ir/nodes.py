@@ -7,8 +7,7 @@ Expressions are never changed. They are not frozen, since that makes them slow t
 """
 
 import ast
-import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from types import CodeType
@@ -256,11 +255,6 @@ class Draft:
     body: list[Stmt]
     """Before it was tidied, and with its marks and what it says."""
     inlined: frozenset[CodeType]
-
-
-def pickled(functions: Iterable[Function]) -> bytes:
-    """The same bytes mean the same code."""
-    return pickle.dumps([(one.parameters, one.body, one.results) for one in functions])
 
 
 def bodies(statement: Stmt) -> tuple[list[Stmt], ...]:

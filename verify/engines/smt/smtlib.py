@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import z3
 
+from verify.engines.smt.answers import Reply, reply_to
 from verify.engines.smt.terms import Kind, Term, below
 
 _serial = itertools.count()
@@ -38,20 +39,23 @@ def solve(
         lines.append(_bounded(term, f"n{at}"))
         claims.append(f"(= n{at} {_number(term)})")
     lines += ["(assert", *lets, f"(and true {' '.join(claims)})", ")" * len(lets), ")"]
-    context = z3.Context()
-    solver = z3.SimpleSolver(ctx=context)
-    solver.set("rlimit", max(limit, 1), "ctrl_c", False)
-    solver.from_string("\n".join(lines))
+    result, spent, model = reply_to("\n".join(lines), max(limit, 1), wants_values, _ask)
+    if result != "sat":
+        return Answer(result == "unsat", None, spent)
+    values = {term: term.low for term in free} if wants_values else {}
+    for at, word, sign, digits in _VALUE.findall(model):
+        values[free[int(at)]] = int(word == "true") if word else int(sign + digits)
+    return Answer(False, values, spent)
+
+
+def _ask(question: str, limit: int, wants_model: bool) -> Reply:
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    solver.set("rlimit", limit, "ctrl_c", False)
+    solver.from_string(question)
     result = solver.check()
     spent = int(solver.statistics().get_key_value("rlimit count"))
-    if result != z3.sat:
-        return Answer(result == z3.unsat, None, spent)
-    values = {}
-    if wants_values:
-        values = {term: term.low for term in free}
-        for at, word, sign, digits in _VALUE.findall(solver.model().sexpr()):
-            values[free[int(at)]] = int(word == "true") if word else int(sign + digits)
-    return Answer(False, values, spent)
+    model = solver.model().sexpr() if wants_model and result == z3.sat else ""
+    return Reply(str(result), spent, model)
 
 
 def _declaration(term: Term, name: str) -> str:
