@@ -17,7 +17,7 @@ from verify.engines.native.codegen.text import FunctionText
 
 Fixed: TypeAlias = Mapping[type[Struct], Mapping[str, object]]
 """The values that some fields have in each struct of a class that the kernel meets."""
-_LONGEST_INLINED, _MOST_INLINED = 20_000, 500_000
+_LONGEST_INLINED, _MOST_INLINED = 60_000, 1_000_000
 """Characters of one routine, and of all."""
 
 

@@ -68,7 +68,8 @@ def _optimised(text: str, constants: tuple[int, ...]) -> Code:
 @functools.cache
 def host_features() -> str:
     try:
-        return str(llvm.get_host_cpu_features().flatten())
+        # LLVM takes SSE4a's insertions for cheap, but AMD's newer processors are slow at them.
+        return str(llvm.get_host_cpu_features().flatten()).replace("+sse4a", "-sse4a")
     except RuntimeError:  # LLVM cannot list them on every system.
         return ""
 
