@@ -100,7 +100,7 @@ def test_it_beats_random_play_and_says_so(cli, examples):
     call = cli("-C", examples.root, "simulate", "tic-tac-toe", "--policy", "learned,random")
     assert "against random" in call.out and "against sensible" in call.out
     result = verify.load("tic-tac-toe", workspace=examples).simulate(policy="learned,random")
-    assert result.win_share[0] > 0.95
+    assert result.win_share[0] > 0.85  # Random play has 0.65 in this seat.
 
 
 def test_a_training_is_the_same_on_any_number_of_threads(examples, monkeypatch):

@@ -273,6 +273,7 @@ def test_strength_gives_the_figures_that_follow_from_the_rules(cooperative):
 
 def test_a_learned_policy_comes_with_its_strength_even_if_a_game_breaks_down(here, monkeypatch):
     monkeypatch.setattr("verify.players.learning.training.ROUNDS", 3)
+    monkeypatch.setattr("verify.players.learning.learned._at_hand", {})
     monkeypatch.setenv("RULES_VERIFY_CACHE", "cache")  # So short a training must not be kept.
     found = here(
         "simulate", "--set=bonus=4", "--policy=greedy,learned", "--games=99", "--json"

@@ -1,15 +1,14 @@
 """The policy `learned`, which is trained at first need and then kept."""
 
 import functools
-import hashlib
-import io
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
 
+from verify.compiler.ir.digest import digest_of_functions
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.observations import lower_observations
-from verify.engines.native import minds
+from verify.engines.native import kernels, minds
 from verify.engines.native.codegen.faults import fault_of
 from verify.engines.native.kernels.engine import (
     action_of,
@@ -28,7 +27,7 @@ from verify.model.setup import Setup
 from verify.players.learning.meanings import inputs_of
 from verify.players.learning.training import Training, train
 from verify.support.cache import Cache
-from verify.support.errors import Location, VerifyError
+from verify.support.errors import VerifyError
 from verify.support.jobs import Progress, no_progress
 
 _cache = Cache("learned", most_bytes=500 * 2**20)
@@ -94,23 +93,15 @@ def _digest(program: Program) -> str:
     functions = [program.set_up, program.score, program.wins, *filter(None, codes)]
     functions += lower_observations(program).functions if program.shape.has_secrets else ()
     sharing, shape = inputs_of(program).sharing.first, program.shape
-    parts = [
-        [(one.parameters, one.body, one.results) for one in functions],
+    return digest_of_functions(
+        functions,
         [(move.kind, sorted(own.during or ())) for move, own in program.moves.items()],
         [[one.secret for one in own] for own in shape.parameters.values()],
         [(spot.name, spot.part.audience.function.__name__) for spot in shape.hidden],
         (program.layout.state, sharing.data, sharing.indices, sharing.indptr, _learner()),
-    ]
-    _PicklerWithoutLines(text := io.BytesIO()).dump(parts)
-    return hashlib.sha256(text.getvalue()).hexdigest()
-
-
-class _PicklerWithoutLines(pickle.Pickler):
-    def persistent_id(self, one: object) -> object:
-        """Texts too go by their value, since it is luck whether two equal ones are one object."""
-        return 0 if isinstance(one, Location) else one.encode() if type(one) is str else None
+    )
 
 
 def _learner() -> list[bytes]:
-    folders = Path(__file__).parent, Path(minds.__file__).parent
+    folders = (Path(one).parent for one in (__file__, minds.__file__, kernels.__file__))
     return [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]

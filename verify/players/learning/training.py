@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from verify.compiler.ir import nodes as ir
+from verify.compiler.ir.spreading import spelled_out
 from verify.engines.native.kernels.words import NEVER
 from verify.engines.native.machine import Machine
 from verify.engines.native.minds.seating import seat_minds
@@ -13,14 +15,17 @@ from verify.engines.native.minds.structs import Network
 from verify.engines.native.minds.vectors import ONE, quantised
 from verify.engines.native.playouts import playouts
 from verify.engines.reference.playout import MOST_MOVES, Dice
+from verify.language.moves import MoveKind
 from verify.players.learning.meanings import inputs_of
 from verify.players.learning.network import Floats, Learner
 from verify.support.jobs import Progress
 
 ROUNDS = 520
 """In each, new games are played while the network learns from those of the round before."""
-PART_WORK, PART_GAMES = 215_000, 100
-"""The most for each of a round's three parts: against itself, an earlier self and a greedy self."""
+PART_WORK, GAMES_A_DECISION = 160_000, 25
+"""The most for each of a round's three parts: against itself, an earlier self and a greedy one.
+A game of few decisions has little to teach, so it gets few games."""
+USUAL_OPERATIONS, USUAL_WORDS = 600, 200
 ROUNDS_BETWEEN_SELVES, GREED = 10, 3
 TRIAL_GAMES = 500
 RATE = 0.0007
@@ -63,6 +68,8 @@ class _Stakes:
     """Of a seat's lead at the end. It is negative if low scores win, and 0 if nobody scores."""
     most_moves: int
     exploring: float
+    games: int
+    """The most for one part."""
 
 
 def train(machine: Machine, seed: int, threads: int, progress: Progress, label: str) -> Training:
@@ -72,22 +79,23 @@ def train(machine: Machine, seed: int, threads: int, progress: Progress, label: 
     point = int(ONE * ONE * SPREAD / stakes.spread) if stakes.spread else 0
     training = Training(*learner.weights, shift, stakes.scores_are_shared, point)
     jobs = [_job(machine, training, stakes, seed) for _ in range(3)]
-    examples, earlier, dice = list[Examples](), list[Network](), Dice(seed)
+    examples, earlier, dice = list[Examples](), list[Training](), Dice(seed)
+    work = PART_WORK // _effort_of_a_try(machine)
     with ThreadPoolExecutor(min(threads, len(jobs) + 1)) as pool:
         for number in range(ROUNDS):
             left = 1 - number / ROUNDS
             network = training.network(TOLERANCE * (1 + 2 * left))
-            earlier += [network] * (number % ROUNDS_BETWEEN_SELVES == 0)
-            # Against itself alone it settles into one style, and has no answer to any other.
-            greedy = replace(training, point=GREED * point).network()
-            partners = [None, earlier[dice.below(len(earlier))], greedy]
+            earlier += [training] * (number % ROUNDS_BETWEEN_SELVES == 0)
+            # Against itself alone it settles into one style, and has no answer to plainer ones.
+            young, hasty = _an_early_one(earlier, dice), _an_early_one(earlier, dice)
+            partners = [None, young.network(), replace(hasty, point=GREED * point).network()]
             learning = pool.submit(learner.learn, examples, RATE * min(1, 1.5 * left))
             playing = []
             for part, (job, partner) in enumerate(zip(jobs, partners, strict=True), 3 * number):
                 _prepare(job, network, partner, number % machine.shape.players, left)
                 job.exploring = int(ONE * stakes.exploring * (0.2 + left))
-                games = range(part * PART_GAMES, (part + 1) * PART_GAMES)
-                playing.append(pool.submit(examples_of, job, games, PART_WORK))
+                games = range(part * stakes.games, (part + 1) * stakes.games)
+                playing.append(pool.submit(examples_of, job, games, work))
             examples = [one.result() for one in playing]
             learning.result()
             weights, outputs = learner.weights
@@ -95,6 +103,10 @@ def train(machine: Machine, seed: int, threads: int, progress: Progress, label: 
             training = replace(training, weights=weights, outputs=outputs, games=played)
             progress(label, number + 1, ROUNDS)
     return training
+
+
+def _an_early_one(selves: list[Training], dice: Dice) -> Training:
+    return selves[min(dice.below(len(selves)), dice.below(len(selves)))]
 
 
 def _stakes(machine: Machine) -> _Stakes:
@@ -107,9 +119,23 @@ def _stakes(machine: Machine) -> _Stakes:
     agreement = ((leads - leads.mean()) * wins).sum()
     spread = max(float(leads.std()), 1.0) * bool(leads.any()) * (-1 if agreement < 0 else 1)
     most_moves = min(MOST_MOVES, 100 + 4 * int(np.median(played.moves)))
-    exploring = min(MOST_EXPLORING, RANDOM_MOVES / (1 + float(played.decisions.mean())))
+    decisions = 1 + float(played.decisions.mean())
+    exploring, games = min(MOST_EXPLORING, RANDOM_MOVES / decisions), GAMES_A_DECISION * decisions
     wins_are_shared = bool((wins == wins[:, :1]).all())
-    return _Stakes(scores_are_shared, wins_are_shared, spread, most_moves, exploring)
+    return _Stakes(scores_are_shared, wins_are_shared, spread, most_moves, exploring, int(games))
+
+
+def _effort_of_a_try(machine: Machine) -> int:
+    """How many times as long as usual it takes to try a move, by its code and the state's size."""
+    program, actions_of = machine.program, machine.shape.actions_of
+    operations = tries = 0
+    for move in (one for one in program.moves if one.kind is MoveKind.DECISION):
+        body = program.moves[move].effect.body
+        spreads = (one for one in ir.walk(body) if isinstance(one, ir.Spread))
+        body = [*body, *(statement for one in spreads for statement in spelled_out(one))]
+        tries += len(actions_of[move])
+        operations += len(actions_of[move]) * ir.operations(body)
+    return 1 + operations // max(tries, 1) // USUAL_OPERATIONS + machine.rules.words // USUAL_WORDS
 
 
 def _job(machine: Machine, training: Training, stakes: _Stakes, seed: int) -> SelfPlay:

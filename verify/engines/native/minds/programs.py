@@ -2,16 +2,15 @@
 
 import copy
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from verify.compiler.ir import nodes as ir
 from verify.compiler.ir import ops
 from verify.compiler.ir.nodes import CellArray, Const, Expr, Function, Space
 from verify.compiler.ir.program import Program
-from verify.compiler.ir.tidy import tidy, without
+from verify.compiler.ir.tidy import Rewrite, rewritten, tidy
 from verify.compiler.lowering.observations import lower_observations
 from verify.engines.native.codegen.memory import memory_of
 from verify.language.moves import MoveKind
@@ -20,8 +19,6 @@ from verify.model.structure import BagOf
 
 MOST_REVEALED, MOST_KEYED = 32, 128
 """The numbers of one reveal that are kept; and of one that is kept apart for each argument."""
-Rewrite = Callable[[ir.Stmt, ir.Stmt | None], list[ir.Stmt]]
-"""From a statement and the next to what stands in its place."""
 
 
 @functools.lru_cache(maxsize=16)
@@ -134,8 +131,4 @@ def _clamped(value: Expr, low: int, high: int) -> Expr:
 
 
 def _rewritten(function: Function, rewrite: Rewrite) -> Function:
-    body = without(ir.Mark, function.body, {})
-    for own in [body, *(inner for one in ir.walk(body) for inner in ir.bodies(one))]:
-        pairs = pairwise([*own, None])
-        own[:] = [new for one, following in pairs if one for new in rewrite(one, following)]
-    return tidy(replace(function, body=body))
+    return tidy(replace(function, body=rewritten(function.body, rewrite)))
