@@ -25,7 +25,11 @@ PROPERTY = (
     "def accepting_keeps_the_dealer(before: Thirteen, after: Thirteen) -> bool:\n"
     "    return after.dealer == before.dealer\n\n\ndef is_dropped(",
 )
-MOVE = RULES, "self.trimmed[seat] = len(row) > 0", "self.trimmed[seat] = 0 < len(row) < 20"
+MOVE = (
+    RULES,
+    "self.receiver = to\n",
+    "self.receiver, self.is_extra = to, False\n",
+)
 BUG = (
     "models/canal_grande/votes.py",
     "self.laid[winner].move_all(self.discards)",
