@@ -22,14 +22,14 @@ from verify.support.jobs import Progress
 
 ROUNDS = 520
 """In each, new games are played while the network learns from those of the round before."""
-PART_WORK, GAMES_A_DECISION = 160_000, 25
+PART_WORK, GAMES_A_DECISION = 190_000, 25
 """The most for each of a round's three parts: against itself, an earlier self and a greedy one.
 A game of few decisions has little to teach, so it gets few games."""
 USUAL_OPERATIONS, USUAL_WORDS = 600, 200
 ROUNDS_BETWEEN_SELVES, GREED = 10, 3
 TRIAL_GAMES = 500
 RATE = 0.0007
-HORIZON, PATIENCE = 0.86, 0.96
+HORIZON, PATIENCE = 0.87, 0.95
 RANDOM_MOVES, MOST_EXPLORING = 5, 0.25
 """How many of a game's decisions are made at random at first, and their greatest share."""
 WIN, SPREAD = 0.5, 0.25
@@ -87,8 +87,8 @@ def train(machine: Machine, seed: int, threads: int, progress: Progress, label: 
             network = training.network(TOLERANCE * (1 + 2 * left))
             earlier += [training] * (number % ROUNDS_BETWEEN_SELVES == 0)
             # Against itself alone it settles into one style, and has no answer to plainer ones.
-            young, hasty = _an_early_one(earlier, dice), _an_early_one(earlier, dice)
-            partners = [None, young.network(), replace(hasty, point=GREED * point).network()]
+            selves = earlier[dice.below(len(earlier))], replace(training, point=GREED * point)
+            partners = [None, *(one.network() for one in selves)]
             learning = pool.submit(learner.learn, examples, RATE * min(1, 1.5 * left))
             playing = []
             for part, (job, partner) in enumerate(zip(jobs, partners, strict=True), 3 * number):
@@ -103,10 +103,6 @@ def train(machine: Machine, seed: int, threads: int, progress: Progress, label: 
             training = replace(training, weights=weights, outputs=outputs, games=played)
             progress(label, number + 1, ROUNDS)
     return training
-
-
-def _an_early_one(selves: list[Training], dice: Dice) -> Training:
-    return selves[min(dice.below(len(selves)), dice.below(len(selves)))]
 
 
 def _stakes(machine: Machine) -> _Stakes:
