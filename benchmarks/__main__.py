@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from benchmarks import peers, random_play
+from benchmarks import edit_loop, peers, random_play
 from benchmarks.measure import apart, middle, spread, table
 
 Row = list[str]
@@ -37,7 +37,8 @@ def main(rounds: int) -> None:
     head = ["Connect Four", "states", "time a state (range)", "memory a state"]
     print(table(head, growth(rounds)), end="\n\n")
     head = ["cold compilation", "rules (range)", "with all properties (range)", "target"]
-    print(table(head, compilation(rounds, games)))
+    print(table(head, compilation(rounds, games)), end="\n\n")
+    print(edit_loop.edit_loop_table())
 
 
 def alternately(what: str, rounds: int, *sides: Callable[[], Any]) -> list[Sequence[Any]]:

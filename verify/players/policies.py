@@ -10,8 +10,8 @@ from verify.support.jobs import Progress, no_progress
 
 RANDOM = Policy("random", "Every legal decision is as likely as any other.")
 LEARNED = "learned"
-_TRAINING = re.compile(rf"{LEARNED}(?:-([1-9]\d{{0,5}}))?", re.ASCII)
-"""`learned-2` is a second training, from another seed."""
+_TRAINING = re.compile(rf"{LEARNED}(?:-(\d{{1,6}}))?", re.ASCII)
+"""The number is the seed of the training, by default 1."""
 
 
 def policy_names(model: Model) -> list[str]:
@@ -33,4 +33,4 @@ def policy_named(
         return {RANDOM.name: RANDOM, **model.policies}[name]
     from verify.players.learning.learned import learned  # SciPy loads slowly.
 
-    return learned(model, setup, name, int(name.partition("-")[2] or 1) - 1, threads, progress)
+    return learned(model, setup, name, int(name.partition("-")[2] or 1), threads, progress)
