@@ -5,9 +5,9 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.compiler.ir.speech_digests import automatic_digest, move_digest, view_digest
 from verify.compiler.ir.nodes import Function
 from verify.compiler.ir.program import Program
+from verify.compiler.ir.speech_digests import automatic_digest, move_digest, view_digest
 from verify.compiler.lowering.observations import lower_observations
 from verify.engines.native.batches import evaluate
 from verify.engines.native.codegen.buffers import Halves, PointerArray, Routine, Struct, Words
