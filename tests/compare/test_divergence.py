@@ -43,7 +43,10 @@ def test_replaying_only_the_games_that_part_gives_all_games_of_the_option(exampl
     setup, option = model.setup(), Reading("best-card", "lowest")
     trial = Trial(setup, policy, 300, 5, (option,), (option,))
     patched = play(examples, model.id, trial, range(100, 300)).under[option]
-    machine, seats = Machine(model, setup.reading(*option)), [policy_named(model, policy)] * 2
+    machine, seats = (
+        Machine(model, setup.reading(*option)),
+        [policy_named(model, policy, setup)] * 2,
+    )
     assert (patched.scores == playouts(machine, 5, range(100, 300), policies=seats).scores).all()
 
 

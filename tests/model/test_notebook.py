@@ -1,7 +1,9 @@
 """A model that is typed into IPython's cells."""
 
+import ast
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -111,3 +113,9 @@ def test_the_caller_s_properties_count_if_they_cite_the_game(shell):
     game = shell.user_ns["Sample"]
     assert list(verify.load(game).model.properties) == ["low", "local"]
     assert list(verify.load(game, properties=[local]).model.properties) == ["local"]
+
+
+def test_a_game_loads_after_ipython_has_marked_the_nodes_that_trees_share(monkeypatch):
+    shared = ast.parse("name").body[0].value.ctx
+    monkeypatch.setattr(shared, "parent", ast.Expr(shared), raising=False)
+    assert Workspace.at(Path(__file__).parents[2] / "examples").load("pig").moves

@@ -184,7 +184,9 @@ def _copied(part: Any) -> Any:
     if isinstance(part, list):
         return list(map(_copied, part))
     if isinstance(part, ast.AST):
-        return type(part)(**dict(zip(vars(part), map(_copied, vars(part).values()), strict=True)))
+        # Only its own fields: IPython leaves links to parents on nodes that all trees share.
+        names = (name for name in (*part._fields, *part._attributes) if hasattr(part, name))
+        return type(part)(**{name: _copied(getattr(part, name)) for name in names})
     return part
 
 

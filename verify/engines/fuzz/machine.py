@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from hypothesis import strategies
-from hypothesis.stateful import RuleBasedStateMachine, rule
+from hypothesis import given, strategies
 
 from verify.engines.reference.engine import Choice, Engine
 from verify.engines.reference.monitor import Monitor
@@ -23,7 +22,7 @@ _BASE = 100
 
 @dataclass
 class FuzzRun:
-    """What the machines of one run share. `broken` has the shortest trace for each id."""
+    """What the examples of one run share. `broken` has the shortest trace for each id."""
 
     model: Model
     draw_setup: Callable[[Between], Setup]
@@ -36,29 +35,26 @@ class FuzzRun:
     finished: list[Setup] = field(default_factory=list)
 
 
-def machine_for(session: FuzzRun) -> type[RuleBasedStateMachine]:
-    """It has one rule, since Hypothesis switches rules off at random and a game needs them all.
+def games_of(session: FuzzRun, steps: int) -> Callable[[], None]:
+    """A test that makes so many moves. A game that is over is followed by another.
 
-    A game that is over is followed by another, since a machine with no enabled rule is an error.
+    It is no `RuleBasedStateMachine`, whose own draws depend on the modules that are loaded.
     """
 
-    class Games(RuleBasedStateMachine):
-        def __init__(self) -> None:
-            super().__init__()
-            self.table: _FuzzedGame | None = None
+    @given(strategies.data())
+    def play(data: strategies.DataObject) -> None:
+        def between(low: int, high: int) -> int:
+            return low + _below(data, high - low + 1)
 
-        @rule(data=strategies.data())
-        def advance(self, data: strategies.DataObject) -> None:
-            def between(low: int, high: int) -> int:
-                return low + _below(data, high - low + 1)
-
-            if self.table and self.table.choices:
-                self.table.make(self.table.choices[between(0, len(self.table.choices) - 1)].action)
+        table = None
+        for _ in range(steps):
+            if table and table.choices:
+                table.make(table.choices[between(0, len(table.choices) - 1)].action)
             else:
-                self.table = _FuzzedGame(session, session.draw_setup(between))
-                self.table.make(None)
+                table = _FuzzedGame(session, session.draw_setup(between))
+                table.make(None)
 
-    return Games
+    return play
 
 
 def _below(data: strategies.DataObject, limit: int) -> int:

@@ -1,4 +1,4 @@
-"""Running the state machine: first to see what breaks, then to shrink each failure."""
+"""Letting Hypothesis play: first to see what breaks, then to shrink each failure."""
 
 import itertools
 from contextlib import suppress
@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import hypothesis
 from hypothesis import configuration
-from hypothesis.stateful import run_state_machine_as_test
 
-from verify.engines.fuzz.machine import FuzzRun, machine_for
+from verify.engines.fuzz.machine import FuzzRun, games_of
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice
 from verify.engines.reference.recording import record_game
@@ -26,7 +25,7 @@ class _OutOfMoves(KeyboardInterrupt):
 
 
 def typical_length(model: Model, setup: Setup, most: int) -> int:
-    """The moves of one random game. Hypothesis would stop after 50, before most endings."""
+    """The moves of one random game."""
     return len(record_game(Engine(model, setup), Dice(0), most).actions)
 
 
@@ -49,7 +48,6 @@ def play_and_shrink(session: FuzzRun, examples: int, steps: int, seed: int) -> N
 def _run(session: FuzzRun, examples: int, steps: int, seed: int) -> None:
     settings = hypothesis.settings(
         max_examples=examples,
-        stateful_step_count=steps,
         database=None,
         deadline=None,
         derandomize=False,
@@ -62,6 +60,6 @@ def _run(session: FuzzRun, examples: int, steps: int, seed: int) -> None:
     home = configuration.storage_directory(intent_to_write=False).path
     configuration.set_hypothesis_home_dir(cache_folder("hypothesis"))
     try:
-        run_state_machine_as_test(hypothesis.seed(seed)(machine_for(session)), settings=settings)
+        hypothesis.seed(seed)(settings(games_of(session, steps)))()
     finally:
         configuration.set_hypothesis_home_dir(home)
