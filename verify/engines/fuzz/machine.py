@@ -1,4 +1,4 @@
-"""A Hypothesis state machine that plays a model on the reference engine."""
+"""A Hypothesis test that plays a model on the reference engine."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
