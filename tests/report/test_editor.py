@@ -179,3 +179,10 @@ def test_good_play_is_learnt_and_its_strength_is_told(cli, here):
 def test_wrong_advice_is_explained_at_its_line(old, new, message):
     with pytest.raises(ModelError, match=rf"(?s)race\.py:\d+.*{message}"):
         ADVISED.edited(RULES, old, new).load("race")
+
+
+def test_a_smaller_flaw_is_told_with_the_place_of_its_wording(tmp_path):
+    plain = ADVISED.edited(RULES, ' numbers={"rounds": (1,)},', "")
+    with contextlib.chdir(saved(plain, tmp_path)):
+        verify.load("race", players=2).report(**TERMS)
+    assert "No number of rounds. **In place of" in (tmp_path / "reports/race.md").read_text("utf-8")

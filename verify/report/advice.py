@@ -51,7 +51,9 @@ class Editor:
 
     def notes(self) -> tuple[NoteEntry, ...]:
         notes = self.model.game.notes
-        return tuple(NoteEntry(it.clause.id, it.flaw, it.fix, self.wording(it)) for it in notes)
+        return tuple(
+            NoteEntry(it.clause.id, it.flaw, it.fix, self.wording(it), it.replaces) for it in notes
+        )
 
     def mended(self, advice: Sequence[AdviceEntry]) -> tuple[MendedBlock, ...]:
         notes = (note for note in self.model.game.notes if note.wording)

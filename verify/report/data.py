@@ -220,6 +220,7 @@ class NoteEntry:
     flaw: str
     fix: str
     wording: str
+    replaces: bool
 
 
 @dataclass(frozen=True)
