@@ -1,14 +1,15 @@
 """An unchanged game comes from the cache, and a changed one never does."""
 
 import sys
+from collections import defaultdict
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.race import FILE, PROPERTIES, race
 from verify.checking import cache as results
-from verify.checking.check import check_game
 from verify.checking.findings import Task
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
@@ -68,8 +69,8 @@ def test_so_does_the_size_of_a_variant(monkeypatch, tmp_path):
 
 def test_a_damaged_entry_is_proved_again(cache):
     check_game(race(), "sample", PLAN)
-    [entry] = cache.iterdir()
-    entry.write_bytes(entry.read_bytes()[:-9])
+    for entry in cache.iterdir():
+        entry.write_bytes(entry.read_bytes()[:-9])
     again = check_game(race(), "sample", PLAN)
     assert (again.from_cache, again.verdicts[0].is_ok()) == (False, True)
 
@@ -77,6 +78,6 @@ def test_a_damaged_entry_is_proved_again(cache):
 @pytest.mark.parametrize(("engine", "sizes"), [("z3", 1), ("graph", 2), ("reference", 2)])
 def test_the_code_of_a_variant_counts_where_an_engine_may_play_it(monkeypatch, engine, sizes):
     hashed = []
-    monkeypatch.setattr(results, "_code_digest", lambda shape: hashed.append(shape) or b"")
+    monkeypatch.setattr(results, "_code_digests", lambda it: hashed.append(it) or defaultdict(str))
     results.key(Task(race(), "sample", Plan(2, properties=("cards-stay",), engines=(engine,))))
     assert len(set(hashed)) == sizes

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.planted import write_out
 from tests.helpers.race import FILE, PROPERTIES, race
 from verify.checking import check
 from verify.checking.alarms import Alarms
-from verify.checking.check import check_game
 from verify.checking.isolation import check_each
 from verify.checking.plan import Plan
 from verify.compiler.ir.digest import digest_of_functions
@@ -27,6 +27,7 @@ from verify.support.jobs import Jobs
 
 PROOFS = Plan(2, engines=("z3",))
 LOST_CARD = ("self.hands[self.turn].add(card)", "pass")
+DRAWING = ["the guard of draw", "draw"]
 LONG_RUN = ("self.runner += spaces", "self.runner += spaces + 2")
 
 
@@ -66,7 +67,7 @@ def commented(workspace):
 
 def timeless(checked):
     verdicts = tuple(replace(one, seconds=0) for one in checked.verdicts)
-    return replace(checked, verdicts=verdicts, from_cache=False)
+    return replace(checked, verdicts=verdicts, from_cache=False, reused=0)
 
 
 def cold(workspace, plan):
@@ -104,8 +105,8 @@ def test_after_a_comment_the_result_is_from_the_cache_with_the_lines_of_today():
     ],
 )
 def test_any_other_edit_changes_the_meaning(edit):
-    assert race().meaning("sample") == commented(race()).meaning("sample")
-    assert race().meaning("sample") != race().edited(*edit).meaning("sample")
+    assert race().meanings("sample").whole == commented(race()).meanings("sample").whole
+    assert race().meanings("sample").whole != race().edited(*edit).meanings("sample").whole
 
 
 def test_the_digest_of_lowered_code_ignores_only_its_lines():
@@ -124,7 +125,7 @@ def test_kept_answers_give_the_verdicts_of_a_cold_check(asked, edit, tmp_path):
     sound = fresh(race(), tmp_path)
     first, edited = check_game(sound, "sample", PROOFS), sound.edited(*edit)
     asked.clear()
-    warm = timeless(check_game(edited, "sample", PROOFS))
+    warm = timeless(check_game(edited, "sample", replace(PROOFS, reuses_verdicts=False)))
     few = len(asked)
     assert warm == cold(edited, PROOFS)
     assert sum(it.is_ok() for it in warm.verdicts) < sum(it.is_ok() for it in first.verdicts)
@@ -164,7 +165,7 @@ def fresh(workspace, folder):
     return Workspace(folder, workspace.files)
 
 
-def test_only_an_edited_property_is_validated_again_and_all_after_a_move(validated, tmp_path):
+def test_only_an_edited_property_or_move_is_validated_again(validated, tmp_path):
     validation_of(fresh(race(), tmp_path))
     everything = validated.copy()
     validated.clear()
@@ -172,7 +173,45 @@ def test_only_an_edited_property_is_validated_again_and_all_after_a_move(validat
     assert validated == ["runner-is-home"]
     validated.clear()
     validation_of(fresh(race(LONG_RUN), tmp_path))
+    assert validated == ["the guard of run", "run"]
+    validated.clear()
+    validation_of(fresh(race(("game.length + 1)", "game.length + 2)")), tmp_path))
     assert validated == everything
+
+
+HELPER = (
+    ("self.runner += spaces", "self.runner += self.stride(spaces)"),
+    ("    def score(", "    def stride(self, spaces):\n        return spaces\n\n    def score("),
+)
+
+
+@pytest.mark.parametrize(
+    ("edit", "again"),
+    [
+        (("return spaces\n", "return spaces + 0\n"), ["run", "strides"]),
+        (("weight(self.pile.count(card))", "weight(0 + self.pile.count(card))"), DRAWING),
+    ],
+)
+def test_python_that_changes_in_a_helper_or_a_guard_is_validated_wherever_it_runs(
+    validated, tmp_path, edit, again
+):
+    claim = (
+        "\n@always(cites=Rule.ONLY)\ndef strides(game):\n    return game.stride(game.turn) < 9\n"
+    )
+    validation_of(fresh(race(*HELPER, claims=claim), tmp_path))
+    validated.clear()
+    validation_of(fresh(race(*HELPER, edit, claims=claim), tmp_path))
+    assert validated == again
+
+
+def test_a_constant_that_a_move_imports_counts(validated, tmp_path, monkeypatch):
+    imported = "from enum", "from house_rules import MOST\nfrom enum"
+    workspace = race(imported, ("self.runner += spaces", "self.runner += spaces * (MOST > 0)"))
+    for most in (1, 2):
+        monkeypatch.setitem(sys.modules, "house_rules", SimpleNamespace(MOST=most))
+        validated.clear()
+        validation_of(replace(fresh(workspace, tmp_path), visit=str(most)))
+    assert "run" in validated
 
 
 def test_python_that_changes_under_the_same_translation_is_validated_again(validated, tmp_path):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.race import race, verdict
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.engines.reference.replay import replay
 from verify.language.claims import Evidence

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.race import race
 from verify.checking import sarif
 from verify.checking.cases import cases_of
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.results.engine_names import GRAPH
 from verify.support.errors import Location, ModelError, VerifyError

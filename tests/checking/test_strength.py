@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.programs import workspace_of
 from tests.helpers.race import race, verdict
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
 from verify.support.errors import ModelError

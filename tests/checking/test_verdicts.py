@@ -4,8 +4,8 @@ from unittest import mock
 
 import pytest
 
+from tests.helpers.checks import check_game
 from tests.helpers.race import PROPERTIES, race, verdict
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.engines.reference.replay import replay
 from verify.language.claims import Evidence

@@ -1,7 +1,7 @@
 """A small game with a secret, a question and an unknown, for planting bugs cheaply."""
 
+from tests.helpers.checks import check_game
 from tests.helpers.programs import workspace_of
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 
 FILE, PROPERTIES = "models/sample.py", "properties/sample.py"

@@ -9,9 +9,9 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 import verify
+from tests.helpers.checks import check_game
 from tests.helpers.programs import HEAD
 from tests.helpers.race import race
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.language.claims import Evidence
 from verify.model.workspace import Workspace

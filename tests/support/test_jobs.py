@@ -11,9 +11,9 @@ from dataclasses import replace
 import pytest
 from distributed import Client, LocalCluster
 
+from tests.helpers.checks import check_game
 from tests.helpers.planted import write_out
 from tests.helpers.race import race
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.model.workspace import Workspace
 from verify.support.errors import VerifyError

@@ -155,7 +155,10 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
 
 def _print_game(page: Page, title: str, one: Checked, by_name: bool) -> None:
     rows = ((it.property, _graded(it), it.engine, it.scope) for it in one.verdicts)
-    title += " (unchanged, so from the cache)" * one.from_cache
+    if one.from_cache:
+        title += " (unchanged, so from the cache)"
+    elif one.reused:
+        title += f" ({one.reused} of {len(one.verdicts)} from the cache)"
     page.table(("property", "verdict", "engine", "scope"), rows, title)
     if one.graph and one.graph.complete:
         page.say(f"Exhausted {one.graph.states:,} states ({one.graph.scope}).\n")

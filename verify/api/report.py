@@ -127,7 +127,7 @@ def report(
         if self.choice.readings:
             fix = "For one, use `verify compare --reading`."
             raise VerifyError(f"A report covers every reading. {fix}")
-        plan = Plan(**vars(self.choice), seed=seed)
+        plan = Plan(**vars(self.choice), seed=seed, reuses_verdicts=False)
         sheets = read_sheets(path_of(sheet), chosen)
         if check:
             return _staleness(self, chosen, left_over, plan, sheets, folder)

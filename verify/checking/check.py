@@ -1,6 +1,6 @@
 """Checking games: which jobs run, and in what order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,9 @@ from verify.checking.judge import Judge
 from verify.checking.plan import Checked, Plan
 from verify.checking.proofs import prove_and_play, search_by_depth
 from verify.checking.reference_games import play_reference_games
+from verify.checking.reuse import bearing_on
 from verify.checking.secrecy.jobs import look_for_leaks, search_pairs
+from verify.checking.subjects import subjects
 from verify.checking.targeted_search import seek_coverage, seek_violation, seek_witness, shorten
 from verify.checking.vacuity import look_for_vacuity
 from verify.engines.smt.answers import remembering_answers
@@ -28,12 +30,6 @@ from verify.support.jobs import Jobs
 
 Job = Callable[[], Findings | list[Findings]]
 MOST_SHORTENED = 3
-
-
-def check_game(
-    workspace: Workspace, game: str, plan: Plan | None = None, jobs: Jobs | None = None
-) -> Checked:
-    return check_games(workspace, [game], plan, jobs)[0]
 
 
 def check_games(
@@ -51,17 +47,36 @@ def check_games(
     checked = {
         game: cache.load(tasks[game], key) if plan.use_cache else None for game, key in keys.items()
     }
-    findings: dict[str, list[Findings]] = {game: [] for game in tasks if not checked[game]}
+    earlier = {
+        game: cache.still_standing(tasks[game], keys[game]) for game in tasks if not checked[game]
+    }
+    while earlier:
+        due = {game: replace(tasks[game], kept=it.verdicts) for game, it in earlier.items()}
+        for game, found in _gather(due, earlier, jobs, alarms).items():
+            broken = {one.id for it in found for one in it.candidates}
+            if any(one.property in broken for one in due[game].kept):
+                # The games for an edited property have run into what those before had missed.
+                earlier[game] = Checked(game, ())
+            else:
+                checked[game] = result = _weighed(due[game], found, earlier.pop(game))
+                cache.store(tasks[game], keys[game], result)
+    return [one for one in checked.values() if one]
+
+
+def _gather(
+    tasks: Mapping[str, Task], earlier: Mapping[str, Checked], jobs: Jobs, alarms: Alarms | None
+) -> dict[str, list[Findings]]:
+    findings = {
+        game: [Findings(REFERENCE, task.setup.players, samples=[*earlier[game].samples])]
+        for game, task in tasks.items()
+    }
     for label, jobs_of in _ROUNDS.items():
         work = [(game, job) for game in findings for job in jobs_of(tasks[game], findings[game])]
-        calls = [partial(_findings_of, job, plan.use_cache) for _, job in work]
+        calls = [partial(_findings_of, job, tasks[game].plan.use_cache) for game, job in work]
         heard = partial(_raise_alarms, alarms, [tasks[game] for game, _ in work])
         for (game, _), found in zip(work, jobs.run(calls, label, heard), strict=True):
             findings[game] += found
-    for game, found in findings.items():
-        checked[game] = result = _weighed(tasks[game], found)
-        cache.store(tasks[game], keys[game], result)
-    return [one for one in checked.values() if one]
+    return findings
 
 
 def _findings_of(job: Job, use_cache: bool) -> list[Findings]:
@@ -122,7 +137,7 @@ def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
             exhaust, replace(task, plan=replace(task.plan, properties=(*unsettled,))), True
         )
     claims = (task.model.properties[one.property] for one in own)
-    proved = [id for id in task.subjects if judge.is_proved(id)]
+    proved = [*task.proved_before, *filter(judge.is_proved, task.subjects)]
     ids = [it.id for it in claims if not it.is_goal and it.kind is not ClaimKind.TERMINATES]
     if ids or set(COVERAGE) & set(task.subjects):
         stored = [trace for found in findings for trace in found.stored]
@@ -176,14 +191,21 @@ def _verdicts(task: Task, findings: list[Findings]) -> tuple[Verdict, ...]:
     return tuple(map(Judge(task, findings).verdict, task.subjects.values()))
 
 
-def _weighed(task: Task, findings: list[Findings]) -> Checked:
+def _weighed(task: Task, findings: list[Findings], earlier: Checked) -> Checked:
     graphs = [found.graph for found in findings if found.graph and found.engine == GRAPH]
     broken = {one.id for found in findings for one in found.candidates}
+    verdicts = {one.property: one for one in (*task.kept, *_verdicts(task, findings))}
+    assumed = {id: frozenset(bearing_on(task.model, id)) for id in verdicts} | {**earlier.assumed}
+    for id, attempt in (one for found in findings for one in found.attempts.items()):
+        assumed[id] = assumed.get(id, frozenset()).union(attempt.assumed)
+    samples = tuple(trace for found in findings if found.exercised for trace in found.samples)
     return Checked(
         task.game,
-        _verdicts(task, findings),
-        max(graphs, key=lambda graph: graph.is_whole, default=None),
-        tuple(trace for found in findings if found.exercised for trace in found.samples),
+        tuple(verdicts[id] for id in subjects(task.model, task.plan)),
+        earlier.graph or max(graphs, key=lambda graph: graph.is_whole, default=None),
+        samples or earlier.samples,
         sum((found.validation for found in findings), Validation()),
-        tuple(id for id in FAULTS if id in broken and id not in task.subjects),
+        tuple(id for id in FAULTS if id in {*broken, *earlier.faults} and id not in verdicts),
+        reused=len(task.kept),
+        assumed=assumed,
     )

@@ -145,8 +145,8 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
     for state in np.flatnonzero(scores == UNDEFINED)[:1]:
         run = graph.origin.replayed(graph.search.path(int(state)))
         found.add_trace(run.fault.kind.value if run.fault else FaultKind.RANGE.value, run.trace)
-    if not graph.complete:
-        return GraphSummary(scope, graph.states, graph.terminal, False, None)
+    if not graph.complete or (task.kept and not _needs_edges(task)):
+        return GraphSummary(scope, graph.states, graph.terminal, graph.complete, None)
     analysis = analyse(graph)
     if not analysis.complete:
         found.exhausted -= {NO_LOOP, ENDING_IN_REACH}
@@ -160,3 +160,8 @@ def _search(task: Task, setup: Setup, limit: int, scope: Scope, found: Findings)
         reason = f"From {analysis.trapped:,} of {graph.states:,} states no ending can be reached."
         found.add_trace(ENDING_IN_REACH, analysis.trap, f"{reason} The trace leads to the nearest.")
     return GraphSummary(scope, graph.states, graph.terminal, True, analysis.loop)
+
+
+def _needs_edges(task: Task) -> bool:
+    seeks_loops = any(claim.kind is ClaimKind.CAN_LOOP for claim in task.claims)
+    return seeks_loops or not {NO_LOOP, ENDING_IN_REACH}.isdisjoint(task.subjects)

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from verify.checking.plan import GraphSummary, Plan
 from verify.checking.subjects import Subject, subjects
 from verify.engines.smt.prover import Attempt
+from verify.language.claims import Evidence
 from verify.language.names import kebab
 from verify.language.sheet import Reading
 from verify.model.members import Property
@@ -20,6 +21,7 @@ from verify.model.workspace import Workspace
 from verify.results.scope import Extent, Scope
 from verify.results.trace import Trace
 from verify.results.validation import Validation
+from verify.results.verdict import Verdict
 from verify.support.errors import Location, NumberTooLarge
 
 Item: TypeAlias = str | Reading
@@ -33,6 +35,8 @@ class Task:
     workspace: Workspace
     game: str
     plan: Plan
+    kept: tuple[Verdict, ...] = field(default=(), kw_only=True)
+    """Those of an earlier check that still stand. Their properties are no `subjects`."""
 
     @property
     def model(self) -> Model:
@@ -40,7 +44,12 @@ class Task:
 
     @property
     def subjects(self) -> dict[str, Subject]:
-        return subjects(self.model, self.plan)
+        kept = {one.property for one in self.kept}
+        return {id: it for id, it in subjects(self.model, self.plan).items() if id not in kept}
+
+    @property
+    def proved_before(self) -> list[str]:
+        return [one.property for one in self.kept if one.verdict is Evidence.PROVED]
 
     @property
     def claims(self) -> list[Property]:

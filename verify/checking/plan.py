@@ -1,5 +1,6 @@
 """What a check is asked to do, and what it gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from verify.model.choice import SetupChoice
@@ -20,6 +21,8 @@ class Plan(SetupChoice):
     engines: tuple[str, ...] = ENGINES
     seed: int = 0
     use_cache: bool = True
+    reuses_verdicts: bool = True
+    """After an edit of the properties. The others then meet other games than in a whole check."""
 
 
 @dataclass(frozen=True)
@@ -44,3 +47,7 @@ class Checked:
     faults: tuple[str, ...] = ()
     """The built-in properties that were not asked for, and that some game broke."""
     from_cache: bool = False
+    reused: int = 0
+    """The verdicts that were taken over from before an edit."""
+    assumed: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """By id, the properties that its verdict rests on."""

@@ -37,9 +37,10 @@ def prove_and_play(task: Task, players: int) -> list[Findings]:
         suspects = [attempt.setup for attempt in proofs.attempts.values() if attempt.setup]
         findings.append(play_at_random(task, players, proved, suspects))
     # What a real game shows needs no validation. The lemmas of a proof do, asked for or not.
-    if {Z3, PLAYOUTS} & set(engines) and not all(_is_shown(task, it, findings) for it in subjects):
-        claims = task.model.properties.values()
-        trusted = (it for it in claims if it.id in {*proved, *task.subjects} and not it.is_goal)
+    is_shown = not task.kept and all(_is_shown(task, it, findings) for it in subjects)
+    if {Z3, PLAYOUTS} & set(engines) and not is_shown:
+        ids = {*proved, *task.subjects, *(one.property for one in task.kept)}
+        trusted = (it for it in task.model.properties.values() if it.id in ids and not it.is_goal)
         shape = task.model.shape(task.plan.setup(task.model, players))
         policies = task.model.policies.values() if FAIR_POLICIES in proved else ()
         proofs.validation = validate_translation(shape, trusted, policies)
@@ -113,7 +114,12 @@ def _prove(task: Task, players: int) -> Findings:
     with gathering(Z3, players) as found:
         shape = model.shape(setup)
         found.attempts = prove(
-            shape, wanted, readings=plan.readings, unknowns=task.fixed_unknowns, is_refuted=leaks
+            shape,
+            wanted,
+            readings=plan.readings,
+            unknowns=task.fixed_unknowns,
+            is_refuted=leaks,
+            known=task.proved_before,
         )
         for id, attempt in found.attempts.items():
             if attempt.is_counterexample and attempt.setup:

@@ -55,7 +55,7 @@ def _rule_out_moves(
     task: Task, coverage: Coverage, unproved: Sequence[str], found: Findings
 ) -> None:
     """A move that no game has made so far may be one that none can."""
-    model, proved = task.model, set(task.subjects) - set(unproved)
+    model, proved = task.model, {*task.subjects, *task.proved_before} - set(unproved)
     is_narrowed = task.plan.players or task.plan.readings or task.plan.unknowns
     missing = [move for id, move in model.moves.items() if id not in coverage.exercised[MOVES]]
     if dead := [m for m in missing if not is_narrowed and is_proved(task, never_made(m), proved)]:

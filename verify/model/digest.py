@@ -1,11 +1,12 @@
 """Hashes of a model's code and constants, the same in every folder and under every Python."""
 
+import copy
 import dataclasses
 import inspect
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from numbers import Number
@@ -34,14 +35,28 @@ def digest_of_code(start: object, root: Path | str = "") -> str:
     return _digest_of_all(_Walk(str(root)), start)
 
 
-def digest_of_meaning(
-    start: object, root: Path | str = "", may_move: Callable[[str], bool] = lambda file: True
-) -> str:
+class Meaning:
     """Like `digest_of_code`, but blind to the comments and lines of the files that may move.
 
-    It goes by bytecode, and so holds for one version of Python.
+    It goes by bytecode, and so holds for one version of Python. Of the functions whose code is
+    kept `apart`, it has only the constants, and not which of them uses one.
     """
-    return _digest_of_all(_WalkOfBytecode(str(root), may_move), start)
+
+    def __init__(
+        self,
+        start: object,
+        root: Path | str = "",
+        may_move: Callable[[str], bool] = lambda file: True,
+        apart: Collection[CodeType] = (),
+    ) -> None:
+        self._walk = _WalkOfBytecode(str(root), may_move, apart)
+        self.digest = digest((_digest_of_all(self._walk, start), sorted(self._walk.used_apart)))
+
+    def beyond(self, more: object) -> str:
+        """Of what else something means. Together with `digest`, that is all of it."""
+        walk = copy.copy(self._walk)
+        walk.seen, walk.apart = dict(walk.seen), ()
+        return _digest_of_all(walk, more)
 
 
 def _digest_of_all(walk: "_Walk", start: object) -> str:
@@ -138,11 +153,23 @@ class _WalkWithoutLines(_Walk):
 
 
 class _WalkOfBytecode(_WalkWithoutLines):
+    def __init__(
+        self, root: str, may_move: Callable[[str], bool], apart: Collection[CodeType]
+    ) -> None:
+        super().__init__(root, may_move)
+        self.apart, self.used_apart = apart, set[tuple[str, str, str]]()
+
+    def inside(self, code: Any) -> str:
+        if isinstance(code, FunctionType) and code.__code__ in self.apart:
+            self.used_apart |= {(code.__module__, k, self.of(it)) for k, it in _globals_of(code)}
+            return self.of(code)
+        return super().inside(code)
+
     def _parts(self, value: Any) -> object:
         if isinstance(value, CodeType):
             return [self.of(getattr(value, f"co_{name}")) for name in _BYTECODE]
         if isinstance(value, FunctionType) and is_users(value):
-            return super()._parts(value), self.of(value.__code__)
+            return super()._parts(value), value.__code__ in self.apart or self.of(value.__code__)
         return super()._parts(value)
 
 

@@ -32,8 +32,9 @@ class Loaded:
     data: Data
     constants: str
     """A hash of all that the code refers to, from files, other modules or the environment."""
-    declared: object = None
-    """What that hash starts from."""
+    rules: object = None
+    """What that hash starts from, apart from the properties."""
+    properties: object = None
 
 
 def load(root: Path, files: Mapping[str, str], game: str) -> Loaded:
@@ -79,8 +80,9 @@ def _run(root: Path, files: Mapping[str, str], game: str) -> tuple[Loaded, Decla
             model.setup()
     declarations = Declarations(files, name, model, finder.modules, declared)
     declarations.refuse_losses()
-    constants = digest_of_code(whole := (game_class, claims, policies, modules, answers), root)
-    return Loaded(model, finder.texts, data, constants, whole), declarations
+    constants = digest_of_code((game_class, claims, policies, modules, answers), root)
+    parts = (game_class, policies, rules, answers), (claims, modules)
+    return Loaded(model, finder.texts, data, constants, *parts), declarations
 
 
 def _kind_classes(modules: Iterable[ModuleType]) -> list[object]:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify.language.game import Game
 from verify.language.policies import Policy
 from verify.model import folder as on_disk
 from verify.model import loading
 from verify.model.data import Data, copy_of, holds
-from verify.model.digest import digest_of_code, digest_of_meaning, digest_of_values
+from verify.model.digest import Meaning, digest_of_code, digest_of_values
 from verify.model.lines import CodeLines, skeleton_of
 from verify.model.loading import Loaded, data_digests
 from verify.model.members import is_property
@@ -24,6 +24,16 @@ from verify.model.paths import WITNESSES, game_modules, owner, refuse_misplaced
 from verify.model.surroundings import Surroundings, calling_frames
 from verify.support.errors import Location, ModelError, VerifyError, look_up
 from verify.support.hashes import digest, toolkit_fingerprint
+
+
+class Meanings(NamedTuple):
+    """Like `Workspace.fingerprint`, but blind to comments and blank lines, and for one Python."""
+
+    whole: str
+    rules: str
+    """Of all but the properties."""
+    properties: Mapping[str, str]
+    """By id, of what each adds to the rules."""
 
 
 @dataclass(frozen=True)
@@ -129,16 +139,19 @@ class Workspace:
         shapes = [shape_digest(one) for one in _shapes(loaded.model)]
         return digest((files, loaded.constants, shapes, toolkit_fingerprint()))
 
-    def meaning(self, game: str) -> str:
-        """Like `fingerprint`, but blind to comments and blank lines, and for one Python only."""
+    def meanings(self, game: str) -> Meanings:
         loaded = self._load(game)
+        claims = loaded.model.properties
         if not loaded.texts:
-            return self.fingerprint(game)
+            return Meanings(whole := self.fingerprint(game), whole, dict.fromkeys(claims, whole))
         code = {path: skeleton_of(text).digest for path, text in loaded.texts.items()}
-        files = data_digests(loaded.data), code, self.witnesses(game)
-        constants = digest_of_meaning(loaded.declared, self.root.absolute(), code.__contains__)
+        meaning = Meaning(loaded.rules, self.root.absolute(), code.__contains__)
+        files = data_digests(loaded.data), self.witnesses(game)
         shapes = [shape_digest(one) for one in _shapes(loaded.model)]
-        return digest((files, constants, shapes, toolkit_fingerprint()))
+        of_rules = {path: code[path] for path in self.rule_files(game)}
+        rules = digest((files, of_rules, meaning.digest, shapes, toolkit_fingerprint()))
+        each = {id: meaning.beyond(claim.function) for id, claim in claims.items()}
+        return Meanings(digest((rules, code, meaning.beyond(loaded.properties))), rules, each)
 
     def code_lines(self, game: str) -> CodeLines:
         return {path: skeleton_of(text).lines for path, text in self._load(game).texts.items()}
@@ -185,6 +198,7 @@ class _InProcess(Workspace):
         raise VerifyError(f"To edit the rules of {game}, put them into models/ of a workspace.")
 
 
+@functools.lru_cache(maxsize=64)
 def shape_digest(shape: Shape) -> str:
     """Of the sizes and ranges, which a model may work out only when they are asked for."""
     return digest_of_values((shape.structure, shape.unknowns, list(shape.parameters.values())))

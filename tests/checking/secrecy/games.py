@@ -2,8 +2,8 @@
 
 import textwrap
 
+from tests.helpers.checks import check_game
 from tests.helpers.programs import workspace_of
-from verify.checking.check import check_game
 from verify.checking.plan import Plan
 from verify.engines.reference.replay import replay
 from verify.language.built_in import HIDDEN

@@ -1,5 +1,6 @@
 """Hashes of what lowered code means, wherever its source stands."""
 
+import ast
 import hashlib
 import io
 import pickle
@@ -7,6 +8,8 @@ from collections.abc import Iterable
 
 from verify.compiler.ir.nodes import Function
 from verify.support.errors import Location
+
+_SOURCE = Location, ast.AST
 
 
 def digest_of_functions(functions: Iterable[Function], *more: object) -> str:
@@ -19,4 +22,6 @@ def digest_of_functions(functions: Iterable[Function], *more: object) -> str:
 class _PicklerWithoutLines(pickle.Pickler):
     def persistent_id(self, one: object) -> object:
         """Texts too go by their value, since it is luck whether two equal ones are one object."""
-        return one.encode() if type(one) is str else 0 if type(one) is Location else None
+        if type(one) is str:
+            return one.encode()
+        return 0 if isinstance(one, _SOURCE) else None

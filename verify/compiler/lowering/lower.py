@@ -113,12 +113,16 @@ def _or_empty(refusals: list[ModelError], lowered: Callable[[], Function]) -> Fu
     return Function("refused", (), [], ())
 
 
-@functools.lru_cache(maxsize=4096)
 def lower_property(program: Program, claim: Property, move: Move | None = None) -> Function:
     """Gives a truth, or for `terminates` the numbers of the measure.
 
     A property of steps is lowered for one of its moves, and takes all of that move's codes.
     """
+    return _property(program, claim, move)
+
+
+@functools.lru_cache(maxsize=4096)
+def _property(program: Program, claim: Property, move: Move | None) -> Function:
     game = program.shape.structure
     codes: list[Local] = []
     arguments: list[Value] = [Place(game)]

@@ -1,6 +1,7 @@
 """Lowering all of a model, and so refusing whatever is outside the subset."""
 
 from verify.compiler.ir.nodes import Function
+from verify.compiler.ir.program import Program
 from verify.compiler.lowering.lower import (
     lower_hint,
     lower_property,
@@ -8,7 +9,7 @@ from verify.compiler.lowering.lower import (
     lower_what_it_can,
 )
 from verify.compiler.lowering.observations import lower_observations
-from verify.model.members import BLANK, Move
+from verify.model.members import BLANK, Move, Property
 from verify.model.model import Model, Shape, class_members
 from verify.support.errors import ModelError, noted_in, raise_together, suggestion
 
@@ -35,6 +36,12 @@ def validate(model: Model, shape: Shape) -> list[Function]:
         functions += lower_observations(program).functions
     raise_together(refusals)
     return list(filter(None, functions))
+
+
+def of_claim(program: Program, claim: Property) -> list[Function]:
+    hint = lower_hint(program, claim)
+    own = [lower_property(program, claim, move) for move in claim.moves or (None,)]
+    return [hint, *own] if hint else own
 
 
 def _check_narration(shape: Shape, move: Move) -> None:

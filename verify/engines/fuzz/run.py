@@ -1,5 +1,6 @@
 """Letting Hypothesis play: first to see what breaks, then to shrink each failure."""
 
+import gc
 import itertools
 from contextlib import suppress
 from dataclasses import replace
@@ -59,7 +60,10 @@ def _run(session: FuzzRun, examples: int, steps: int, seed: int) -> None:
     # Hypothesis would leave a folder of its own wherever the command is run.
     home = configuration.storage_directory(intent_to_write=False).path
     configuration.set_hypothesis_home_dir(cache_folder("hypothesis"))
+    # It collects cycles as it starts, which takes a second beside the toolkit's terms.
+    gc.freeze()
     try:
         hypothesis.seed(seed)(settings(games_of(session, steps)))()
     finally:
+        gc.unfreeze()
         configuration.set_hypothesis_home_dir(home)

@@ -4,9 +4,7 @@ An answer depends on the question and its limit alone. It is kept with what it c
 again, so a budget runs out at the same place whatever is in the cache.
 """
 
-import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,7 +17,6 @@ from verify.support.hashes import toolkit_fingerprint
 
 _cache = Cache("answers", most_bytes=100 * 2**20, most_entries=40_000)
 _is_remembering = ContextVar("is_remembering", default=False)
-_TERM_NAME = re.compile(r"(t\d+)")
 
 
 class Reply(NamedTuple):
@@ -43,7 +40,7 @@ def reply_to(
 ) -> Reply:
     if not _is_remembering.get():
         return ask(question, limit, wants_model)
-    key = repr((toolkit_fingerprint(), z3.get_version(), _digest(question), limit, wants_model))
+    key = repr((toolkit_fingerprint(), z3.get_version(), limit, wants_model)) + question
     if known := _cache.read(key):
         return Reply(*json.loads(known))
     reply = ask(question, limit, wants_model)
@@ -51,11 +48,3 @@ def reply_to(
     if reply.result != "unknown" or reply.spent >= limit:
         _cache.write(key, json.dumps(reply).encode())
     return reply
-
-
-def _digest(question: str) -> str:
-    """Terms are named in the order in which a process first needs them, so they are renamed."""
-    pieces = _TERM_NAME.split(question)
-    names = {name: f"t{at}" for at, name in enumerate(dict.fromkeys(pieces[1::2]))}
-    pieces[1::2] = map(names.__getitem__, pieces[1::2])
-    return hashlib.sha256("".join(pieces).encode()).hexdigest()

@@ -30,6 +30,8 @@ class Attempt:
     """The readings and unknowns under which it fails."""
     lemmas: tuple[str, ...] = ()
     """The generated lemmas that the proof needed."""
+    assumed: tuple[str, ...] = ()
+    """The ids of the properties that the proof took for granted."""
     argument: str = ""
     """For `automatic-steps-stop`, what was shown."""
 

@@ -32,6 +32,8 @@ class Claim:
     trusted: Sequence[Term] = ()
     """Facts about the rows that `invariant` reads."""
     trusted_in_steps: Mapping[Move, Sequence[Term]] = field(default_factory=dict)
+    id: str = ""
+    """Of the property that it stands for, if any."""
 
     def assumed_within(self, scope: Term) -> "Claim":
         """What a proof with that scope may take from this claim."""
@@ -48,6 +50,10 @@ class Claim:
 @functools.lru_cache(maxsize=256)
 def claim_of(system: System, one: Property) -> Claim:
     """The property never triggers: one that must hold is never broken, a goal never reached."""
+    return replace(_claim(system, one), id=one.id)
+
+
+def _claim(system: System, one: Property) -> Claim:
     scope = system.scope(one.unless)
     if one.moves:
         runs = {

@@ -42,6 +42,7 @@ class Induction:
     def __init__(self, system: System, scope: Term, lemmas: Iterable[Claim]) -> None:
         self.system, self.scope = system, scope
         self.lemmas = [lemma.assumed_within(scope) for lemma in lemmas]
+        self.assumed = tuple(lemma.id for lemma in self.lemmas if lemma.id)
         self.given = split([scope, *(lemma.start for lemma in self.lemmas)])
         self.invariants = [lemma.invariant for lemma in self.lemmas]
         self.trusted = [fact for lemma in self.lemmas for fact in lemma.trusted]

@@ -5,7 +5,9 @@ import functools
 import itertools
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from enum import IntEnum
 
 from verify.compiler.lowering.lower import lower_property
 from verify.engines.reference.playout import Dice
@@ -39,6 +41,14 @@ SAMPLED_GAMES = 200
 STEP_FACTS = "what holds at each step of a turn"
 
 
+class _Aid(IntEnum):
+    """What a failed induction may be mended with."""
+
+    NONE = 0
+    STEP_FACTS = 1
+    GUESSES = 2
+
+
 def prove(
     shape: Shape,
     wanted: Collection[str] | None = None,
@@ -47,13 +57,16 @@ def prove(
     readings: Mapping[str, str] | None = None,
     unknowns: Mapping[str, Sequence[int]] | None = None,
     is_refuted: Callable[[str], bool] = lambda _: False,
+    known: Collection[str] = (),
 ) -> dict[str, Attempt]:
     """By id: the wanted properties and those that they use; by default all that must hold.
 
     The given readings and unknowns are fixed. The proofs cover every value of the others.
     `is_refuted` may save the longer tries at a property about hidden information.
+    What is `known` has been proved before, for at least these games.
     """
     prover = Prover(shape, budget, readings, unknowns, is_refuted)
+    prover.attempts = dict.fromkeys(known, Attempt(True))
     for name in prover.provable if wanted is None else wanted:
         prover.attempt(name)
     tried = (name for name in (*prover.provable, *SECRECY, NO_LOOP) if name in prover.attempts)
@@ -100,7 +113,7 @@ class Prover:
         lemmas = [lemma for id, lemma in self.properties.items() if id in proved]
         claim = claim_of(self.system, one)
         try:
-            return self._establish(one, claim, self.induction(claim.scope, lemmas), True).proved
+            return self._establish(one, claim, self.induction(claim.scope, lemmas)).proved
         except OutOfBudget:
             return False
 
@@ -118,7 +131,8 @@ class Prover:
 
     def _attempt(self, name: str) -> Attempt:
         if name == NO_LOOP:
-            return prove_ending(self._with_all_lemmas(), SolverBudget(self.budget // 8))
+            induction = self._with_all_lemmas()
+            return _by(induction, prove_ending(induction, SolverBudget(self.budget // 8)))
         if name in SECRECY:
             return self._secrecy(name)
         one = look_up("property", name, self.provable)
@@ -130,20 +144,20 @@ class Prover:
             return Attempt(False, reason=Reason.NO_START)
         induction = self.induction(claim.scope, lemmas)
         if unproved := [used.id for used in _used(one) if used not in lemmas]:
-            attempt = self._establish(one, claim, induction, False)
+            attempt = self._establish(one, claim, induction, _Aid.NONE)
             if attempt.proved or attempt.is_counterexample:
                 return attempt
             hint = f"not proved: {', '.join(unproved)}"
             return replace(attempt, reason=Reason.LEMMA, step=None, hint=hint)
         # The box cannot name its lemmas, nor a property the box, so they come before any guess.
         waits = any(it.is_lemma if one.is_built_in else it.is_built_in for it in self.assumable)
-        attempt = self._establish(one, claim, induction, not waits)
+        attempt = self._establish(one, claim, induction, _Aid.NONE if waits else _Aid.GUESSES)
         is_box_with_lemmas = one.is_built_in and waits
         if attempt.reason is Reason.INDUCTION and (is_box_with_lemmas or not self._is_broken(one)):
             more = [it for it in self._helpers(one) if it not in lemmas]
             if more or waits:
                 induction = self.induction(claim.scope, [*lemmas, *more])
-                return _better(attempt, self._establish(one, claim, induction, True))
+                return _better(attempt, self._establish(one, claim, induction))
         return attempt
 
     def _with_all_lemmas(self) -> Induction:
@@ -170,13 +184,23 @@ class Prover:
         return self._guesser(one).has_seen_broken(one)
 
     def _built_in(self, kind: FaultKind) -> Attempt:
-        induction, lemmas = self._with_all_lemmas(), self.proved(self.assumable)
+        """Few need a property of steps, and without those a proof outlasts more edits."""
+        of_states = self.proved(it for it in self.assumable if it.kind is not ClaimKind.ACROSS)
+        if any(it.kind is ClaimKind.ACROSS for it in self.assumable):
+            with suppress(OutOfBudget):
+                first = self._fault(kind, self.induction(TRUE, of_states), _Aid.STEP_FACTS)
+                if first.proved:
+                    return first
+        return self._fault(kind, self._with_all_lemmas(), _Aid.GUESSES)
+
+    def _fault(self, kind: FaultKind, induction: Induction, aid: _Aid) -> Attempt:
         if kind is not FaultKind.ENDLESS_STEPS:
-            return self._establish(kind, claim_against(self.system, kind), induction, True)
+            return self._establish(kind, claim_against(self.system, kind), induction, aid)
+        lemmas = (self.properties[id] for id in induction.assumed)
         measured = (one for one in lemmas if one.kind is ClaimKind.TERMINATES)
         runs = (self.system.run(lower_property(self.system.program, one)) for one in measured)
         measures = [number for run in runs for number in run.results]
-        return prove_stopping(induction, measures, SolverBudget(self.budget))
+        return _by(induction, prove_stopping(induction, measures, SolverBudget(self.budget)))
 
     def _secrecy(self, id: str) -> Attempt:
         """Most need no lemma, so none is proved for them until one may help."""
@@ -186,25 +210,29 @@ class Prover:
             return attempt
         rest = SolverBudget(budget.left // 2)
         proof = SecrecyProof(self._with_all_lemmas(), rest, self._guesser())
-        return _better(attempt, proof.attempt(id))
+        return _better(attempt, _by(proof.induction, proof.attempt(id)))
 
     def _establish(
-        self, one: Property | FaultKind, claim: Claim, induction: Induction, may_guess: bool
+        self,
+        one: Property | FaultKind,
+        claim: Claim,
+        induction: Induction,
+        aid: _Aid = _Aid.GUESSES,
     ) -> Attempt:
         budget = SolverBudget(self.budget)
         if (failure := induction.failure(claim, budget)) is None:
-            return Attempt(True)
+            return _by(induction, Attempt(True))
         advice = ""
-        if may_guess and failure.is_of_a_state and not self._is_broken(one):
-            if facts := self._step_facts:
-                induction = induction.assuming(facts)
-                if (again := induction.failure(claim, budget)) is None:
-                    return Attempt(True, lemmas=(STEP_FACTS,))
-                failure = again
+        is_mendable = aid and failure.is_of_a_state and not self._is_broken(one)
+        if facts := self._step_facts if is_mendable else None:
+            induction = induction.assuming(facts)
+            if (failure := induction.failure(claim, budget)) is None:
+                return _by(induction, Attempt(True, lemmas=(STEP_FACTS,)))
+        if is_mendable and aid is _Aid.GUESSES:
             guesser = self._guesser(one)
             share = SolverBudget(budget.left // (2 if isinstance(one, FaultKind) else 8))
             if (found := strengthen(induction, claim, failure, guesser, share)) is not None:
-                return Attempt(True, lemmas=(*[STEP_FACTS] * bool(facts), *found))
+                return _by(induction, Attempt(True, lemmas=(*[STEP_FACTS] * bool(facts), *found)))
             advice = lemma_to_paste(self.system, one, missing(induction, claim, failure, guesser))
         attempt = explain(self.system, claim, failure, isinstance(one, FaultKind))
         return replace(attempt, hint="\n".join(filter(None, [attempt.hint, advice])))
@@ -227,6 +255,10 @@ class Prover:
             facts = [*self.system.allowed, scope, self.pinned, self.system.set_up.safe]
             self._starts[scope] = SolverBudget(self.budget).example(facts) is not None
         return self._starts[scope]
+
+
+def _by(induction: Induction, attempt: Attempt) -> Attempt:
+    return replace(attempt, assumed=induction.assumed)
 
 
 def _better(first: Attempt, second: Attempt) -> Attempt:

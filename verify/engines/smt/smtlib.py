@@ -1,16 +1,16 @@
 """Handing terms to Z3 as text, which is many times faster than its Python API."""
 
-import itertools
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import z3
 
 from verify.engines.smt.answers import Reply, reply_to
 from verify.engines.smt.terms import Kind, Term, below
 
-_serial = itertools.count()
+_named: WeakValueDictionary[str, Term] = WeakValueDictionary()
 _VALUE = re.compile(r"\(define-fun x(\d+) \(\) \w+\s+(?:(true|false)|\(?(-?)\s*(\d+))")
 
 
@@ -74,7 +74,11 @@ def _bounded(term: Term, name: str) -> str:
 
 
 def _name(term: Term) -> str:
-    term.name = term.name or f"t{next(_serial)}"
+    """By its rank, so that a question has the same text in every process and can be cached."""
+    if not term.name:
+        term.name = f"t{term.rank & 2**32 - 1:x}"
+        while _named.setdefault(term.name, term) is not term:
+            term.name += "_"
     return term.name
 
 

@@ -30,6 +30,9 @@ class Kind(IntEnum):
     AND = 11
 
 
+_COMPARISONS = Kind.AT_MOST, Kind.EQUAL
+
+
 class Term:
     """`support` has a bit for each variable in it. `rank` is a hash that orders terms."""
 
@@ -42,16 +45,22 @@ class Term:
         self, kind: Kind, parts: "tuple[Term, ...]", numbers: tuple[int, ...], low: int, high: int
     ) -> None:
         self.kind, self.parts, self.numbers, self.low, self.high = kind, parts, numbers, low, high
-        is_plain = kind is Kind.CONSTANT or (kind is Kind.VARIABLE and not numbers[3])
-        self.is_truth = kind >= Kind.AT_MOST or (is_plain and low >= 0 and high <= 1)
-        self.support: int = 1 << numbers[0] if kind is Kind.VARIABLE else 0
-        self.size = int(kind is not Kind.CONSTANT)
-        """The nodes of its tree, taking each comparison as one."""
+        self.is_truth = kind >= Kind.AT_MOST
+        support, size, ranks = 0, 1, [int(kind)]
+        for number in numbers:
+            ranks.append(2 * number)  # Python gives -1 and -2 the same hash.
         for part in parts:
-            self.support |= part.support
-            self.size += part.size * (kind not in (Kind.AT_MOST, Kind.EQUAL))
-        # Python gives -1 and -2 the same hash.
-        self.rank: int = hash((int(kind), *[2 * n for n in numbers], *[p.rank for p in parts]))
+            support |= part.support
+            size += part.size
+            ranks.append(part.rank)
+        if not parts:
+            is_variable = kind is Kind.VARIABLE
+            self.is_truth = low >= 0 and high <= 1 and not (is_variable and numbers[3])
+            support, size = 1 << numbers[0] if is_variable else 0, int(is_variable)
+        self.support: int = support
+        self.size: int = 1 if kind in _COMPARISONS else size
+        """The nodes of its tree, taking each comparison as one."""
+        self.rank: int = hash(tuple(ranks))
         self.outcomes: float = _outcomes(self)
         """The size of this term as a decision tree with plain leaves, if it is one."""
         self.is_count: bool = _is_count(self)

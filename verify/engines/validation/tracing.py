@@ -22,26 +22,40 @@ def unread_calls(read: Collection[CodeType]) -> Iterator[list[tuple[Location, st
     found: list[tuple[Location, str]] = []
     inside: FrameType | None = None
 
-    def watch(frame: FrameType, event: str, _: object) -> None:
+    is_spared: dict[int, CodeType] = {}
+    """By `id`, since a code object is hashed anew each time."""
+
+    def is_unread(frame: FrameType) -> bool:
+        if (code := frame.f_code) in read or _is_inner(code) or is_toolkit(frame.f_globals):
+            is_spared[id(code)] = code
+        return id(code) not in is_spared
+
+    def watch(frame: FrameType, event: str, _: object) -> Any:
         nonlocal inside
-        code = frame.f_code
+        if id(frame.f_code) in is_spared:
+            return None
         if event == "return" and frame is inside:
             inside = None
-        elif event == "call" and not inside and code not in read and not _is_inner(code):
-            if is_toolkit(frame.f_globals):
-                return
-            inside, caller = frame, frame.f_back
+        elif event == "call" and not inside and is_unread(frame):
+            inside, caller, frame.f_trace_lines = frame, frame.f_back, False
             while caller and is_toolkit(caller.f_globals):
                 caller = caller.f_back
             if caller and _needs_translating(frame):
-                found.append((Location.of(caller), code.co_qualname))
+                found.append((Location.of(caller), frame.f_code.co_qualname))
+        return watch if frame is inside else None
 
-    earlier = sys.getprofile()
-    sys.setprofile(watch)
-    try:
+    with _tracing(watch):
         yield found
+
+
+@contextmanager
+def _tracing(watch: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
+    earlier = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        yield
     finally:
-        sys.setprofile(earlier)
+        sys.settrace(earlier)
 
 
 def line_that_changes(
@@ -62,13 +76,8 @@ def line_that_changes(
                 lines.append((Location.of(frame.f_back), look()))
         return watch
 
-    earlier = sys.gettrace()
-    sys.settrace(watch)
-    try:
-        with suppress(Exception):
-            run()
-    finally:
-        sys.settrace(earlier)
+    with _tracing(watch), suppress(Exception):
+        run()
     changing = [where for (where, old), (_, new) in itertools.pairwise(lines) if old != new]
     return changing[-1] if changing else lines[-1][0] if lines else None
 
