@@ -24,6 +24,7 @@ from verify.engines.native.kernels.engine import (
 from verify.engines.native.kernels.monitor import outcome_of, reset_watchers
 from verify.engines.native.kernels.structs import Phase, Rules, Runner
 from verify.engines.native.machine import Machine, slices
+from verify.engines.native.rules import plain_runs
 from verify.engines.native.warming import Warming
 from verify.engines.native.watches import NEVER, Watch
 from verify.engines.reference.playout import MOST_MOVES
@@ -91,9 +92,8 @@ def playing_loop(run: Runner) -> Warming | None:
 
 @functools.lru_cache(maxsize=64)
 def _playing_loop(rules: Rules, is_random: bool) -> Warming:
-    empty = ("watchers", "ratings", "deciders") if is_random else ("watchers",)
-    fixed = {"rules": rules, "needs_before": False, "minds": None}
-    return Warming(_play_on, {Runner: fixed | dict.fromkeys(empty, PointerArray([]))})
+    empty = dict.fromkeys(("ratings", "deciders") if is_random else (), PointerArray[None]([]))
+    return Warming(_play_on, {Runner: plain_runs(rules) | empty})
 
 
 def results_of(machine: Machine, job: "PlayoutJob", games: Games) -> Playouts:

@@ -59,6 +59,11 @@ def compiled_rules(program: Program, quick: bool) -> Rules:
     )
 
 
+def plain_runs(rules: Rules) -> dict[str, object]:
+    """What a kernel may be fitted to, if its runs have no watchers and no minds."""
+    return {"rules": rules, "needs_before": False, "minds": None, "watchers": PointerArray([])}
+
+
 def _move(program: Program, move: Move, number: int, quick: bool) -> CompiledMove:
     memory, code = memory_of(program), program.moves[move]
     first_action = program.shape.actions_of[move][0].number

@@ -6,16 +6,20 @@ in my hand", "its value", "it matches the card beside it". Seats are counted fro
 
 import functools
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from verify.compiler.ir.program import Program
-from verify.engines.native.codegen.buffers import Bytes, Halves
+from verify.engines.native.codegen.buffers import Halves, PointerArray
+from verify.engines.native.kernels.words import NEVER
 from verify.engines.native.minds.seating import Wiring
 from verify.engines.native.minds.senses import MOST_VALUES, senses_of, slots_of
-from verify.engines.native.minds.structs import AHEAD, BEHIND, RESULT, WON, ZERO
+from verify.engines.native.minds.structs import AHEAD, BEHIND, FIRST_INPUT, RESULT, WON, ZERO
+from verify.engines.native.minds.vectors import CHUNK
 from verify.language.containers import BySeat
 from verify.language.sorts import NONE, Sort
 from verify.model.spots import Spot
@@ -28,7 +32,7 @@ Meaning = dict[Hashable, float]
 LONGEST_ROW = 16
 """Of a longer one, only the counts of its cards are inputs."""
 MOST_LEVELS = 4
-OWN, CARD = 0.2, 0.35
+OWN, CARD, HELD = 0.2, 0.35, 1.0
 """Scales, which set how fast a feature is learnt. One of a single kind comes up seldom, and so is
 learnt noisily. A card in a zone counts for less than one that matches the card beside it."""
 
@@ -58,9 +62,10 @@ class _Wirer:
     def __init__(self, program: Program, seat: int, inputs: Inputs) -> None:
         self.senses, self.shape, self.layout = senses_of(program), program.shape, program.layout
         self.seat, self.number_of, self.places = seat, inputs.number_of, like_places(self.shape)
-        self.anchors = np.full(self.senses.size, self.senses.marks + ZERO)
-        self.first_table = np.zeros(self.senses.size, np.int32)
-        self.tables, self.inputs = [0], [0] * (MOST_VALUES + 1)
+        self.no_anchor = self.senses.marks + ZERO
+        self.wires = [[self.no_anchor, 0, 0, NEVER] for _ in range(self.senses.size)]
+        self.inputs = [0] * (MOST_VALUES + 1)
+        self.anchored = defaultdict[int, set[int]](set)
         self.bias: Meaning = {"bias": 1, ("seat", seat): OWN}
 
     def wiring(self) -> Wiring:
@@ -72,7 +77,7 @@ class _Wirer:
                 self._zone(spot, is_seen=spot not in unseen or not spot.part.audience.is_fixed)
         self._wire(0, self.layout.outcome.high, lambda n: {("outcome", n): 1})
         for place, high in enumerate(senses.listening.highs, senses.heard):
-            self._wire(place, high, functools.partial(_heard, place, high))
+            self._wire(place, high, partial(_heard, place, high))
         if self.shape.has_secrets:
             self._record(senses.their_moves, "theirs", OWN)
             self._record(senses.own_moves, "own", OWN)
@@ -80,32 +85,42 @@ class _Wirer:
         for place, (spot, codes) in enumerate(senses.stacks, senses.unknowns):
             name = self._name(spot), "unknown", self._traits(spot.part.sort)[codes[0]][0]
             high = len(codes) * self.layout.arrays(spot.part)[-1].high
-            self._wire(place, high * (spot in unseen), functools.partial(_amount, name, high=high))
+            self._wire(place, high * (spot in unseen), partial(_amount, name, high=high))
         for mark, sign in ((AHEAD, 1), (BEHIND, -1)):
-            self._wire(senses.marks + mark, MOST_VALUES, functools.partial(_lead, sign))
+            self._wire(senses.marks + mark, MOST_VALUES, partial(_lead, sign))
         self._wire(senses.marks + RESULT, WON, lambda n: {("result", n): 2})
-        is_anchor = np.isin(range(senses.size), self.anchors)
-        parts = (self.first_table, self.tables, self.inputs)
-        bias, anchors = self.number_of(self.bias), Halves.of(self.anchors)
-        return Wiring(bias, anchors, Bytes.of(is_anchor), *map(Halves.of, parts))
+        anchored = PointerArray(
+            Halves.of([*self.anchored[at], NEVER]) if self.anchored[at] else None
+            for at in range(senses.size)
+        )
+        wires, inputs = Halves.of(self.wires), Halves.of(self.inputs)
+        return Wiring(self.number_of(self.bias), wires, len(self.wires), inputs, anchored)
 
     def _wire(self, place: int, high: int, meaning: Callable[..., Meaning]) -> None:
-        if high:
-            self.first_table[place] = len(self.tables)
-            self.tables.append(self._table(high, meaning))
+        self._connect([place], self.no_anchor, [[self._table(high, meaning)]])
 
-    def _table(self, high: int, meaning: Callable[..., Meaning]) -> int:
+    def _table(self, high: int, meaning: Callable[..., Meaning]) -> list[int]:
         """The value 0 has no input."""
-        first, values = len(self.inputs), range(1, min(high, MOST_VALUES) + 1)
-        self.inputs += [0, *(self.number_of(meaning(value)) for value in values)]
-        return first
+        return [0, *(self.number_of(meaning(n)) for n in range(1, min(high, MOST_VALUES) + 1))]
+
+    def _connect(self, places: Sequence[int], anchor: int, tables: list[list[list[int]]]) -> None:
+        """By place and by the anchor's value. What is in use at one time then lies together."""
+        by_anchor = np.array(tables).swapaxes(0, 1)
+        for at in np.flatnonzero(by_anchor.any((0, 2))).tolist():
+            place, first, following = places[at], len(self.inputs) + at * by_anchor.shape[2], NEVER
+            if self.wires[place][FIRST_INPUT]:
+                following = len(self.wires)
+                self.wires.append(self.wires[place])
+            self.wires[place] = [anchor, by_anchor[0].size, first, following]
+            self.anchored[anchor].add(place // CHUNK * CHUNK)
+        self.inputs += by_anchor.ravel().tolist()
 
     def _cell(self, spot: Spot) -> None:
         name, sort, [place, *higher] = self._name(spot), spot.part.sort, self.senses.contents(spot)
         self._wire_value(place, name, sort)
         for at, place in enumerate(higher, 1):
             high = (len(sort.codes) - 1) >> 8 * at
-            self._wire(place, high, functools.partial(_amount, (name, at), high=high))
+            self._wire(place, high, partial(_amount, (name, at), high=high))
 
     def _wire_value(self, place: int, name: Hashable, sort: Sort) -> None:
         """What the first value means goes into the bias, since it differs between seats."""
@@ -131,28 +146,33 @@ class _Wirer:
 
     def _zone(self, spot: Spot, is_seen: bool) -> None:
         sort, name, counts = spot.part.sort, self._name(spot), self.layout.arrays(spot.part)[-1]
-        anchor, related = self._anchor(spot)
-        for code, place in enumerate(self.senses.places(spot, counts)):
-            meaning = functools.partial(self._copies, name, sort, code, counts.high)
-            cases = (
-                [0] * anchor.part.sort.optional + [it[code] for it in related] if anchor else [0]
-            )
-            tables = {
-                it: self._table(counts.high, functools.partial(meaning, it)) for it in {*cases}
-            }
-            self.first_table[place] = len(self.tables)
-            self.tables += [tables[case] for case in cases]
-            if anchor:
-                self.anchors[place] = self.senses.contents(anchor)[0]
+        self._counts(spot, self._anchor(spot), partial(self._copies, name, counts.high))
+        if spot in self.shape.hidden and spot not in self.senses.unseen(self.seat):
+            for at, anchor in enumerate(self._anchors_of_places(spot)):
+                self._counts(spot, anchor, partial(_held_for, AtPlace(at, name)))
         is_short = isinstance(spot.part, RowOf) and spot.part.capacity <= LONGEST_ROW
         if is_seen and is_short and len(sort.kinds) <= MOST_VALUES:
             for at, place in enumerate(slots_of(self.senses, spot)):
                 self._wire_value(place, (name, "slot", at), sort)
 
+    def _counts(self, zone: Spot, anchor: Spot | None, meaning: Callable[..., Meaning]) -> None:
+        """`meaning` takes a kind, its traits, how it matches the anchor, and its copies."""
+        sort, counts = zone.part.sort, self.layout.arrays(zone.part)[-1]
+        related = relations(sort, anchor.part.sort) if anchor else None
+        tables = []
+        for code, (kind, traits) in enumerate(self._traits(sort)):
+            cases = [0] * (not anchor or anchor.part.sort.optional)
+            cases += [it[code] for it in related or ()]
+            own = {
+                it: self._table(counts.high, partial(meaning, kind, traits, it)) for it in {*cases}
+            }
+            tables.append([own[case] for case in cases])
+        at = self.senses.contents(anchor)[0] if anchor else self.no_anchor
+        self._connect(self.senses.places(zone, counts), at, tables)
+
     def _copies(
-        self, name: Hashable, sort: Sort, code: int, most: int, relation: int, copies: int
+        self, name: Hashable, most: int, kind: Hashable, traits: Meaning, relation: int, copies: int
     ) -> Meaning:
-        kind, traits = self._traits(sort)[code]
         meaning: Meaning = {(name, kind): OWN * CARD * copies}
         for trait, amount in traits.items():
             meaning[name, trait] = CARD * amount * copies
@@ -164,15 +184,19 @@ class _Wirer:
             meaning[name, kind, "any"] = OWN * CARD
         return meaning
 
-    def _anchor(self, zone: Spot) -> tuple[Spot | None, list[list[int]]]:
+    def _anchor(self, zone: Spot) -> Spot | None:
         """The nearest single card that those of the zone can match."""
-        for depth in reversed(range(len(zone.path))):
-            for one in self._single_cards:
-                if one.path[:-1] == zone.path[:depth] and (
-                    related := relations(zone.part.sort, one.part.sort)
-                ):
-                    return one, related
-        return None, []
+        owners = (zone.path[:depth] for depth in reversed(range(len(zone.path))))
+        return next(filter(None, (self._card_of(owner, zone) for owner in owners)), None)
+
+    def _anchors_of_places(self, zone: Spot) -> Iterator[Spot]:
+        if self.places:
+            owners = ((self.places.name, at) for at in range(self.places.length))
+            yield from filter(None, (self._card_of(owner, zone) for owner in owners))
+
+    def _card_of(self, owner: Sequence[str | int], zone: Spot) -> Spot | None:
+        own = (one for one in self._single_cards if one.path[:-1] == owner)
+        return next((one for one in own if relations(zone.part.sort, one.part.sort)), None)
 
     @functools.cached_property
     def _single_cards(self) -> list[Spot]:
@@ -184,7 +208,7 @@ class _Wirer:
     def _record(self, first: int, whose: str, scale: float) -> None:
         self._wire(first, len(self.shape.parameters), lambda n: {(whose, "move", n): scale})
         for place, (move, one) in enumerate(self.senses.arguments, first + 1):
-            meaning = functools.partial(self._argument, (whose, move.id, one.name), one.sort, scale)
+            meaning = partial(self._argument, (whose, move.id, one.name), one.sort, scale)
             self._wire(place, len(one.sort.codes), meaning)
 
     def _argument(self, name: Hashable, sort: Sort, scale: float, byte: int) -> Meaning:
@@ -221,6 +245,11 @@ def _amount(name: Hashable, value: int, high: int) -> Meaning:
         if value > low:
             meaning[name, "past", low] = min(1, (value - low) / (top - low)) / 2
     return meaning
+
+
+def _held_for(name: Hashable, _: Hashable, traits: Meaning, relation: int, copies: int) -> Meaning:
+    """Cards in the seat's hand that match the card of a place."""
+    return {(name, "held", it, relation): HELD * traits[it] * copies for it in traits if relation}
 
 
 def _heard(place: int, high: int, byte: int) -> Meaning:

@@ -1,7 +1,9 @@
 """Learning by self-play. Work is counted and not timed, so any machine's load gives the same."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -20,21 +22,22 @@ from verify.players.learning.meanings import inputs_of
 from verify.players.learning.network import Floats, Learner
 from verify.support.jobs import Progress
 
-ROUNDS = 520
+ROUNDS, PLAIN_SHARE = 450, 1 / 9
 """In each, new games are played while the network learns from those of the round before."""
 PART_WORK, GAMES_A_DECISION = 190_000, 25
-"""The most for each of a round's three parts: against itself, an earlier self and a greedy one.
-A game of few decisions has little to teach, so it gets few games."""
+"""The most for each of a round's three parts. A game of few decisions has little to teach, so it
+gets few games."""
 USUAL_OPERATIONS, USUAL_WORDS = 600, 200
-ROUNDS_BETWEEN_SELVES, GREED = 10, 3
+ROUNDS_BETWEEN_SELVES = 10
 TRIAL_GAMES = 500
-RATE = 0.0007
-HORIZON, PATIENCE = 0.87, 0.95
+RATE = 0.001
+HORIZON, PATIENCE, PLAIN_PATIENCE = 0.93, 0.95, 0.9
 RANDOM_MOVES, MOST_EXPLORING = 5, 0.25
 """How many of a game's decisions are made at random at first, and their greatest share."""
 WIN, SPREAD = 0.5, 0.25
 """The worth of a win, and of the lead in points by which a random game usually ends."""
 TOLERANCE = 0.002
+_PARTS = 3
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Training:
     weights: Floats
     outputs: Floats
     lead_shift: int
-    scores_are_shared: bool
+    minds_own_points: bool
     point: int
     """`Network` explains these."""
     games: int = 0
@@ -52,7 +55,7 @@ class Training:
             weights=quantised(self.weights),
             outputs=quantised(self.outputs),
             lead_shift=self.lead_shift,
-            scores_are_shared=self.scores_are_shared,
+            minds_own_points=self.minds_own_points,
             point=self.point,
             tolerance=int(tolerance * ONE),
         )
@@ -73,36 +76,68 @@ class _Stakes:
 
 
 def train(machine: Machine, seed: int, threads: int, progress: Progress, label: str) -> Training:
+    """First it learns to play plainly, for its own points alone. Then it learns to win.
+
+    Among its equals alone it would settle into bluffing, and have no answer to a plain opponent.
+    So that first self stays at the table, beside the present one and one from in between.
+    """
     progress(label, 0, None)
-    stakes, learner = _stakes(machine), Learner(inputs_of(machine.program).sharing, seed)
-    shift = (int(abs(stakes.spread)) // 32).bit_length()
-    point = int(ONE * ONE * SPREAD / stakes.spread) if stakes.spread else 0
-    training = Training(*learner.weights, shift, stakes.scores_are_shared, point)
-    jobs = [_job(machine, training, stakes, seed) for _ in range(3)]
-    examples, earlier, dice = list[Examples](), list[Training](), Dice(seed)
-    work = PART_WORK // _effort_of_a_try(machine)
-    with ThreadPoolExecutor(min(threads, len(jobs) + 1)) as pool:
-        for number in range(ROUNDS):
-            left = 1 - number / ROUNDS
-            network = training.network(TOLERANCE * (1 + 2 * left))
-            earlier += [training] * (number % ROUNDS_BETWEEN_SELVES == 0)
-            # Against itself alone it settles into one style, and has no answer to plainer ones.
-            selves = earlier[dice.below(len(earlier))], replace(training, point=GREED * point)
-            partners = [None, *(one.network() for one in selves)]
-            learning = pool.submit(learner.learn, examples, RATE * min(1, 1.5 * left))
-            playing = []
-            for part, (job, partner) in enumerate(zip(jobs, partners, strict=True), 3 * number):
-                _prepare(job, network, partner, number % machine.shape.players, left)
-                job.exploring = int(ONE * stakes.exploring * (0.2 + left))
-                games = range(part * stakes.games, (part + 1) * stakes.games)
-                playing.append(pool.submit(examples_of, job, games, work))
-            examples = [one.result() for one in playing]
-            learning.result()
-            weights, outputs = learner.weights
-            played = training.games + sum(one.games for one in examples)
-            training = replace(training, weights=weights, outputs=outputs, games=played)
-            progress(label, number + 1, ROUNDS)
-    return training
+    dice, earlier, first = Dice(seed), list[Training](), round(ROUNDS * PLAIN_SHARE)
+    with ThreadPoolExecutor(min(threads, _PARTS + 1)) as pool:
+        school = _School(machine, seed, pool)
+        for number in range(first):
+            school.round(1 - number / first, ())
+            progress(label, school.rounds, ROUNDS)
+        plain = school.training.network()
+        school.play_to_win()
+        for number in range(rest := ROUNDS - first):
+            earlier += [school.training] * (number % ROUNDS_BETWEEN_SELVES == 0)
+            school.round(1 - number / rest, (earlier[dice.below(len(earlier))].network(), plain))
+            progress(label, school.rounds, ROUNDS)
+    return school.training
+
+
+class _School:
+    def __init__(self, machine: Machine, seed: int, pool: Executor) -> None:
+        self.players, self.pool, self.stakes = machine.shape.players, pool, _stakes(machine)
+        self.learner, spread = Learner(inputs_of(machine.program).sharing, seed), self.stakes.spread
+        shift = (int(abs(spread)) // 32).bit_length()
+        point = int(ONE * ONE * SPREAD / spread) if spread else 0
+        self.training = Training(*self.learner.weights, shift, True, point)
+        self.jobs = [_job(machine, self.training, self.stakes, seed) for _ in range(_PARTS)]
+        self.work = PART_WORK // _effort_of_a_try(machine)
+        self.rounds, self.examples = 0, list[Examples]()
+        self.win, self.patience = 0.0, PLAIN_PATIENCE
+
+    def play_to_win(self) -> None:
+        self.training = replace(self.training, minds_own_points=self.stakes.scores_are_shared)
+        self.examples, self.win, self.patience = [], WIN, PATIENCE
+
+    def round(self, left: float, partners: Sequence[Network]) -> None:
+        """`left` falls from 1 to 0. A part that gets no partner is played against itself."""
+        network, stakes = self.training.network(TOLERANCE * (1 + 2 * left)), self.stakes
+        learning = self.pool.submit(self.learner.learn, self.examples, RATE * min(1, 1.5 * left))
+        playing = []
+        for part, (job, partner) in enumerate(
+            zip_longest(self.jobs, partners), _PARTS * self.rounds
+        ):
+            job.partner = (
+                self.rounds % self.players if partner and not job.wins_are_shared else NEVER
+            )
+            for mind in job.circle.minds:
+                mind.network = partner if mind.seat == job.partner else network
+            # Early on it minds points more than the win.
+            job.win = int(ONE * self.win * (1 - left / 2)) if network.point else ONE
+            job.patience = int(ONE * self.patience)
+            job.exploring = int(ONE * stakes.exploring * (0.2 + left))
+            games = range(part * stakes.games, (part + 1) * stakes.games)
+            playing.append(self.pool.submit(examples_of, job, games, self.work))
+        self.examples = [one.result() for one in playing]
+        learning.result()
+        weights, outputs = self.learner.weights
+        played = self.training.games + sum(one.games for one in self.examples)
+        self.training = replace(self.training, weights=weights, outputs=outputs, games=played)
+        self.rounds += 1
 
 
 def _stakes(machine: Machine) -> _Stakes:
@@ -140,15 +175,5 @@ def _job(machine: Machine, training: Training, stakes: _Stakes, seed: int) -> Se
     # The complement keeps these games apart from those that anyone measures on.
     job = self_play(machine, run, circle, ~seed, stakes.most_moves, PART_WORK)
     job.wins_are_shared = stakes.wins_are_shared
-    job.horizon, job.patience = int(ONE * HORIZON), int(ONE * PATIENCE)
+    job.horizon = int(ONE * HORIZON)
     return job
-
-
-def _prepare(
-    job: SelfPlay, network: Network, partner: Network | None, seat: int, left: float
-) -> None:
-    """Early on it minds points more than the win."""
-    job.partner = seat if partner and not job.wins_are_shared else NEVER
-    for mind in job.circle.minds:
-        mind.network = partner if partner and mind.seat == job.partner else network
-    job.win = int(ONE * WIN * (1 - left / 2)) if network.point else ONE

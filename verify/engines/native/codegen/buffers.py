@@ -25,6 +25,7 @@ T = TypeVar("T")
 FaultCode: TypeAlias = Annotated[int, "differs from process to process"]
 _MARGIN_BITS = 8 * 128
 """Kept free around each buffer, so that two threads never write to one cache line."""
+_LINE_BYTES = 64
 
 
 class Buffer:
@@ -40,10 +41,11 @@ class Buffer:
 
     @classmethod
     def zeros(cls, *shape: int) -> Self:
-        """The system lends the memory only as it is touched."""
-        margin = _MARGIN_BITS // cls.bits
-        whole = np.zeros(math.prod(shape) + 2 * margin, f"int{cls.bits}")
-        return cls(whole[margin:-margin].reshape(shape))
+        """They start at a cache line. The system lends the memory only as it is touched."""
+        margin, count = _MARGIN_BITS // cls.bits, math.prod(shape)
+        whole = np.zeros(count + 3 * margin, f"int{cls.bits}")
+        first = margin + -whole.ctypes.data % _LINE_BYTES // whole.itemsize
+        return cls(whole[first : first + count].reshape(shape))
 
     @classmethod
     def of(cls, numbers: Any) -> Self:

@@ -8,14 +8,19 @@ from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.kernels.engine import action_of, apply, find_scores
 from verify.engines.native.kernels.monitor import outcome_of
 from verify.engines.native.kernels.structs import Runner
-from verify.engines.native.kernels.words import NEVER, UNDEFINED, copy, mixed, scaled
+from verify.engines.native.kernels.words import NEVER, UNDEFINED, copy, lowest_one, mixed, scaled
 from verify.engines.native.minds.memory import follow, imagine, note_move, recall, start_afresh
 from verify.engines.native.minds.structs import (
     AHEAD,
+    ANCHOR,
     BEHIND,
     BROKE,
+    FIRST_INPUT,
     LOST,
+    NEXT_WIRE,
     RESULT,
+    STRIDE,
+    WIRE,
     Circle,
     Mind,
     Network,
@@ -27,6 +32,7 @@ from verify.engines.native.minds.vectors import (
     differences,
     exchange,
     output,
+    unequal,
 )
 
 
@@ -125,7 +131,7 @@ def value_of(circle: Circle, mind: Mind, action: int) -> int:
 def lead_of(network: Network, run: Runner, seat: int) -> int:
     """Over the mean of the others, by the scores that the run has found."""
     rivals, total = run.rules.players - 1, 0
-    if network.scores_are_shared:
+    if network.minds_own_points:
         return run.scores[seat]
     for other in range(rivals + 1):
         total += run.scores[seat] - run.scores[other]
@@ -135,36 +141,36 @@ def lead_of(network: Network, run: Runner, seat: int) -> int:
 @kernel
 def _sense(mind: Mind, changed: int) -> None:
     """Bring the inputs of the first so many `places` up to date, and those that depend on them."""
-    has_new_anchor = 0
+    judged, count = as_bytes(mind.judged), 0
     for at in range(changed):
-        has_new_anchor |= mind.is_anchor[mind.places[at]]
-        _sense_place(mind, mind.places[at])
-    for at in range(
-        has_new_anchor and differences(mind.judged, mind.blank, mind.size, mind.places)
-    ):
-        _sense_place(mind, mind.places[at])
+        count = _sense_place(mind, place := mind.places[at], NEVER, count)
+        if chunks := mind.anchored[place]:
+            while (first := chunks[0]) != NEVER:
+                chunks, filled = chunks[1:], unequal(judged[first:], as_bytes(mind.blank))
+                while filled:
+                    count = _sense_place(mind, first + lowest_one(filled), place, count)
+                    filled &= filled - 1
+    exchange(mind.sums, mind.network.weights, mind.switches, count)
 
 
 @kernel
-def _sense_place(mind: Mind, place: int) -> None:
-    judged = as_bytes(mind.judged)
-    table = mind.tables[mind.first_table[place] + (judged[mind.anchors[place]] & 255)]
-    come = mind.inputs[table + (judged[place] & 255)]
-    _switch(mind, mind.active[place], come)
-    mind.active[place] = come
-
-
-@kernel
-def _switch(mind: Mind, gone: int, come: int) -> None:
-    if gone != come:
-        weights = mind.network.weights
-        exchange(mind.sums, weights[gone * ROW_WORDS :], weights[come * ROW_WORDS :])
+def _sense_place(mind: Mind, place: int, anchor: int, count: int) -> int:
+    """Its wires to one anchor, or with NEVER all. Adds to so many `switches`."""
+    judged, number = as_bytes(mind.judged), place
+    while number != NEVER:
+        wire, gone = mind.wires[number * WIRE :], mind.active[number]
+        if anchor == NEVER or anchor == wire[ANCHOR]:
+            table = wire[FIRST_INPUT] + wire[STRIDE] * (judged[wire[ANCHOR]] & 255)
+            mind.active[number] = (come := mind.inputs[table + (judged[place] & 255)])
+            mind.switches[2 * count], mind.switches[2 * count + 1], count = gone, come, count + 1
+        number = wire[NEXT_WIRE]
+    return count
 
 
 @kernel
 def _clear(mind: Mind) -> None:
     """So that rounding carries nothing from one game to the next."""
     copy(mind.judged, mind.blank, mind.size >> 3)
-    for place in range(mind.size):
-        mind.active[place] = 0
+    for wire in range(mind.wire_count):
+        mind.active[wire] = 0
     copy(mind.sums, mind.network.weights[mind.bias * ROW_WORDS :], ROW_WORDS)

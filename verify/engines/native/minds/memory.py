@@ -8,9 +8,9 @@ from verify.compiler.ir.observations import Notice
 from verify.engines.native.codegen.buffers import Bytes, Words
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.kernels.engine import apply
-from verify.engines.native.kernels.words import copy
-from verify.engines.native.minds.structs import Circle, Heap, HiddenRow, Mind
-from verify.engines.native.minds.vectors import as_bytes, differences
+from verify.engines.native.kernels.words import copy, ones_in, scattered
+from verify.engines.native.minds.structs import Circle, Heap, HiddenRow, Mind, Stack
+from verify.engines.native.minds.vectors import CHUNK, as_bytes, count_up, differences, room_in
 
 SECRET_BIT, PLACE_SHIFT = 1 << 8, 9
 _ALL = int(Notice.ALL)
@@ -47,17 +47,18 @@ def recall(circle: Circle, mind: Mind) -> None:
 def _fill(mind: Mind, heap: Heap, state: Bytes) -> None:
     """In the first round it passes over the kinds that the seat holds, and may yet lay there."""
     stack, known, filler = heap.stack, as_bytes(mind.known), as_bytes(mind.filler)
-    missing, is_choosy = stack.size - heap.known, True
+    missing, held = stack.size - heap.known, heap.held
     while missing > 0:
         at = 0
-        while at < stack.kinds and missing:
-            place = stack.places[at]
-            has_room = (known[place] + filler[place]) & 255 < stack.copies
-            if has_room and not (is_choosy and heap.held[at] and state[heap.held[at]]):
-                filler[place] += 1
-                missing -= 1
-            at += 1
-        is_choosy = False
+        while at < stack.span and missing:
+            place = stack.first + at
+            bars = state[held + at :] if held else as_bytes(mind.blank)
+            room = room_in(known[place:], filler[place:], stack.limits[at:], bars)
+            if ones_in(room) > missing:
+                room = scattered((1 << missing) - 1, room)
+            count_up(filler[place:], room)
+            missing, at = missing - ones_in(room), at + CHUNK
+        held = 0
 
 
 @kernel
@@ -81,11 +82,10 @@ def start_afresh(circle: Circle, state: Words) -> None:
         for heap in mind.heaps:
             heap.known = 0
     for stack in circle.stacks:
-        stack.size, stack.change, stack.is_touched = 0, 0, False
+        stack.size = 0
         for at in range(stack.kinds):
             stack.size += as_bytes(state)[stack.places[at]] & 255
-    for mind in circle.minds:
-        _look_around(circle, mind)
+    _settle(circle)
 
 
 @kernel
@@ -103,18 +103,38 @@ def follow(circle: Circle, action: int, mover: int) -> None:
     for at in range(differences(circle.before, circle.now, circle.size, circle.places)):
         if stack := circle.stack_at[place := circle.places[at]]:
             stack.change += (now[place] & 255) - (before[place] & 255)
-            stack.is_touched = True
+            _touch(circle, stack)
+    moved = circle.touches
     for mind in circle.minds:
         seen = circle.noticed[mind.seat] if notice else _ALL
         if seen:
             record = mind.own_moves if mover == mind.seat else mind.their_moves
             note_move(circle, as_bytes(mind.known)[record:], action, seen == _ALL)
-        if not (seen == _ALL and _moves_cards(circle, mind) and _reenact(circle, mind, action)):
-            _doubt(mind)
-    for stack in circle.stacks:
-        stack.size, stack.change, stack.is_touched = stack.size + stack.change, 0, False
+        if not (seen == _ALL and _moves_cards(circle, mind, moved) and _redo(circle, mind, action)):
+            _doubt(circle, mind)
+    _settle(circle)
+
+
+@kernel
+def _touch(circle: Circle, stack: Stack) -> None:
+    if not stack.is_touched:
+        circle.touched[circle.touches], stack.is_touched = stack.number, True
+        circle.touches += 1
+
+
+@kernel
+def _settle(circle: Circle) -> None:
+    """After a move. What a seat knows of a stack cannot be more than the stack holds."""
     for mind in circle.minds:
         _look_around(circle, mind)
+    for at in range(circle.touches):
+        stack = circle.stacks[circle.touched[at]]
+        stack.size += stack.change
+        for mind in circle.minds:
+            if (heap := mind.heap_of[stack.number]) and heap.known > stack.size:
+                _forget(circle, mind, heap, 255)
+        stack.change, stack.is_touched = 0, False
+    circle.touches = 0
 
 
 @kernel
@@ -125,21 +145,20 @@ def note_move(circle: Circle, record: Bytes, action: int, sees_all: bool) -> Non
 
 
 @kernel
-def _moves_cards(circle: Circle, mind: Mind) -> bool:
+def _moves_cards(circle: Circle, mind: Mind, moved: int) -> bool:
     """Whether the move may have changed what there is to know, by what the seat has seen of it."""
     if mind.cells[0]:
         return True
-    for stack in circle.stacks:
-        if stack.is_touched:
-            heap = mind.heap_of[stack.number]
-            has_grown = stack.change > 0
-            if (has_grown or (stack.change and heap.known)) if heap else not has_grown:
-                return True
+    for at in range(moved):
+        stack = circle.stacks[circle.touched[at]]
+        heap, has_grown = mind.heap_of[stack.number], stack.change > 0
+        if (has_grown or (stack.change and heap.known)) if heap else not has_grown:
+            return True
     return False
 
 
 @kernel
-def _reenact(circle: Circle, mind: Mind, action: int) -> bool:
+def _redo(circle: Circle, mind: Mind, action: int) -> bool:
     """Make the move in the imagination, and keep what it does to hidden places."""
     imagine(mind, circle.before)
     copy(mind.after, mind.imagined, mind.run.rules.words)
@@ -148,16 +167,16 @@ def _reenact(circle: Circle, mind: Mind, action: int) -> bool:
     after, filler = as_bytes(mind.after), as_bytes(mind.filler)
     for at in range(differences(mind.imagined, mind.after, mind.size, mind.places)):
         if mind.remembered[place := mind.places[at]]:
-            _know(mind, place, max((after[place] & 255) - (filler[place] & 255), 0))
+            _know(circle, mind, place, max((after[place] & 255) - (filler[place] & 255), 0))
     return True
 
 
 @kernel
-def _doubt(mind: Mind) -> None:
+def _doubt(circle: Circle, mind: Mind) -> None:
     """Any known card may be among those that have left a stack."""
-    for heap in mind.heaps:
-        if heap.known and heap.stack.change < 0:
-            _forget(mind, heap, -heap.stack.change)
+    for at in range(circle.touches):
+        if (heap := mind.heap_of[circle.touched[at]]) and heap.known and heap.stack.change < 0:
+            _forget(circle, mind, heap, -heap.stack.change)
 
 
 @kernel
@@ -171,10 +190,7 @@ def _look_around(circle: Circle, mind: Mind) -> None:
             if not mind.remembered[place := window.places[at]]:
                 as_bytes(mind.visible)[place] = 255 if is_open else 0
             elif is_open:
-                _know(mind, place, now[place] & 255)
-    for heap in mind.heaps:
-        if heap.known > heap.stack.size:
-            _forget(mind, heap, 255)
+                _know(circle, mind, place, now[place] & 255)
     for cell in mind.cells:
         look = cell.stand_ins[now[cell.place] & 255]
         if cell.stand_ins[known[cell.place] & 255] != look:
@@ -182,14 +198,15 @@ def _look_around(circle: Circle, mind: Mind) -> None:
 
 
 @kernel
-def _forget(mind: Mind, heap: Heap, copies: int) -> None:
+def _forget(circle: Circle, mind: Mind, heap: Heap, copies: int) -> None:
     for at in range(heap.stack.kinds):
         place = heap.stack.places[at]
-        _know(mind, place, max((as_bytes(mind.known)[place] & 255) - copies, 0))
+        _know(circle, mind, place, max((as_bytes(mind.known)[place] & 255) - copies, 0))
 
 
 @kernel
-def _know(mind: Mind, place: int, value: int) -> None:
+def _know(circle: Circle, mind: Mind, place: int, value: int) -> None:
     if heap := mind.heap_at[place]:
         heap.known += value - (as_bytes(mind.known)[place] & 255)
+        _touch(circle, heap.stack)
     as_bytes(mind.known)[place] = value

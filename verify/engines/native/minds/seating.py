@@ -12,6 +12,7 @@ from verify.compiler.ir.observations import backs
 from verify.compiler.ir.program import Program
 from verify.compiler.lowering.observations import lower_observations
 from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, PointerArray, Words
+from verify.engines.native.codegen.fitting import Fixed, fitted
 from verify.engines.native.kernels.engine import begin
 from verify.engines.native.kernels.structs import Runner
 from verify.engines.native.machine import Machine
@@ -36,7 +37,7 @@ from verify.engines.native.minds.structs import (
     Window,
 )
 from verify.engines.native.minds.vectors import ROW_WORDS, room_for_differences
-from verify.engines.native.rules import compiled_rules
+from verify.engines.native.rules import compiled_rules, plain_runs
 from verify.model.actions import Action
 from verify.model.spots import Spot
 from verify.model.structure import Cell, RowOf
@@ -50,27 +51,17 @@ class Wiring:
     """Which of a network's inputs stands for what, for one seat. `Mind` explains the fields."""
 
     bias: int
-    anchors: Halves
-    is_anchor: Bytes
-    first_table: Halves
-    tables: Halves
+    wires: Halves
+    wire_count: int
     inputs: Halves
+    anchored: PointerArray[Halves]
 
 
 def seat_minds(
     machine: Machine, run: Runner, seats: Mapping[int, tuple[Wiring, Network]]
 ) -> Circle:
     senses, shape = senses_of(machine.program), machine.shape
-    stacks = [
-        Stack(
-            number=number,
-            places=Halves.of(np.array(senses.contents(spot))[codes]),
-            codes=Halves.of(codes),
-            kinds=len(codes),
-            copies=machine.program.layout.arrays(spot.part)[-1].high,
-        )
-        for number, (spot, codes) in enumerate(senses.stacks)
-    ]
+    stacks = [_stack(senses, number, *one) for number, one in enumerate(senses.stacks)]
     minds = {seat: _mind(machine, stacks, seat, *own) for seat, own in seats.items()}
     listening = senses.listening
     size = whole_chunks(8 * (own_run := _run_of(machine, listening.program)).rules.words)
@@ -88,6 +79,7 @@ def seat_minds(
         places=room_for_differences(size),
         stack_at=_by_place(size, [(one, one) for one in stacks]),
         stacks=PointerArray(stacks),
+        touched=Halves.zeros(len(stacks)),
         heard=listening.first_byte,
         heard_size=len(listening.highs),
         notices=PointerArray(
@@ -99,9 +91,42 @@ def seat_minds(
         most_tried=Halves.of([0, *(MOST_SUBSETS_TRIED if it else MOST_TRIED for it in has_subset)]),
         values=Words.zeros(len(shape.actions)),
     )
-    run.minds, run.watch_move = circle, Hook(watch_move.compiled[0])
-    run.keep_best = Hook(keep_best.compiled[0])
+    run.minds, (run.watch_move, run.keep_best) = circle, _hooks(senses, machine.quick)
     return circle
+
+
+@functools.lru_cache(maxsize=16)
+def _hooks(senses: Senses, quick: bool) -> tuple[Hook, Hook]:
+    """Compiled for these very sizes and rules, which makes a try about a third faster."""
+    sizes: Fixed = {Mind: _places(senses)}
+    rules = plain_runs(compiled_rules(_imagined_rules(senses.program), quick))
+    watching = None if quick else fitted(watch_move, sizes)
+    keeping = None if quick else fitted(keep_best, {**sizes, Runner: rules})
+    return watching or Hook(watch_move.compiled[0]), keeping or Hook(keep_best.compiled[0])
+
+
+def _places(senses: Senses) -> dict[str, Any]:
+    names = "size", "heard", "their_moves", "own_moves", "unknowns", "this_move", "marks"
+    return {name: getattr(senses, name) for name in names}
+
+
+def _imagined_rules(program: Program) -> Program:
+    return lenient(program) if program.shape.hidden else program
+
+
+def _stack(senses: Senses, number: int, spot: Spot, codes: list[int]) -> Stack:
+    counts = senses.contents(spot)
+    limits = Bytes.zeros(whole_chunks(len(counts)))
+    limits.array.view(np.uint8)[codes] = senses.program.layout.arrays(spot.part)[-1].high
+    return Stack(
+        number=number,
+        places=Halves.of(np.array(counts)[codes]),
+        codes=Halves.of(codes),
+        kinds=len(codes),
+        first=counts.start,
+        span=len(counts),
+        limits=limits,
+    )
 
 
 def _run_of(machine: Machine, program: Program) -> Runner:
@@ -147,8 +172,8 @@ def _mind(
         if isinstance(spot.part, Cell):
             at_first[own] = set_up.array.view(np.uint8)[own]
     heaps = {
-        stack: Heap(stack=stack, held=_held(senses, spot, seat, codes))
-        for stack, (spot, codes) in zip(stacks, senses.stacks, strict=True)
+        stack: Heap(stack=stack, held=_held(senses, spot, seat))
+        for stack, (spot, _) in zip(stacks, senses.stacks, strict=True)
         if spot in followed
     }
     states = ("known", "filler", "imagined", "after", "blank", "judged", "tried")
@@ -156,14 +181,7 @@ def _mind(
     return Mind(
         seat=seat,
         network=network,
-        run=_run_of(machine, lenient(program) if unseen else program),
-        size=size,
-        heard=senses.heard,
-        their_moves=senses.their_moves,
-        own_moves=senses.own_moves,
-        unknowns=senses.unknowns,
-        this_move=senses.this_move,
-        marks=senses.marks,
+        run=_run_of(machine, _imagined_rules(program)),
         visible=_words(visible),
         places=room_for_differences(size),
         remembered=Bytes.of(remembered),
@@ -178,19 +196,21 @@ def _mind(
             _window(machine, it) for it in followed if not it.part.audience.is_fixed
         ),
         at_first=_words(at_first),
-        active=Halves.zeros(size),
+        active=Halves.zeros(wiring.wire_count),
+        switches=Halves.zeros(wiring.wire_count * (1 + sum(map(bool, wiring.anchored))), 2),
         sums=Words.zeros(ROW_WORDS),
         **room,
+        **_places(senses),
         **vars(wiring),
     )
 
 
-def _held(senses: Senses, spot: Spot, seat: int, codes: list[int]) -> Halves:
+def _held(senses: Senses, spot: Spot, seat: int) -> int:
     """Place 0 stands for no hand."""
     zones = (it for it, _ in senses.stacks if it.part.sort == spot.part.sort)
     seen = (it for it in zones if it.part.audience.is_fixed and it.is_seen(None, seat))
     hand = next(seen, None)
-    return Halves.of(np.array(senses.contents(hand))[codes]) if hand else Halves.zeros(len(codes))
+    return senses.contents(hand).start if hand else 0
 
 
 def _row(senses: Senses, stacks: Sequence[Stack], spot: Spot) -> HiddenRow:

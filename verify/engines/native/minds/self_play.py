@@ -14,7 +14,7 @@ from verify.engines.native.kernels.structs import Runner
 from verify.engines.native.kernels.words import NEVER
 from verify.engines.native.machine import Machine
 from verify.engines.native.minds.judging import keep_best, lead_of, value_of
-from verify.engines.native.minds.structs import Circle, Mind
+from verify.engines.native.minds.structs import NEXT_WIRE, WIRE, Circle, Mind
 from verify.engines.native.minds.vectors import ONE, differences
 
 MOVE_COST, EXAMPLE_COST = 2, 16
@@ -73,7 +73,7 @@ def self_play(
         no_start=machine.given(None),
         seed=seed,
         most_moves=most_moves,
-        inputs=Halves.zeros(room * (circle.minds[0].size + 2)),
+        inputs=Halves.zeros(room * (max(one.wire_count for one in circle.minds) + 2)),
         starts=Halves.zeros(room),
         targets=Words.zeros(room),
         banked=Words.zeros(room),
@@ -138,8 +138,10 @@ def _write_down(job: SelfPlay, mind: Mind) -> None:
     end = job.starts[job.examples] + 1
     job.inputs[end - 1] = mind.bias
     for at in range(differences(mind.judged, mind.blank, mind.size, mind.places)):
-        job.inputs[end] = mind.active[mind.places[at]]
-        end += job.inputs[end] != 0
+        wire = mind.places[at]
+        while wire != NEVER:
+            job.inputs[end], wire = mind.active[wire], mind.wires[wire * WIRE + NEXT_WIRE]
+            end += job.inputs[end] != 0
     job.examples += 1
     job.starts[job.examples] = end
 

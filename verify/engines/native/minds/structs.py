@@ -16,6 +16,9 @@ from verify.engines.native.kernels.structs import Runner
 AHEAD, BEHIND, RESULT, ZERO, MARKS = range(5)
 """The last bytes of a mind's state: its lead in points, how the move turned out, and always 0."""
 BROKE, LOST, WON = 1, 2, 3
+ANCHOR, STRIDE, FIRST_INPUT, NEXT_WIRE, WIRE = range(5)
+"""The numbers of a wire. Its anchor is another place, on which the meaning of its own depends: its
+input is `inputs[first_input + stride * the anchor's value + its place's value]`."""
 
 
 class Stack(Struct):
@@ -26,7 +29,10 @@ class Stack(Struct):
     """Of the counts of its kinds."""
     codes: Halves
     kinds: int
-    copies: int
+    first: int
+    span: int
+    limits: Bytes
+    """The zone's counts take so many places from the first on. A limit is 0 for another back."""
     size: int = 0
     change: int = 0
     """Of the size, in the move that is being followed."""
@@ -37,8 +43,8 @@ class Heap(Struct):
     """What one seat knows of a stack that it does not see."""
 
     stack: Stack
-    held: Halves
-    """For each kind, the place of its count in the seat's own hand."""
+    held: int
+    """The first place of the counts in the seat's own hand, or 0."""
     known: int = 0
 
 
@@ -68,7 +74,8 @@ class Network(Struct):
     """A row for each input. Row 0 stands for none."""
     outputs: Words
     lead_shift: int
-    scores_are_shared: bool
+    minds_own_points: bool
+    """Whether its lead is just its score, whatever the others have."""
     point: int
     """What a lead of `ONE` points is worth. The network gives only what is still to come."""
     tolerance: int
@@ -108,13 +115,12 @@ class Mind(Struct):
     blank: Words
 
     bias: int
-    anchors: Halves
-    """For each place, another on which its meaning depends."""
-    is_anchor: Bytes
-    first_table: Halves
-    tables: Halves
+    wires: Halves
+    """Each gives a place one input. A place's first wire has the place's own number."""
+    wire_count: int
     inputs: Halves
-    """A value's input is `inputs[tables[first_table[place] + its anchor's value] + value]`."""
+    anchored: PointerArray[Halves]
+    """For an anchor, the first place of each chunk that has wires to it, and then NEVER."""
 
     places: Words
     """Room for `differences`."""
@@ -122,7 +128,9 @@ class Mind(Struct):
     """The state after the move that was tried last, and then the same as the network has it."""
     judged: Words
     active: Halves
-    """The input of each place of `judged`."""
+    """The input of each wire in `judged`."""
+    switches: Halves
+    """Room for pairs of inputs, of which the second takes over from the first."""
     sums: Words
     banked: int = 0
     """The worth of its lead there."""
@@ -142,6 +150,9 @@ class Circle(Struct):
     places: Words
     stack_at: PointerArray[Stack]
     stacks: PointerArray[Stack]
+    touched: Halves
+    """The numbers of the stacks that the move has changed, in the game or in someone's mind."""
+    touches: int = 0
     heard: int
     heard_size: int
     notices: PointerArray[Routine]

@@ -5,8 +5,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.engines.native.codegen.buffers import Bytes, Words
+from verify.engines.native.codegen.buffers import Bytes, Halves, Words
 from verify.engines.native.codegen.kernel import intrinsic, kernel
+from verify.engines.native.kernels.words import lowest_one
 
 _CHUNK_BITS = 6
 CHUNK = 1 << _CHUNK_BITS
@@ -22,19 +23,24 @@ _BYTES, _ROW, _WIDE = f"<{CHUNK} x i8>", f"<{UNITS} x i16>", f"<{UNITS} x i32>"
 
 
 def quantised(weights: NDArray[np.float32]) -> Words:
-    """They start at a cache line, so that a row takes up as few as it can."""
     whole = np.clip(np.rint(weights * 2**WEIGHT_BITS), -(2**15), 2**15 - 1).astype(np.int16)
-    room = Words.zeros(whole.size // 4 + 8)
-    aligned = room[-room.address % 64 // 8 :]
-    aligned.array[: whole.size // 4] = whole.ravel().view(np.int64)
-    return aligned
+    return Words.of(whole.ravel().view(np.int64))
 
 
 def _loads(kind: str, *names: str) -> str:
     return "".join(
-        f"%at_{it} = inttoptr i64 %{it} to ptr\n%of_{it} = load {kind}, ptr %at_{it}, align 1\n"
+        f"%at_{it} = inttoptr i64 %{it} to ptr\n"
+        f"%of_{it} = load {kind}, ptr %at_{it}, align 1, !buffer\n"
         for it in names
     )
+
+
+def _row_of_pair(name: str, side: int) -> str:
+    return f"""
+    %{name}_at = getelementptr [2 x i32], ptr %first, i64 %at, i64 {side}
+    %{name}_number = load i32, ptr %{name}_at, !buffer
+    %{name}_row = getelementptr [{UNITS} x i16], ptr %rows, i32 %{name}_number
+    %{name} = load {_ROW}, ptr %{name}_row, align 1, !buffer"""
 
 
 @intrinsic("ret i64 %words")
@@ -45,27 +51,51 @@ def as_bytes(words: Words) -> Bytes: ...
     %each = icmp ne {_BYTES} %of_a, %of_b
     %bits = bitcast <{CHUNK} x i1> %each to i{CHUNK}
     ret i64 %bits""")
-def _unequal(a: Bytes, b: Bytes) -> int:
+def unequal(a: Bytes, b: Bytes) -> int:
     """A bit for each byte in which two chunks differ."""
 
 
-@intrinsic("%place = call i64 @llvm.cttz.i64(i64 %bits, i1 true)\nret i64 %place")
-def _lowest_bit(bits: int) -> int: ...
+@intrinsic(f"""{_loads(_BYTES, "a", "b", "limits", "bars")}
+    %sums = add {_BYTES} %of_a, %of_b
+    %below = icmp ult {_BYTES} %sums, %of_limits
+    %free = icmp eq {_BYTES} %of_bars, zeroinitializer
+    %each = and <{CHUNK} x i1> %below, %free
+    %bits = bitcast <{CHUNK} x i1> %each to i{CHUNK}
+    ret i64 %bits""")
+def room_in(a: Bytes, b: Bytes, limits: Bytes, bars: Bytes) -> int:
+    """A bit for each byte where the sum of two chunks is below the limit, and the bar is 0."""
+
+
+# LLVM would take a plain cast of the bits apart, one by one.
+@intrinsic(f"""{_loads(_BYTES, "chunk")}
+    %eights = bitcast i64 %bits to <8 x i8>
+    %spread = shufflevector <8 x i8> %eights, <8 x i8> poison,
+        <{CHUNK} x i32> <{", ".join(f"i32 {at // 8}" for at in range(CHUNK))}>
+    %own = and {_BYTES} %spread, <{", ".join(f"i8 {1 << at % 8}" for at in range(CHUNK))}>
+    %ones = call {_BYTES} @llvm.umin.v{CHUNK}i8({_BYTES} %own, {_BYTES} splat (i8 1))
+    %result = add {_BYTES} %of_chunk, %ones
+    store {_BYTES} %result, ptr %at_chunk, align 1, !buffer
+    ret i64 0""")
+def count_up(chunk: Bytes, bits: int) -> None:
+    """Add 1 to the byte of each bit."""
 
 
 @kernel
 def differences(a: Words, b: Words, size: int, places: Words) -> int:
     """Write down where two runs of whole chunks of bytes differ, and give the number of places."""
-    found, masks, dirty = 0, places[size:], 0
-    for chunk in range(size >> _CHUNK_BITS):
-        # No branch, since which chunks differ cannot be foreseen.
-        first = chunk << _CHUNK_BITS
-        bits = _unequal(as_bytes(a)[first:], as_bytes(b)[first:])
-        masks[dirty], masks[dirty + 1], dirty = bits, first, dirty + 2 * (bits != 0)
-    for at in range(dirty >> 1):
-        bits, first = masks[2 * at], masks[2 * at + 1]
-        while bits:
-            places[found], bits, found = first + _lowest_bit(bits), bits & bits - 1, found + 1
+    found, masks, chunks = 0, places[size:], size >> _CHUNK_BITS
+    for group in range(chunks + 63 >> 6):
+        # No branch and no place of a store hangs on what differs, so the comparisons overlap.
+        start, dirty = group << 6 << _CHUNK_BITS, 0
+        for chunk in range(min(chunks - (group << 6), 64)):
+            first = start + (chunk << _CHUNK_BITS)
+            masks[chunk] = (bits := unequal(as_bytes(a)[first:], as_bytes(b)[first:]))
+            dirty |= (bits != 0) << chunk
+        while dirty:
+            bits, first = masks[lowest_one(dirty)], start + (lowest_one(dirty) << _CHUNK_BITS)
+            while bits:
+                places[found], bits, found = first + lowest_one(bits), bits & bits - 1, found + 1
+            dirty &= dirty - 1
     return found
 
 
@@ -73,12 +103,28 @@ def room_for_differences(size: int) -> Words:
     return Words.zeros(2 * size)
 
 
-@intrinsic(f"""{_loads(_ROW, "sums", "gone", "come")}
-    %change = sub {_ROW} %of_come, %of_gone
-    %result = add {_ROW} %of_sums, %change
-    store {_ROW} %result, ptr %at_sums, align 1
+@intrinsic(f"""br label %start
+start:
+    {_loads(_ROW, "sums")}
+    %rows = inttoptr i64 %weights to ptr
+    %first = inttoptr i64 %pairs to ptr
+    br label %test
+test:
+    %at = phi i64 [0, %start], [%next, %add]
+    %so_far = phi {_ROW} [%of_sums, %start], [%result, %add]
+    %goes_on = icmp slt i64 %at, %count
+    br i1 %goes_on, label %add, label %done
+add:
+    {_row_of_pair("gone", 0)}{_row_of_pair("come", 1)}
+    %change = sub {_ROW} %come, %gone
+    %result = add {_ROW} %so_far, %change
+    %next = add i64 %at, 1
+    br label %test
+done:
+    store {_ROW} %so_far, ptr %at_sums, align 1, !buffer
     ret i64 0""")
-def exchange(sums: Words, gone: Words, come: Words) -> None: ...
+def exchange(sums: Words, weights: Words, pairs: Halves, count: int) -> None:
+    """For each pair, take away the row with the first number and add that with the second."""
 
 
 @intrinsic(f"""{_loads(_ROW, "sums", "weights")}
