@@ -1,12 +1,14 @@
 """The kernels' small parts, against plain Python."""
 
+import ctypes
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify.engines.native.codegen.buffers import Struct, Words, word_of
+from verify.engines.native.codegen.fitting import fitted
 from verify.engines.native.codegen.kernel import Kernel, kernel
-from verify.engines.native.codegen.unrolling import unrolled
 from verify.engines.native.kernels.packing import pack, unpack
 from verify.engines.native.kernels.structs import Rules
 from verify.engines.native.kernels.words import gathered, scattered
@@ -18,12 +20,19 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 @seeded
 @given(st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=6))
 def test_packing_keeps_exactly_the_used_bits(pairs):
-    assert_packs(pairs, lambda general, rules: general)
+    assert_packs(pairs, lambda general, _: general)
 
 
-def test_unrolled_packing_does_too():
+def test_fitted_packing_does_too():
     masks = [2**64 - 1, 0, 0x0F0F, 2**63 + 1, 2**64 - 1, 2**54 - 1, 2**64 - 2, 7]
-    assert_packs([(0x9E3779B97F4A7C15 >> at, mask) for at, mask in enumerate(masks)], unrolled)
+    assert_packs([(0x9E3779B97F4A7C15 >> at, mask) for at, mask in enumerate(masks)], fitted_to)
+
+
+def fitted_to(general, rules):
+    known = {name: getattr(rules, name) for name in ("words", "used_bits", "bit_counts")}
+    hook = fitted(general, {Rules: known})
+    call = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
+    return lambda *buffers: call(hook.address)(*map(word_of, buffers))
 
 
 def assert_packs(pairs, prepared):
@@ -36,9 +45,9 @@ def assert_packs(pairs, prepared):
     )
     state = Words.of([word_of(word & mask) for word, mask in pairs])
     packed, again = Words.zeros(size + 1), Words.zeros(len(pairs))
-    prepared(pack, rules=rules)(rules, state, packed)
+    prepared(pack, rules)(rules, state, packed)
     assert int.from_bytes(packed.array, "little") == sum(bit << at for at, bit in enumerate(bits))
-    prepared(unpack, rules=rules)(rules, packed, again)
+    prepared(unpack, rules)(rules, packed, again)
     assert (again.array == state.array).all()
 
 

@@ -4,23 +4,24 @@ import functools
 from collections.abc import Sequence
 
 from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Words
-from verify.engines.native.codegen.unrolling import unrolled
+from verify.engines.native.codegen.fitting import fitted
 from verify.engines.native.kernels.breadth_first import LOOK_AHEAD, number_rows
 from verify.engines.native.kernels.chunks import (
     FAULT_SORTS,
     Chunk,
     Findings,
     InnerLoops,
-    put_down,
+    expand_rows,
 )
-from verify.engines.native.kernels.packing import unpack
-from verify.engines.native.kernels.structs import Rules
+from verify.engines.native.kernels.store import StateStore
+from verify.engines.native.kernels.structs import Rules, Runner
 from verify.engines.native.machine import Machine
+from verify.engines.native.rules import plain_runs
 from verify.engines.native.watches import Watch
 from verify.language.policies import Policy
 
-_MOST_UNROLLED_WORDS = 256
-"""Beyond that, compiling takes longer than it is likely to save."""
+_MOST_INLINED = 60_000
+"""Characters of the rules. More would take longer to compile than it is likely to save."""
 
 
 class ChunkMaker:
@@ -34,10 +35,9 @@ class ChunkMaker:
     ) -> None:
         self._machine, self._edges = machine, edges
         self._new_run = functools.partial(machine.run, watch, policies, from_set_up, not edges)
+        self._is_watched = bool(watch)
         self._inner = InnerLoops(
-            unpack=Hook(unpack.compiled[0]),
-            put_down=Hook(put_down.compiled[0]),
-            number_rows=Hook(number_rows.compiled[0]),
+            expand_rows=Hook(expand_rows.compiled[0]), number_rows=Hook(number_rows.compiled[0])
         )
         self.row_bytes = 8 * machine.rules.packed_words + 20 + 9 * edges
 
@@ -70,17 +70,16 @@ class ChunkMaker:
             triggered=Bytes.zeros(edges),
         )
 
-    def unroll(self) -> None:
+    def fit(self) -> None:
         """Speed up all chunks. Both forms of a loop do the same, so threads need not pause."""
-        if self._machine.rules.words <= _MOST_UNROLLED_WORDS:
-            inner = self._inner
-            inner.unpack, inner.put_down, inner.number_rows = _unrolled_loops(self._machine.rules)
+        for name, loop in _fitted_loops(self._machine.rules, self._is_watched).items():
+            setattr(self._inner, name, loop or getattr(self._inner, name))
 
 
 @functools.lru_cache(maxsize=16)
-def _unrolled_loops(rules: Rules) -> tuple[Hook, Hook, Hook]:
-    return (
-        Hook(unrolled(unpack, rules=rules).compiled[0]),
-        Hook(unrolled(put_down, rules=rules).compiled[0]),
-        Hook(unrolled(number_rows, words=rules.packed_words).compiled[0]),
-    )
+def _fitted_loops(rules: Rules, is_watched: bool) -> dict[str, Hook | None]:
+    runs = {"rules": rules, "minds": None} if is_watched else plain_runs(rules)
+    return {
+        "expand_rows": fitted(expand_rows, {Runner: runs}, most_inlined=_MOST_INLINED),
+        "number_rows": fitted(number_rows, {StateStore: {"words": rules.packed_words}}),
+    }

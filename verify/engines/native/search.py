@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from verify.compiler.ir import nodes as ir
 from verify.engines.native.batches import evaluate, expand
 from verify.engines.native.chunking import ChunkMaker
-from verify.engines.native.codegen.buffers import Hook, Words
+from verify.engines.native.codegen.buffers import Words
 from verify.engines.native.codegen.faults import fault_of
 from verify.engines.native.crew import Crew
 from verify.engines.native.growing import Growing, pages
@@ -25,7 +25,7 @@ from verify.engines.native.kernels.breadth_first import (
     stop_in_chunk,
     store_chunk,
 )
-from verify.engines.native.kernels.chunks import NO_ACTION, Chunk, expand_chunk, write_start
+from verify.engines.native.kernels.chunks import NO_ACTION, Chunk, write_start
 from verify.engines.native.kernels.store import BUCKET, StateStore, first_to_split, split_buckets
 from verify.engines.native.machine import (
     SLICE_SECONDS,
@@ -49,7 +49,7 @@ _HEADROOM = 128 << 20
 """What a large search leaves of the system's memory, for the work on its results."""
 _OWN_ROWS = 2048
 """The moves in a chunk that no other thread sees. They stay in the core's cache."""
-_STATES_FOR_CREW, _STATES_FOR_UNROLLING = 20_000, 250_000
+_STATES_FOR_CREW, _STATES_FOR_FITTING = 20_000, 250_000
 """A search with fewer is over before these would pay."""
 
 
@@ -100,7 +100,6 @@ class Search:
             store=self._store,
             edges=_edge_list() if edges else None,  # type: ignore[arg-type]
             findings=self._findings,
-            expand_chunk=Hook(expand_chunk.compiled[0]),
             outcome_counts=Words.zeros(outcomes),
             first_of=Words.of([NEVER] * outcomes),
         )
@@ -114,8 +113,8 @@ class Search:
         if self.complete or self.limit:
             return False
         try:
-            if self.states >= _STATES_FOR_UNROLLING:
-                self._maker.unroll()
+            if self.states >= _STATES_FOR_FITTING:
+                self._maker.fit()
             if not self._search_with_crew():
                 self._search_alone()
             self._take_stock()

@@ -12,7 +12,7 @@ from verify.players.learning.sharing import BLOCKS, WIDTH, Sharing, standardised
 
 Floats = NDArray[np.float32]
 LEAK = 0.5**LEAK_BITS
-BATCH, FEWEST_STEPS = 1024, 3
+BATCH, FEWEST_STEPS = 1024, 12
 USUAL_INPUTS = 50
 """With fewer, a step moves the sums less, so it may be longer."""
 FIRST_SPREAD, FIRST_OUTPUT = 0.01, 0.1

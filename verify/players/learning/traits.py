@@ -31,6 +31,7 @@ def traits_of(sort: Sort, seat: int, players: int) -> list[tuple[Hashable, Trait
                 traits[*turned.values(), name, own[name].name] = 1
             elif own[name]:
                 traits[*turned.values(), name] = own[name] / most[name]
+        traits |= _sides(kind, own, seat, players)
         fields = getattr(kind, "__match_args__", ())
         found.append((repr([turned.get(it, getattr(kind, it)) for it in fields] or code), traits))
     return found
@@ -63,6 +64,17 @@ def _attributes(kind: object) -> dict[str, Any]:
             if isinstance(value := getattr(kind, name), int | Enum):
                 found[name] = value
     return found
+
+
+def _sides(kind: object, attributes: dict[str, Any], seat: int, players: int) -> Traits:
+    """An enum with a member for each seat may be their colours, as are noughts and crosses."""
+    enums = {name: it for name, it in {"": kind, **attributes}.items() if isinstance(it, Enum)}
+    plain = tuple(it.name for it in enums.values() if len(type(it)) != players)
+    return {
+        ("side", name, (list(type(it)).index(it) - seat) % players, *plain): 1
+        for name, it in enums.items()
+        if len(type(it)) == players
+    }
 
 
 def _number(value: object) -> int:

@@ -1,17 +1,25 @@
 """Fitting a kernel to data that never changes, such as a model's rules.
 
 The kernel's source stays as it is. What it reads of that data becomes constant, loops over the
-data's tables are unrolled, and its routines are compiled into the kernel. A call that is handed
-`table[index]` becomes a switch, with a copy of the called kernel for each item.
+data's tables and sizes are unrolled, and its routines are compiled into the kernel. A call that is
+handed `table[index]` becomes a switch, with a copy of the called kernel for each item.
 """
 
 import ast
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 
 from verify.engines.native.codegen import jit
-from verify.engines.native.codegen.buffers import Hook, PointerArray, Routine, Struct, word_of
+from verify.engines.native.codegen.buffers import (
+    Buffer,
+    Hook,
+    PointerArray,
+    Routine,
+    Struct,
+    word_of,
+)
 from verify.engines.native.codegen.kernel import Compiler, Kernel, KernelModule, Place, Value
 from verify.engines.native.codegen.text import FunctionText
 
@@ -19,11 +27,15 @@ Fixed: TypeAlias = Mapping[type[Struct], Mapping[str, object]]
 """The values that some fields have in each struct of a class that the kernel meets."""
 _LONGEST_INLINED, _MOST_INLINED = 60_000, 1_000_000
 """Characters of one routine, and of all."""
+_MOST_UNROLLED = 256
+"""Rounds of a loop."""
 
 
-def fitted(one: Kernel[..., Any], fixed: Fixed, if_cached: bool = False) -> Hook | None:
+def fitted(
+    one: Kernel[..., Any], fixed: Fixed, if_cached: bool = False, most_inlined: int = _MOST_INLINED
+) -> Hook | None:
     """None if it is too long to optimise."""
-    module = _FittedModule(fixed)
+    module = _FittedModule(fixed, most_inlined)
     module.define(one)
     module.parts.append(f"@{jit.CONSTANTS} = external constant [0 x i64]")
     text = jit.NEXT_MODULE.join([str(module), *module.inlined])
@@ -38,9 +50,9 @@ class _OneOf(NamedTuple):
 
 
 class _FittedModule(KernelModule):
-    def __init__(self, fixed: Fixed) -> None:
+    def __init__(self, fixed: Fixed, most_inlined: int) -> None:
         super().__init__()
-        self.fixed = fixed
+        self.fixed, self.most_inlined = fixed, most_inlined
         self.constants: list[int] = []
         """Addresses and the codes of faults stay out of the text, by which code is cached."""
         self.inlined: list[str] = []
@@ -58,7 +70,7 @@ class _FittedModule(KernelModule):
 
     def inline(self, code: jit.Code) -> str | None:
         """The name of a copy of a routine, unless it is too long."""
-        room = min(_LONGEST_INLINED, _MOST_INLINED - sum(map(len, self.inlined)))
+        room = min(_LONGEST_INLINED, self.most_inlined - sum(map(len, self.inlined)))
         if code not in self._routines and len(code.text) <= room:
             name = self._routines[code] = f"@routine{len(self._routines)}"
             text = code.text.replace(f"@{jit.ENTRY}(", f"{name}(")
@@ -89,6 +101,15 @@ class _FittingCompiler(Compiler):
         super().run(statements)
         self._known = before
 
+    def statement(self, node: ast.stmt) -> None:
+        match node:
+            case ast.For(target, ast.Call(ast.Name("range"), [ast.Attribute() as size]), body, []):
+                rounds = self.value(size).word
+                if rounds.isdigit() and int(rounds) <= _MOST_UNROLLED:
+                    self._unroll(target, range(int(rounds)), body)
+                    return
+        super().statement(node)
+
     def assign(self, target: ast.expr, value: Value) -> None:
         super().assign(target, value)
         if isinstance(target, ast.Name) and self._assignments[target.id] == 1:
@@ -100,7 +121,7 @@ class _FittingCompiler(Compiler):
 
     def load(self, place: Place) -> Value:
         if isinstance(place.known, int):
-            return Value(str(place.known), place.kind)
+            return Value(str(place.known), place.kind, place.known)
         return super().load(place)
 
     def field(self, struct: Value, name: str) -> Place:
@@ -112,6 +133,8 @@ class _FittingCompiler(Compiler):
         return super().field(struct, name)
 
     def item(self, buffer: Value, index: str) -> Place:
+        if isinstance(buffer.known, Buffer) and index.isdigit():
+            return self._holding(buffer.known[int(index)], int)
         place = super().item(buffer, index)
         if not isinstance(table := buffer.known, PointerArray):
             return place
@@ -120,13 +143,14 @@ class _FittingCompiler(Compiler):
         return place._replace(known=_OneOf(table, index))
 
     def each(self, target: ast.expr, table: Value, body: list[ast.stmt]) -> None:
-        if not isinstance(table.known, PointerArray):
+        if isinstance(table.known, PointerArray):
+            self._unroll(target, takewhile(lambda it: it is not None, table.known), body)
+        else:
             super().each(target, table, body)
-            return
+
+    def _unroll(self, target: ast.expr, items: Iterable[object], body: list[ast.stmt]) -> None:
         done, before = self.code.label(), dict(self._known)
-        for item in table.known:
-            if item is None:
-                break
+        for item in items:
             self.assign(target, self.load(self._holding(item, type(item))))
             self.loop(body, again := self.code.label(), done)
             self.code.enter(again)
@@ -152,7 +176,7 @@ class _FittingCompiler(Compiler):
     def _holding(self, value: object, kind: Any) -> Place:
         if kind in (int, bool) or value is None:
             return Place("", kind, known=word_of(value))
-        known = value if isinstance(value, Struct | PointerArray | Routine) else None
+        known = value if isinstance(value, Struct | PointerArray | Routine | Buffer) else None
         return Place(self.module.constant(word_of(value)), kind, known=known)
 
     def _switch(

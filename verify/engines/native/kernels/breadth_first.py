@@ -4,7 +4,7 @@ Chunks of the queue can be expanded at any time and on any thread, but are store
 So nothing that a search gives depends on where one chunk ends and the next begins.
 """
 
-from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Struct, Words
+from verify.engines.native.codegen.buffers import Bytes, Halves, Struct, Words
 from verify.engines.native.codegen.kernel import kernel
 from verify.engines.native.codegen.memory import OVERFLOWED
 from verify.engines.native.kernels.chunks import (
@@ -12,6 +12,7 @@ from verify.engines.native.kernels.chunks import (
     Findings,
     add_findings,
     copy_findings,
+    expand_chunk,
 )
 from verify.engines.native.kernels.store import StateStore, expect, expect_state, number_of
 from verify.engines.native.kernels.words import NEVER, copy
@@ -37,8 +38,6 @@ class Frontier(Struct):
     edges: EdgeList
     """False if none are kept."""
     findings: Findings
-    expand_chunk: Hook
-    """So that it is compiled once, and not into each kernel here."""
     expanded: int = 0
     """States before this one have all their successors stored."""
     goes_back: bool = False
@@ -54,7 +53,7 @@ def search_on(frontier: Frontier, chunk: Chunk, chunks: int) -> int:
         if first == frontier.store.count:
             break
         load_chunk(frontier, chunk, first, min(first + chunk.most_sources, frontier.store.count))
-        frontier.expand_chunk(chunk)
+        expand_chunk(chunk)
         if answer := store_chunk(frontier, chunk):
             return answer
     return STORED
@@ -74,7 +73,7 @@ def store_chunk(frontier: Frontier, chunk: Chunk) -> int:
     edges, first, stop = frontier.edges, chunk.stored, chunk.rows
     if has_edges := edges and chunk.reached:  # The start's own row is no edge.
         stop = min(stop, edges.room - edges.count)
-    chunk.stored = chunk.inner.number_rows(frontier, chunk, stop, frontier.store.words)
+    chunk.stored = chunk.inner.number_rows(frontier, chunk, stop)
     if has_edges:
         _write_edges(edges, chunk, first)
     if chunk.stored < chunk.rows:
@@ -105,17 +104,17 @@ def stop_in_chunk(frontier: Frontier, chunk: Chunk) -> None:
 
 
 @kernel
-def number_rows(frontier: Frontier, chunk: Chunk, stop: int, words: int) -> int:
+def number_rows(frontier: Frontier, chunk: Chunk, stop: int) -> int:
     """Go on storing the rows. Gives the first for which there is no room, or `stop`."""
     store, hashes, known = frontier.store, chunk.hashes, frontier.store.count
     for row in range(chunk.stored, min(chunk.stored + 2 * LOOK_AHEAD, stop)):
         expect(store, hashes[row])
     for row in range(chunk.stored, stop):
         expect(store, hashes[row + 2 * LOOK_AHEAD])
-        expect_state(store, hashes[row + LOOK_AHEAD], words)
+        expect_state(store, hashes[row + LOOK_AHEAD])
         parent, outcome, target = chunk.parents[row], chunk.outcomes[row], NEVER
         if outcome != NEVER:
-            target = number_of(store, chunk.states[row * words :], words, hashes[row], parent)
+            target = number_of(store, chunk.states[row * store.words :], hashes[row], parent)
             if target == NEVER:
                 return row
             frontier.outcome_counts[outcome] += store.count - known
@@ -139,4 +138,4 @@ def _write_edges(edges: EdgeList, chunk: Chunk, first: int) -> None:
 @kernel
 def _expand_again(frontier: Frontier, chunk: Chunk, stop: int) -> None:
     load_chunk(frontier, chunk, chunk.first, stop)
-    frontier.expand_chunk(chunk)
+    expand_chunk(chunk)

@@ -15,7 +15,7 @@ from verify.engines.native.kernels.engine import (
     weight_of,
 )
 from verify.engines.native.kernels.monitor import outcome_of
-from verify.engines.native.kernels.packing import hash_of, pack
+from verify.engines.native.kernels.packing import hash_of, pack, unpack
 from verify.engines.native.kernels.structs import Rules, Runner
 from verify.engines.native.kernels.words import NEVER, copy
 
@@ -37,10 +37,9 @@ class Findings(Struct):
 
 
 class InnerLoops(Struct):
-    """The kernels of these names, as they are or unrolled for one model's size of state."""
+    """The kernels of these names, as they are or fitted to one model."""
 
-    unpack: Hook
-    put_down: Hook
+    expand_rows: Hook
     number_rows: Hook
 
 
@@ -95,6 +94,11 @@ def write_start(chunk: Chunk, findings: Findings, start: Words) -> None:
 
 @kernel
 def expand_chunk(chunk: Chunk) -> None:
+    chunk.inner.expand_rows(chunk)
+
+
+@kernel
+def expand_rows(chunk: Chunk) -> None:
     source, rows = chunk.first, 0
     while source < chunk.stop and rows < chunk.enough:
         source, rows = source + 1, _expand(chunk, source, rows)
@@ -128,19 +132,11 @@ def add_findings(earlier: Findings, later: Findings) -> None:
 
 
 @kernel
-def put_down(rules: Rules, here: Words, there: Words, packed: Words) -> int:
-    """Pack the state after one move, and make ready for the next. Gives the hash."""
-    pack(rules, there, packed)
-    copy(there, here, rules.words)
-    return hash_of(packed, rules.packed_words)
-
-
-@kernel
 def _expand(chunk: Chunk, source: int, row: int) -> int:
     """Gives the row after its last, which stays unfinished until the next move is due."""
     findings, here, there = chunk.findings, chunk.here, chunk.there
     run, rules, words = findings.run, findings.run.rules, findings.run.rules.packed_words
-    chunk.inner.unpack(rules, chunk.sources[(source - chunk.first) * words :], here)
+    unpack(rules, chunk.sources[(source - chunk.first) * words :], here)
     if outcome_of(here):
         fault = find_scores(run, here)
     else:
@@ -165,8 +161,10 @@ def _expand(chunk: Chunk, source: int, row: int) -> int:
 
 @kernel
 def _finish_row(chunk: Chunk, rules: Rules, row: int) -> None:
-    packed = chunk.states[row * rules.packed_words :]
-    chunk.hashes[row] = chunk.inner.put_down(rules, chunk.here, chunk.there, packed)
+    """Pack the state after one move, and make ready for the next."""
+    pack(rules, chunk.there, packed := chunk.states[row * rules.packed_words :])
+    copy(chunk.there, chunk.here, rules.words)
+    chunk.hashes[row] = hash_of(packed, rules.packed_words)
 
 
 @kernel

@@ -40,20 +40,17 @@ def expect(store: StateStore, hashed: int) -> None:
 
 
 @kernel
-def expect_state(store: StateStore, hashed: int, words: int) -> None:
+def expect_state(store: StateStore, hashed: int) -> None:
     """Once the bucket is there, start fetching the state that `number_of` will compare."""
     bucket = store.slots[hashed & store.mask & -BUCKET :]
     slot = bucket[lowest_one(_empty_or_tagged(bucket, hashed, ~store.mask) | 1 << BUCKET - 1)]
-    _expect_entry(store, slot & store.mask, words)
+    _expect_entry(store, slot & store.mask)
 
 
 @kernel
-def number_of(store: StateStore, state: Words, words: int, hashed: int, parent: int) -> int:
-    """Adds the state if it is new. NEVER if there is no room for that.
-
-    `words` is the store's, given apart so that a caller can make it a constant.
-    """
-    mask, count = store.mask, store.count
+def number_of(store: StateStore, state: Words, hashed: int, parent: int) -> int:
+    """Adds the state if it is new. NEVER if there is no room for that."""
+    mask, count, words = store.mask, store.count, store.words
     spare, store.parents[count] = store.states[count * words :], parent
     copy(spare, state, words)
     at = hashed & mask & -BUCKET
@@ -109,7 +106,7 @@ def _enter_anew(store: StateStore, bucket: Halves) -> None:
     """No entry lands beyond its old place, or that place's twin in the new half."""
     mask, words = store.mask, store.words
     for slot in range(BUCKET):
-        _expect_entry(store, bucket[slot] & mask >> 1, words)
+        _expect_entry(store, bucket[slot] & mask >> 1)
     for slot in range(BUCKET):
         number, bucket[slot] = (bucket[slot] & mask >> 1) - 1, 0
         if number == NEVER:
@@ -122,9 +119,9 @@ def _enter_anew(store: StateStore, bucket: Halves) -> None:
 
 
 @kernel
-def _expect_entry(store: StateStore, entry: int, words: int) -> None:
+def _expect_entry(store: StateStore, entry: int) -> None:
     # Even to prefetch from outside the table would cost a walk through the page tables.
-    prefetch(store.states[max(entry - 1, 0) * words :])
+    prefetch(store.states[max(entry - 1, 0) * store.words :])
 
 
 def _in_each_lane(name: str) -> str:
