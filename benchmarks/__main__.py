@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from benchmarks import edit_loop, peers, random_play
+from benchmarks import edit_loop, peers, random_play, wide
 from benchmarks.measure import apart, middle, spread, table
 
 Row = list[str]
@@ -38,7 +38,8 @@ def main(rounds: int) -> None:
     print(table(head, growth(rounds)), end="\n\n")
     head = ["cold compilation", "rules (range)", "with all properties (range)", "target"]
     print(table(head, compilation(rounds, games)), end="\n\n")
-    print(edit_loop.edit_loop_table())
+    print(edit_loop.edit_loop_table(), end="\n\n")
+    print(wide.wide_tables())
 
 
 def alternately(what: str, rounds: int, *sides: Callable[[], Any]) -> list[Sequence[Any]]:

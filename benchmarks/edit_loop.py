@@ -25,6 +25,16 @@ PROPERTY = (
     "def accepting_keeps_the_dealer(before: Thirteen, after: Thirteen) -> bool:\n"
     "    return after.dealer == before.dealer\n\n\ndef is_dropped(",
 )
+EDITED_PROPERTY = (
+    PROPERTIES,
+    "and after.step is Step.CHECK\n        and not after.extra_due\n",
+    "and not after.extra_due\n        and after.step is Step.CHECK\n",
+)
+EDITED_INVARIANT = (
+    "properties/thirteen/invariants.py",
+    "sum(game.scores) <= 69",
+    "sum(game.scores) < 70",
+)
 MOVE = (
     RULES,
     "self.receiver = to\n",
@@ -48,6 +58,8 @@ def edit_rows(*options: str) -> Iterator[tuple[str, ...]]:
         for work, edit, base, of, most in (
             ("after a comment", COMMENT, unchanged, "unchanged", 1.1),
             ("after a new property", PROPERTY, cold, "cold", 1 / 10),
+            ("after an edited property of a move", EDITED_PROPERTY, cold, "cold", 1 / 10),
+            ("after an edited invariant", EDITED_INVARIANT, cold, "cold", 1 / 10),
             ("after an edited move", MOVE, cold, "cold", 1 / 3),
         ):
             _edit(folder, *edit)

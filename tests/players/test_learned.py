@@ -150,3 +150,8 @@ def test_it_takes_a_seat_and_gives_a_hint(capsys):
 def test_the_reference_engine_does_not_play_it_as_if_it_were_random():
     with pytest.raises(verify.VerifyError, match="only whole games on the native engine"):
         sample(PICK).simulate(policy="learned", engine="reference")
+
+
+def test_it_knows_its_own_colour_in_either_seat(examples):
+    game = verify.load("tic-tac-toe", workspace=examples)
+    assert game.simulate(policy="random,learned").win_share[1] > 0.75  # Random play has 0.35.

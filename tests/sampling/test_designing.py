@@ -281,3 +281,30 @@ def test_a_learned_policy_comes_with_its_strength_even_if_a_game_breaks_down(her
     [strength] = found["strength"]
     assert [one["against"] for one in strength["matches"]][:2] == ["random", "greedy"]
     assert "must be 0 to 5" in found["fault"]
+
+
+def test_balance_tells_of_a_fault_that_only_its_random_players_meet():
+    rules = """
+    class Sample(Game):
+        players = range(2, 3)
+        clauses = Rule
+        endings = End
+        turn: Seat
+        total: int = number(0, 1)
+
+        @decision(by="turn", cites=Rule.ONLY, among={"amount": range(3)})
+        def add(self, amount: int):
+            self.total += amount
+            self.end(End.DONE)
+
+    careful = Policy("careful", "Adds little.")
+
+    @careful.rates(Sample.add)
+    def little(game, amount):
+        return -amount
+    """
+    result = verify.load("sample", workspace=workspace_of(rules)).balance(
+        policy="careful", games=50
+    )
+    assert "total" in result.fault and str(result.trace.steps[0]) == "add 2"
+    assert result.exit_status == 1

@@ -23,6 +23,7 @@ from verify.results.trace import Trace
 from verify.sampling.balance import Lead, Length, Offer, Skill, balance_of, seats_off_even, skill_of
 from verify.sampling.statistics import Interval
 from verify.sampling.strength import Strength, strengths_of
+from verify.sampling.tally import Tally
 from verify.support.errors import VerifyError
 
 _MOST_NAMED = 6
@@ -153,11 +154,12 @@ def balance(
     player, skill = self.policies(policy, setup, jobs)[0], None
     with showing_progress() as progress:
         found = balance_of(model, setup, player, seed, games, threads, progress)
-        tally = found.tally
+        tally, more = found.tally, list[Tally]()
         if player is not RANDOM and tally.games == games:
             with suppress(KeyboardInterrupt):
-                skill = skill_of(model, setup, player, tally, seed, threads, progress)
+                skill, more = skill_of(model, setup, player, tally, seed, threads, progress)
     ahead, behind = seats_off_even(tally)
+    broken = next((one for one in (tally, *more) if one.fault), tally)
     return BalanceResult(
         self,
         tally.games < games or not (skill or player is RANDOM),
@@ -181,6 +183,6 @@ def balance(
         always_chosen=found.always,
         strength=strengths_of([player]),
         unfinished=tally.unfinished,
-        fault=tally.fault or None,
-        trace=tally.broken,
+        fault=broken.fault or None,
+        trace=broken.broken,
     )

@@ -200,11 +200,15 @@ def _fit(logs: Sequence[Log], staged: bool) -> FitResult:
             games = f"{logs[0].name} is a game of {logs[0].model.id}, {log.name} of {log.model.id}"
             raise VerifyError(f"{one_line(games)}. Replay one game at a time.")
     breaking, unfinished, tally = [], [], ChanceTally(logs[0].model)
+    # LLVM loads slowly, and a single replay does without it.
+    from verify.conformance.screening import Screening
+
+    screening = Screening(logs[0].model, len(logs))
     with showing_progress() as progress:
         found = fit(logs, progress)
         for done, judged in enumerate(under_the_fit(logs, found)):
             progress("Checking properties", done, len(logs))
-            if broken := judged.broken:
+            if broken := screening.broken(judged):
                 breaking.append((judged, broken))
             if not (judged.problem or judged.ending or judged.run.fault):
                 unfinished.append(judged.log.name)

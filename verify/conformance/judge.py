@@ -1,5 +1,6 @@
 """Holding one log against the model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from verify.engines.reference.replay import Replay, replay
 from verify.language.game import Game
 from verify.language.names import one_line
 from verify.language.sheet import Clause
+from verify.model.members import Property
 from verify.results.trace import Step
 from verify.support.errors import Location
 
@@ -64,8 +66,16 @@ class Judgement:
     @property
     def broken(self) -> dict[str, int]:
         """What the game breaks, with the step: properties, and those that every game has."""
-        run, properties = self.run, self.run.engine.model.properties.values()
-        claims = (p for p in properties if not p.is_goal and p.covers(run.engine.setup.readings))
+        return self.broken_of(self.claims)
+
+    @property
+    def claims(self) -> list[Property]:
+        """Those that must hold in this game."""
+        properties, setup = self.run.engine.model.properties.values(), self.run.engine.setup
+        return [one for one in properties if not one.is_goal and one.covers(setup.readings)]
+
+    def broken_of(self, claims: Iterable[Property]) -> dict[str, int]:
+        run = self.run
         found = {one.id: step for one in claims if (step := run.shows(one)) is not None}
         return found | ({run.fault.kind.value: len(run.actions)} if run.fault else {})
 

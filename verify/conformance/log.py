@@ -202,10 +202,10 @@ def _plain_log(text: str, name: str, resolve: Resolver, given: SetupChoice) -> L
                 if key in ("offered", "offers", "moves", "legal moves"):
                     raise VerifyError("Write the moves that were on offer after `legal:`.")
                 look_up("heading", key, dict.fromkeys((*HEADINGS, *CLAIMS, "seat N")))
-            action = former.get(value) or read_move(shape, value)
+            action = former.get(value) or known_move(shape, value)
             if seat and action.move.by:
                 claims.append(Assertion(len(steps), "mover", int(seat[1]), line, action.move))
-            steps.append(Step.of(action).unsigned() if value in former else Step.of(action))
+            steps.append(_step_of(action).unsigned() if value in former else _step_of(action))
             lines.append(line)
     return Log(name, model, Trace(model.id, setup, tuple(steps)), tuple(lines), tuple(claims))
 
@@ -303,7 +303,8 @@ def _listed(shape: Shape, value: str) -> list[str]:
 
 
 known_move = functools.lru_cache(maxsize=2**16)(read_move)
-"""Lists of legal moves name the same ones over and over."""
+"""Logs and lists of legal moves name the same ones over and over."""
+_step_of = functools.lru_cache(maxsize=2**16)(Step.of)
 
 
 def _claimed(shape: Shape, key: str, value: str) -> Any:

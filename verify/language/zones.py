@@ -1,7 +1,7 @@
 """Places where cards lie: unordered in a bag, or ordered in a row."""
 
-import copy
 from collections.abc import Iterator
+from itertools import compress
 from typing import Generic, Self, TypeVar
 
 from verify.language.faults import Fault, FaultKind
@@ -47,9 +47,9 @@ class Zone(Generic[K]):
         return sum(self._counts)
 
     def __iter__(self) -> Iterator[K]:
-        for kind, count in zip(self._sort.kinds, self._counts, strict=True):
-            for _ in range(count):
-                yield kind
+        counts = self._counts
+        for at in compress(range(len(counts)), counts):
+            yield from [self._sort.kinds[at]] * counts[at]
 
     def __str__(self) -> str:
         return ", ".join(map(words, self)) or "nothing"
@@ -59,7 +59,8 @@ class Zone(Generic[K]):
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__ = {**self.__dict__, "_counts": self._counts[:]}
+        twin._name, twin._sort, twin._copies = self._name, self._sort, self._copies
+        twin._counts = self._counts[:]
         return twin
 
     def _put(self, kind: K, copies: int) -> None:
@@ -136,5 +137,5 @@ class Row(Zone[K]):
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
-        twin._cards = copy.copy(self._cards)
+        twin._capacity, twin._cards = self._capacity, self._cards[:]
         return twin

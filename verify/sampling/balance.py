@@ -153,14 +153,19 @@ def skill_of(
     seed: int,
     threads: int = 1,
     progress: Progress = no_progress,
-) -> Skill:
-    """In as many games as `among_equals` has, where all seats played like `player`."""
+) -> tuple[Skill, list[Tally]]:
+    """In as many games as `among_equals` has, where all seats played like `player`.
+
+    It also gives what was played for this, since any of those games may break down.
+    """
+    played = list[Tally]()
     games, each = among_equals.games, -(-among_equals.games // setup.players)
 
     def play(players: Sequence[Player], count: int, own_seed: int) -> Tally:
         tally = simulate(model, setup, players, own_seed, count, True, threads, progress)
         if tally.games < count:
             raise KeyboardInterrupt
+        played.append(tally)
         return tally
 
     by_chance = play([RANDOM] * setup.players, games, seed)
@@ -172,7 +177,8 @@ def skill_of(
         )
         luck = mean_record((by_chance, seat) for seat in range(setup.players))
     figures = own.wins.share, own.wins.interval(), own.scores.mean
-    return Skill(is_cooperative, own.wins.games, *figures, luck.wins.share, luck.scores.mean)
+    skill = Skill(is_cooperative, own.wins.games, *figures, luck.wins.share, luck.scores.mean)
+    return skill, played
 
 
 def _length(counts: Counter[int]) -> Length:

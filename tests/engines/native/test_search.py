@@ -162,7 +162,7 @@ def test_states_that_overflowed_are_found_after_the_slots_have_doubled(crowded):
             start = first_to_split(store)
             store.mask, store.was_full = size - 1, False
             split_buckets(store, start, start + size // 2 // BUCKET)
-        assert [number_of(store, row, 1, hashed, 0) for row, hashed in rows] == list(range(32))
+        assert [number_of(store, row, hashed, 0) for row, hashed in rows] == list(range(32))
         assert np.count_nonzero(slots.array) == 32
 
 
@@ -175,3 +175,16 @@ def test_arithmetic_on_every_pair_of_signs():
         self.end(End.DONE)
     """
     assert assert_same_graph(Machine(counter(rules))).terminal > 50
+
+
+@pytest.mark.parametrize("width", [3, 64, 70, 200])
+@pytest.mark.parametrize("guard", ["a % 3 != 1", "a > 6 or (a > 1 and b % 5 == a)"])
+def test_a_guard_that_answers_for_a_whole_run_of_arguments(width, guard):
+    rules = f"""
+    @decision(by="turn", cites=Rule.ONLY, among={{"a": range(60), "b": range({width})}})
+    def add(self, a: int, b: int):
+        require(all(self.medium[at] + at < 9 + a for at in range(3)))
+        require({guard})
+        self.end(End.DONE)
+    """
+    assert assert_same_graph(Machine(counter(rules))).terminal == 1

@@ -6,15 +6,15 @@ import numpy as np
 
 from verify.engines.native.codegen.buffers import Words
 from verify.engines.native.codegen.kernel import kernel
-from verify.engines.native.kernels.dice import pick, seed_dice
-from verify.engines.native.kernels.engine import apply, begin, list_legal
+from verify.engines.native.kernels.dice import pick_offered, seed_dice
+from verify.engines.native.kernels.engine import begin, make, step_of, weigh_moves
 from verify.engines.native.kernels.monitor import outcome_of
 from verify.engines.native.kernels.packing import hash_of, pack
 from verify.engines.native.kernels.structs import Runner
 from verify.engines.native.machine import Machine, slices
 from verify.language.game import Game
 
-DEPTHS = (16, 32, 64, 128)
+DEPTHS = (4, 16, 32, 64, 128)
 _MEETINGS = 20
 _LEAST_BYTES = 24
 """Beside a state itself: for finding it, and for the move that leads to it."""
@@ -63,8 +63,16 @@ def _play_to(
         seed_dice(run, 0, game)
         is_over = begin(run, state, start) or outcome_of(state)
         for _ in range(depth):
-            is_over = is_over or list_legal(run, state) or apply(run, state, pick(run))
-            is_over = is_over or outcome_of(state)
+            is_over = is_over or _move_at_random(run, state) or outcome_of(state)
         if not is_over:
             pack(run.rules, state, packed)
             hashes[game] = hash_of(packed, run.rules.packed_words) | 1
+
+
+@kernel
+def _move_at_random(run: Runner, state: Words) -> int:
+    phase = run.rules.phases[step_of(state)]
+    if fault := weigh_moves(run, state, phase):
+        return fault
+    move = pick_offered(run, phase)
+    return make(run, state, move, run.position)

@@ -228,6 +228,7 @@ def _objection(model: Model, setup: Setup) -> str | None:
     return None
 
 
+@functools.lru_cache(maxsize=4096)
 def _id(name: str) -> str:
     """With any other marks it stays as it is, and so matches no id."""
     plain = plain_forms(name).strip()
@@ -236,14 +237,19 @@ def _id(name: str) -> str:
 
 def _word(argument: object) -> str:
     if isinstance(argument, str):
-        plain = plain_forms(argument).lower()
-        if not any(map(str.isalpha, plain)):
-            return plain
-        plain = plain.strip()
-        return signed_kebab(plain) if _PLAIN_NAME.fullmatch(MINUS.sub("", plain)) else plain
+        return _word_of_text(argument)
     if isinstance(argument, list) and all(type(item) is int for item in argument):
         return typed(sorted(argument))
     return typed(argument)
+
+
+@functools.lru_cache(maxsize=4096)
+def _word_of_text(text: str) -> str:
+    plain = plain_forms(text).lower()
+    if not any(map(str.isalpha, plain)):
+        return plain
+    plain = plain.strip()
+    return signed_kebab(plain) if _PLAIN_NAME.fullmatch(MINUS.sub("", plain)) else plain
 
 
 @functools.lru_cache(maxsize=512)

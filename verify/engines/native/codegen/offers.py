@@ -66,8 +66,8 @@ class _OfferWriter(Writer):
         else:
             size = 8 * self.words
             code.do(f"call void @llvm.memset.p0.i64(ptr {self.weights}, i8 0, i64 {size}, i1 0)")
-            with self._each_action() as (weight, _):
-                self._set_bit(weight)
+            with self._each_action() as (weight, following):
+                self._set_bits(weight, following)
         total = code.variable(first=0)
         with code.counting(0, self.words) as (at, _, _):
             ones = let(f"call i64 @llvm.ctpop.i64(i64 {code.get(self.word(self.weights, at))})")
@@ -153,6 +153,26 @@ class _OfferWriter(Writer):
         bit = let(f"shl i64 {truth}, {let(f'urem i64 {self.number}, {WORD}')}")
         code.set(word, let(f"or i64 {code.get(word)}, {bit}"), self.out_region)
 
+    def _set_bits(self, truth: str, stop: str) -> None:
+        """From `number` on. The words after the last are still 0, so each is written whole."""
+        code, let = self.code, self.code.let
+        if not self.alike:
+            self._set_bit(truth)
+            return
+        ones, first = let(f"sub i64 0, {truth}"), let(f"udiv i64 {self.number}, {WORD}")
+        last = let(f"udiv i64 {let(f'add i64 {stop}, -1')}, {WORD}")
+        head = let(f"shl i64 {ones}, {let(f'urem i64 {self.number}, {WORD}')}")
+        word = self.word(self.weights, first)
+        code.set(word, let(f"or i64 {code.get(word)}, {head}"), self.out_region)
+        with code.counting(first, last) as (at, _, _):
+            code.set(self.word(self.weights, let(f"add i64 {at}, 1")), ones, self.out_region)
+        spare, word = (
+            let(f"urem i64 {let(f'sub i64 0, {stop}')}, {WORD}"),
+            self.word(self.weights, last),
+        )
+        kept = let(f"and i64 {code.get(word)}, {let(f'lshr i64 -1, {spare}')}")
+        code.set(word, kept, self.out_region)
+
     def _totals_in_lanes(self, weight: Expr) -> str:
         let, total = self.code.let, "0"
         bits = max(16, bits_for(weight.high * WORD))
@@ -181,15 +201,17 @@ class _OfferWriter(Writer):
         position, again, done = code.variable(first=0), code.label(), code.label()
         code.enter(again)
         self.number, step = code.get(position), "1"
-        # A guard that says no without a look at the last arguments says so for all of their values.
+        # A guard that answers without a look at the last arguments does so for all of their values.
         if guard.parameters[1:]:
             self.alike = code.variable()
             code.set(self.alike, self.strides[guard.parameters[0]])
         self.body(guard.body)
         weight = self.value(guard.results[0])
         if self.alike:
-            is_legal = let(f"icmp ne i64 {weight}, 0")
-            step = let(f"select i1 {is_legal}, i64 1, i64 {code.get(self.alike)}")
+            step = code.get(self.alike)
+            if has_weights(guard):  # Each weight adds to the running total.
+                is_legal = let(f"icmp ne i64 {weight}, 0")
+                step = let(f"select i1 {is_legal}, i64 1, i64 {step}")
         code.set(position, following := let(f"add nuw nsw i64 {self.number}, {step}"))
         yield weight, following
         code.go_on_if(let(f"icmp ult i64 {following}, {self.actions}"), done)

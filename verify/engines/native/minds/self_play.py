@@ -17,7 +17,7 @@ from verify.engines.native.minds.judging import keep_best, lead_of, value_of
 from verify.engines.native.minds.structs import NEXT_WIRE, WIRE, Circle, Mind
 from verify.engines.native.minds.vectors import ONE, differences
 
-MOVE_COST, EXAMPLE_COST = 2, 16
+MOVE_COST, EXAMPLE_COST, LISTED_IN_A_UNIT = 2, 16, 32
 """In units of work, of which trying one move is one."""
 
 
@@ -110,6 +110,7 @@ def _play(job: SelfPlay) -> int:
     while not fault and not outcome_of(state) and moves < job.most_moves:
         if fault := list_legal(run, state):
             break
+        job.work += run.count // LISTED_IN_A_UNIT
         action = _decide(job) if run.mover != NEVER and run.count > 1 else pick(run)
         fault, moves = apply(run, state, action), moves + 1
     job.work += MOVE_COST * (moves + 1)
