@@ -15,15 +15,16 @@ from typing import Any
 import click
 
 from benchmarks import edit_loop, peers, random_play, wide
-from benchmarks.measure import apart, middle, spread, table
+from benchmarks.measure import apart, figure, middle, spread, table
 
 Row = list[str]
 BOARDS = ((4, 4), (4, 5), (5, 4), (4, 6))
 EXPLOITABILITY = 0.00026
+LEARNED_GAMES = 20_000
 
 
 @click.command()
-@click.option("--rounds", default=5, type=click.IntRange(1), help="Runs of each side.")
+@click.option("--rounds", default=3, type=click.IntRange(1), help="Runs of each side.")
 def main(rounds: int) -> None:
     """Measure our speed beside SPIN's, OpenSpiel's and the reference engine's."""
     if not (shutil.which("spin") and shutil.which("gcc") and importlib.util.find_spec("pyspiel")):
@@ -38,6 +39,8 @@ def main(rounds: int) -> None:
     print(table(head, growth(rounds)), end="\n\n")
     head = ["cold compilation", "rules (range)", "with all properties (range)", "target"]
     print(table(head, compilation(rounds, games)), end="\n\n")
+    head = ["`learned`", "training", "wins", "games/s against `sensible`", "against itself"]
+    print(table(head, learning(games)), end="\n\n")
     print(edit_loop.edit_loop_table(), end="\n\n")
     print(wide.wide_tables())
 
@@ -184,6 +187,13 @@ def compilation(rounds: int, games: Sequence[str]) -> Iterator[Row]:
         rules, whole = zip(*runs, strict=True)
         goal = judged("3 s for the rules", statistics.median(rules) <= 3)
         yield [f"`{game}`", spread(rules, " s"), spread(whole, " s"), goal]
+
+
+def learning(games: Sequence[str]) -> Iterator[Row]:
+    for game in games:
+        wall, cpu, wins, *rates = apart("ours.learned_figures", game, LEARNED_GAMES)
+        training = f"{figure(wall)} s ({figure(cpu)} CPU s)"
+        yield [f"`{game}`", training, f"{wins:.1%}", *map(figure, rates)]
 
 
 if __name__ == "__main__":

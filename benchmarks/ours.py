@@ -8,6 +8,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 import verify
 from benchmarks.leduc_poker import LeducPoker
 from benchmarks.measure import Exhausted, peak_bytes
@@ -17,8 +20,10 @@ from verify.engines.native.search import Search
 from verify.engines.native.warming import WORTH_COMPILING
 from verify.engines.reference.engine import Engine
 from verify.engines.reference.playout import Dice, play
+from verify.language.policies import Policy
 from verify.model.model import Model
 from verify.model.workspace import Workspace
+from verify.players.policies import LEARNED, policy_named
 
 
 def exhaust_connect_four(width: int, height: int, jobs: int = 1) -> Exhausted:
@@ -108,6 +113,30 @@ def pig_seconds() -> tuple[int | None, float]:
     result = solve()
     assert result.exact
     return result.positions, time.process_time() - began
+
+
+def learned_figures(game: str, games: int) -> tuple[float, float, float, float, float]:
+    """Training on two cores in wall and CPU seconds, its share of wins, and games a second.
+
+    It plays `sensible` from each seat in turn, and then itself.
+    """
+    model = Workspace.bundled().load(game)
+    machine, sensible = Machine(model, model.setup(2)), model.policies["sensible"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RULES_VERIFY_CACHE"] = folder
+        wall, cpu = time.perf_counter(), time.process_time()
+        learned = policy_named(model, LEARNED, machine.setup, 2)
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+
+        def play(seats: list[Policy], seed: int) -> tuple[NDArray[np.float64], float]:
+            playouts(machine, seed, range(1), policies=seats)
+            began = time.process_time()
+            winners = playouts(machine, seed, range(games // 2), policies=seats).winners
+            seconds = time.process_time() - began
+            return (winners / winners.sum(1, keepdims=True).clip(1)).mean(0), games // 2 / seconds
+
+        (first, rate), (second, _) = play([learned, sensible], 1), play([sensible, learned], 2)
+        return wall, cpu, (first[0] + second[1]) / 2, rate, play([learned] * 2, 3)[1]
 
 
 def bundled_games() -> list[str]:

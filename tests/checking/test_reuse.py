@@ -97,9 +97,28 @@ def test_a_measure_bears_on_loops_and_a_fact_on_clauses(again):
 
 
 def test_what_is_not_proved_is_tried_again(again):
-    weak = "game.over or game.runner < game.length", "game.runner < 3"
-    before, after = (race(claims=it).edited(PROPERTIES, *weak) for it in ("", NEW))
-    assert "short-of-the-goal" in again(before, after)
+    hard = NEW.replace("near", "far").replace("< 20", "< 3 or len(game.pile) != 7")
+    plan = Plan(2, engines=("playouts",))
+    assert "runner-is-far" in again(race(claims=hard), race(claims=hard + NEW), plan)
+
+
+def test_what_a_violation_has_cut_short_is_made_up_for(again):
+    idle = NEW.replace("is_near", "is_idle").replace("< 20", "<= 30 or game.turn == 0")
+    mended = race(claims=idle + NEW)
+    again(race(claims=idle + NEW.replace("20", "2")), mended)
+    assert any(one.vacuous for one in check_game(mended, "sample", PLAN).verdicts)
+
+
+def test_the_order_of_lemmas_counts_though_only_a_lemma_assumes_them():
+    first, second = (
+        f"\n@lemma(cites=Rule.ONLY)\ndef below_{n}(game):\n    return game.runner < {n}\n"
+        for n in (20, 30)
+    )
+    last = NEW.replace("Rule.ONLY", "Rule.ONLY, using=[below_30]")
+    plan = Plan(2, properties=("runner-is-near",), engines=("z3",))
+    before, after = race(claims=first + second + last), race(claims=second + first + last)
+    check_game(before, "sample", plan)
+    assert not check_game(after, "sample", plan).reused
 
 
 def test_a_constant_of_one_property_counts(again, monkeypatch, tmp_path):

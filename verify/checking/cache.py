@@ -19,6 +19,7 @@ from verify.model.model import Shape
 from verify.model.setup import Setup
 from verify.model.workspace import Meanings, shape_digest
 from verify.results.engine_names import GRAPH, REFERENCE
+from verify.results.verdict import shows_a_violation
 from verify.support.cache import Cache
 from verify.support.errors import Location
 from verify.support.hashes import digest
@@ -131,5 +132,7 @@ def store(task: Task, key: Key, checked: Checked) -> None:
 
     pickle.dump((key, task.workspace.code_lines(task.game)), entry := io.BytesIO())
     Writer(entry).dump(checked)
-    for name in (key.source, key.rules):
-        _cache.write(name, entry.getvalue())
+    _cache.write(key.source, entry.getvalue())
+    # A violation cuts the searches short, so the other verdicts are nothing to build on.
+    if not shows_a_violation(checked.verdicts):
+        _cache.write(key.rules, entry.getvalue())

@@ -25,7 +25,7 @@ from verify.language.claims import ClaimKind, Evidence
 from verify.model.workspace import Workspace
 from verify.results.engine_names import GRAPH, HYPOTHESIS, PLAYOUTS, REFERENCE, Z3
 from verify.results.validation import Validation
-from verify.results.verdict import Verdict
+from verify.results.verdict import Verdict, shows_a_violation
 from verify.support.jobs import Jobs
 
 Job = Callable[[], Findings | list[Findings]]
@@ -122,7 +122,7 @@ def _second_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
 def _third_round(task: Task, findings: list[Findings]) -> Iterator[Job]:
     judge, verdicts = Judge(task, findings), _verdicts(task, findings)
     own = [one for one in verdicts if one.property in task.model.properties]
-    if any(one.verdict is Evidence.VIOLATED and one.trace for one in verdicts):
+    if shows_a_violation(verdicts):
         # One bug often breaks many properties, and fails many more proofs.
         long = [one for one in own if one.verdict is Evidence.VIOLATED and one.engine == PLAYOUTS]
         for one in long[:MOST_SHORTENED]:

@@ -25,8 +25,9 @@ def what_stands(
             if then == now:
                 bases[one.property] = basis
     # What a narrowed check has assumed has no verdict, and must be unchanged with all below it.
-    is_needed = subjects.keys() if old.items() <= new.items() else {*subjects, *old}
-    while fallen := [id for id, basis in bases.items() if basis & is_needed - bases.keys()]:
+    has_only_grown = [it for it in new.items() if it[0] in old] == list(old.items())
+    needed = {*subjects} if has_only_grown else {*subjects, *old}
+    while fallen := [id for id, basis in bases.items() if (basis & needed) - bases.keys()]:
         bases = {id: basis for id, basis in bases.items() if id not in fallen}
     if not bases:
         return Checked(task.game, ())

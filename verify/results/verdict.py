@@ -1,5 +1,6 @@
 """What is known about a property, and for which games."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from verify.language.claims import Evidence
@@ -58,3 +59,7 @@ class Verdict:
         if self.verdict in _STRENGTH and self.needs in _STRENGTH:
             return _STRENGTH.index(self.verdict) >= _STRENGTH.index(self.needs)
         return self.verdict is self.needs
+
+
+def shows_a_violation(verdicts: Iterable[Verdict]) -> bool:
+    return any(one.verdict is Evidence.VIOLATED and one.trace for one in verdicts)
