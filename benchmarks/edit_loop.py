@@ -27,8 +27,8 @@ PROPERTY = (
 )
 EDITED_PROPERTY = (
     PROPERTIES,
-    "and after.step is Step.CHECK\n        and not after.extra_due\n",
-    "and not after.extra_due\n        and after.step is Step.CHECK\n",
+    "after.rows[seat][-1] is before.card",
+    "before.card is after.rows[seat][-1]",
 )
 EDITED_INVARIANT = (
     "properties/thirteen/invariants.py",

@@ -65,6 +65,8 @@ def _give_up(arguments: Sequence[str], message: str) -> int:
 
 
 def main() -> None:
+    # No command gains from these threads, and their idle spinning costs each a third of a second.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
