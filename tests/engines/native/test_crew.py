@@ -89,7 +89,9 @@ def test_nothing_depends_on_jobs_or_chunks(machine, monkeypatch, handed_out, lim
         assert all(map(state_by_state.trigger, state_by_state.watch))
 
 
-def test_fitted_loops_do_the_same(machine, monkeypatch):
+@pytest.mark.parametrize("long", [10**9, 100])
+def test_fitted_loops_do_the_same(machine, monkeypatch, long):
+    monkeypatch.setattr(search, "_STATES_FOR_INLINING", long)
     general = all_of(new_search(machine, edges=True).run())
     monkeypatch.setattr(search, "_STATES_FOR_FITTING", 100)
     assert all_of(new_search(machine, edges=True, jobs=2).run()) == general

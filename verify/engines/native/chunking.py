@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 
 from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Words
-from verify.engines.native.codegen.fitting import fitted
+from verify.engines.native.codegen.fitting import Fixed, fitted
 from verify.engines.native.kernels.breadth_first import LOOK_AHEAD, number_rows
 from verify.engines.native.kernels.chunks import (
     FAULT_SORTS,
@@ -20,6 +20,7 @@ from verify.engines.native.rules import plain_runs
 from verify.engines.native.watches import Watch
 from verify.language.policies import Policy
 
+_SIZES = "words", "packed_words", "used_bits", "bit_counts"
 _MOST_INLINED = 60_000
 """Characters of the rules. More would take longer to compile than it is likely to save."""
 
@@ -70,16 +71,19 @@ class ChunkMaker:
             triggered=Bytes.zeros(edges),
         )
 
-    def fit(self) -> None:
-        """Speed up all chunks. Both forms of a loop do the same, so threads need not pause."""
-        for name, loop in _fitted_loops(self._machine.rules, self._is_watched).items():
+    def fit(self, is_long: bool) -> None:
+        """Speed up all chunks. Every form of a loop does the same, so threads need not pause."""
+        for name, loop in _fitted_loops(self._machine.rules, self._is_watched, is_long).items():
             setattr(self._inner, name, loop or getattr(self._inner, name))
 
 
 @functools.lru_cache(maxsize=16)
-def _fitted_loops(rules: Rules, is_watched: bool) -> dict[str, Hook | None]:
-    runs = {"rules": rules, "minds": None} if is_watched else plain_runs(rules)
+def _fitted_loops(rules: Rules, is_watched: bool, is_long: bool) -> dict[str, Hook | None]:
+    """Only a long search earns back the time that it takes to compile the moves into its loop."""
+    runs: Fixed = {Runner: {"rules": rules, "minds": None} if is_watched else plain_runs(rules)}
+    sizes: Fixed = {Rules: {name: getattr(rules, name) for name in _SIZES}}
+    whole = fitted(expand_rows, runs, if_cached=not is_long, most_inlined=_MOST_INLINED)
     return {
-        "expand_rows": fitted(expand_rows, {Runner: runs}, most_inlined=_MOST_INLINED),
+        "expand_rows": whole or fitted(expand_rows, sizes),
         "number_rows": fitted(number_rows, {StateStore: {"words": rules.packed_words}}),
     }

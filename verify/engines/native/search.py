@@ -49,7 +49,7 @@ _HEADROOM = 128 << 20
 """What a large search leaves of the system's memory, for the work on its results."""
 _OWN_ROWS = 2048
 """The moves in a chunk that no other thread sees. They stay in the core's cache."""
-_STATES_FOR_CREW, _STATES_FOR_FITTING = 20_000, 250_000
+_STATES_FOR_CREW, _STATES_FOR_FITTING, _STATES_FOR_INLINING = 20_000, 250_000, 3_000_000
 """A search with fewer is over before these would pay."""
 
 
@@ -114,7 +114,7 @@ class Search:
             return False
         try:
             if self.states >= _STATES_FOR_FITTING:
-                self._maker.fit()
+                self._maker.fit(self.states >= _STATES_FOR_INLINING)
             if not self._search_with_crew():
                 self._search_alone()
             self._take_stock()
