@@ -39,7 +39,7 @@ def check_games(
     jobs: Jobs | None = None,
     alarms: Alarms | None = None,
 ) -> list[Checked]:
-    """The verdicts depend on the games and the plan alone, not on where the jobs run."""
+    """No verdict depends on where the jobs run."""
     plan, jobs = plan or Plan(), jobs or Jobs()
     tasks = {game: Task(workspace, game, plan) for game in games}
     jobs.progress("Reading the rules", 0, None)

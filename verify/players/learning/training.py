@@ -117,13 +117,10 @@ class _School:
         """`left` falls from 1 to 0. A part that gets no partner is played against itself."""
         network, stakes = self.training.network(TOLERANCE * (1 + 2 * left)), self.stakes
         learning = self.pool.submit(self.learner.learn, self.examples, RATE * min(1, 1.5 * left))
-        playing = []
-        for part, (job, partner) in enumerate(
-            zip_longest(self.jobs, partners), _PARTS * self.rounds
-        ):
-            job.partner = (
-                self.rounds % self.players if partner and not job.wins_are_shared else NEVER
-            )
+        playing, parts = [], zip_longest(self.jobs, partners)
+        for part, (job, partner) in enumerate(parts, _PARTS * self.rounds):
+            spars = partner and not job.wins_are_shared
+            job.partner = self.rounds % self.players if spars else NEVER
             for mind in job.circle.minds:
                 mind.network = partner if mind.seat == job.partner else network
             # Early on it minds points more than the win.
