@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 
 from verify.engines.native.codegen.buffers import Bytes, Halves, Hook, Words
-from verify.engines.native.codegen.fitting import Fixed, fitted
+from verify.engines.native.codegen.fitting import fitted
 from verify.engines.native.kernels.breadth_first import LOOK_AHEAD, number_rows
 from verify.engines.native.kernels.chunks import (
     FAULT_SORTS,
@@ -37,6 +37,7 @@ class ChunkMaker:
         self._machine, self._edges = machine, edges
         self._new_run = functools.partial(machine.run, watch, policies, from_set_up, not edges)
         self._is_watched = bool(watch)
+        self._whole: Hook | None = None
         self._inner = InnerLoops(
             expand_rows=Hook(expand_rows.compiled[0]), number_rows=Hook(number_rows.compiled[0])
         )
@@ -73,17 +74,24 @@ class ChunkMaker:
 
     def fit(self, is_long: bool) -> None:
         """Speed up all chunks. Every form of a loop does the same, so threads need not pause."""
-        for name, loop in _fitted_loops(self._machine.rules, self._is_watched, is_long).items():
-            setattr(self._inner, name, loop or getattr(self._inner, name))
+        inner, rules = self._inner, self._machine.rules
+        inner.number_rows = _numbering(rules.packed_words) or inner.number_rows
+        self._whole = self._whole or _with_moves(rules, self._is_watched, is_long)
+        inner.expand_rows = self._whole or _with_sizes(rules) or inner.expand_rows
 
 
 @functools.lru_cache(maxsize=16)
-def _fitted_loops(rules: Rules, is_watched: bool, is_long: bool) -> dict[str, Hook | None]:
+def _with_moves(rules: Rules, is_watched: bool, is_long: bool) -> Hook | None:
     """Only a long search earns back the time that it takes to compile the moves into its loop."""
-    runs: Fixed = {Runner: {"rules": rules, "minds": None} if is_watched else plain_runs(rules)}
-    sizes: Fixed = {Rules: {name: getattr(rules, name) for name in _SIZES}}
-    whole = fitted(expand_rows, runs, if_cached=not is_long, most_inlined=_MOST_INLINED)
-    return {
-        "expand_rows": whole or fitted(expand_rows, sizes),
-        "number_rows": fitted(number_rows, {StateStore: {"words": rules.packed_words}}),
-    }
+    runs = {"rules": rules, "minds": None} if is_watched else plain_runs(rules)
+    return fitted(expand_rows, {Runner: runs}, if_cached=not is_long, most_inlined=_MOST_INLINED)
+
+
+@functools.lru_cache(maxsize=16)
+def _with_sizes(rules: Rules) -> Hook | None:
+    return fitted(expand_rows, {Rules: {name: getattr(rules, name) for name in _SIZES}})
+
+
+@functools.lru_cache(maxsize=16)
+def _numbering(words: int) -> Hook | None:
+    return fitted(number_rows, {StateStore: {"words": words}})
